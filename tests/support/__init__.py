@@ -1,0 +1,12 @@
+"""Builds CUDA installations out of small ELF files and runs cudaudit on them.
+
+docs/testing.md describes the interface.
+"""
+
+from . import presets
+from .elf import Elf
+from .fixture import Fixture
+from .program import Result, cudaudit
+from .tree import LIBDIR, Tree
+
+__all__ = ["LIBDIR", "Elf", "Fixture", "Result", "Tree", "cudaudit", "presets"]
