@@ -21,7 +21,9 @@ def main():
     tree = fixture.build(Tree(arguments.directory), arguments.twin)
     if not tree.path("/etc/ld.so.cache").exists():
         tree.ldconfig()
-    print(shlex.join([str(PROGRAM), "scan", *tree.root_options(), *fixture.scan]))
+    print(
+        shlex.join([str(PROGRAM), "scan", *tree.root_options(), *fixture.arguments(arguments.twin)])
+    )
 
 
 main()

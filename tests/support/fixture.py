@@ -28,6 +28,7 @@ class Fixture:
     fault: list | None = None
     twin: list = field(default_factory=list)
     scan: list = field(default_factory=list)
+    twin_scan: list | None = None
     user: str | None = None
     expect: dict = field(default_factory=dict)
     expect_twin: dict = field(default_factory=dict)
@@ -41,6 +42,10 @@ class Fixture:
     def all(cls):
         paths = sorted(FIXTURES.rglob("*.yaml"))
         return [cls.load(str(path.relative_to(FIXTURES).with_suffix(""))) for path in paths]
+
+    def arguments(self, healthy=False):
+        """The targets and options of the scan."""
+        return self.twin_scan if healthy and self.twin_scan else self.scan
 
     def build(self, tree, healthy=False):
         steps.apply(tree, self.layout)

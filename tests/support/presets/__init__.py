@@ -2,7 +2,7 @@
 
 from .addons import bitsandbytes, ctranslate2, flash_attn, matlab, onnxruntime, torchvision, triton
 from .cuda import cuda_libraries, toolkit
-from .cudnn import cudnn
+from .cudnn import cudnn, cudnn_version_links
 from .driver import driver, driver_libraries, gpu, kernel_module, wsl
 from .frameworks import application, jax, tensorflow, torch
 from .packages import (
@@ -28,6 +28,7 @@ __all__ = [
     "cuda_libraries",
     "cuda_wheels",
     "cudnn",
+    "cudnn_version_links",
     "cudnn_wheel",
     "dpkg",
     "driver",

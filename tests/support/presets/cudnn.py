@@ -194,3 +194,10 @@ def cudnn(tree, version, cuda, directory, only=None, links=True, include=None, *
         tree.file(f"{include}/{'cudnn_version.h' if build.parts else 'cudnn.h'}", build.header())
     if include and build.parts:
         tree.file(f"{include}/cudnn.h", '#include "cudnn_version.h"\n')
+
+
+@step
+def cudnn_version_links(tree, directory, version):
+    """Gives each part of a cuDNN 9 wheel the name that the front library asks for first."""
+    for part in PARTS[9]:
+        tree.link(f"{directory}/libcudnn_{part}.so.{version}", f"libcudnn_{part}.so.9")
