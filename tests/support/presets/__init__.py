@@ -3,7 +3,7 @@
 from .addons import bitsandbytes, ctranslate2, flash_attn, matlab, onnxruntime, torchvision, triton
 from .cuda import cuda_libraries, toolkit
 from .cudnn import cudnn, cudnn_version_links
-from .driver import driver, driver_libraries, gpu, kernel_module, wsl
+from .driver import driver, driver_libraries, gpu, kernel_module, libcuda, wsl
 from .frameworks import application, jax, tensorflow, torch
 from .packages import (
     conda_env,
@@ -38,6 +38,7 @@ __all__ = [
     "gpu",
     "jax",
     "kernel_module",
+    "libcuda",
     "matlab",
     "nccl_wheel",
     "onnxruntime",

@@ -1,0 +1,102 @@
+"""The report that people read."""
+
+import contextlib
+import os
+import pty
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import Fixture, presets
+
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+@pytest.fixture
+def broken(tree):
+    return Fixture.load("loading/cudnn9-rival-on-path").build(tree)
+
+
+def on_terminal(tree, *arguments, **variables):
+    """What a scan prints when stdout is a terminal."""
+    master, slave = pty.openpty()
+
+    def read():
+        output = b""
+        # Linux ends a terminal's output with EIO.
+        with contextlib.suppress(OSError):
+            while chunk := os.read(master, 4096):
+                output += chunk
+        os.close(master)
+        return output.decode().replace("\r\n", "\n")
+
+    with ThreadPoolExecutor(1) as pool:
+        output = pool.submit(read)
+        try:
+            tree.cudaudit("scan", *arguments, stdout=slave, env={"TERM": "xterm", **variables})
+        finally:
+            os.close(slave)
+        return output.result()
+
+
+def test_verdict_comes_first_then_the_cause_and_the_remedy(broken):
+    text = broken.cudaudit("scan", "/srv/venv").stdout
+    summary, cause = text.split("error[family-split]")
+    assert all(word in summary for word in ("580.178.04", "H200", "2.11.0+cu130", "broken"))
+    assert all(word in cause for word in ("9.14.0", "9.19.0", "LD_LIBRARY_PATH"))
+
+
+def test_healthy_report_fits_one_screen(tree):
+    Fixture.load("healthy/gpu-server-with-several-copies").build(tree)
+    text = tree.cudaudit("scan").stdout
+    assert len(text.splitlines()) <= 24
+    assert all(word in text for word in ("torch", "jax", "ok"))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "loading/cudnn9-rival-on-path",
+        "loading/old-nvjitlink-under-torch",
+        "loading/tensorflow-run-path-omits-cusolver",
+        "loading/flash-attn-for-other-cxx-abi",
+        "matrix/tensorflow-rebuilt-for-newer-cuda",
+        "packages/nccl-for-two-cuda-majors",
+    ],
+)
+def test_findings_fit_100_columns(tree, name):
+    fixture = Fixture.load(name)
+    text = fixture.build(tree).cudaudit("scan", *fixture.scan).stdout
+    assert re.search(r"(error|warning)\[", text)
+    assert [line for line in text.splitlines() if len(line) > 100] == []
+
+
+def test_table_fits_100_columns_with_a_long_environment_name(tree):
+    prefix = "/srv/" + "a-rather-long-directory/" * 5 + "venv"
+    presets.venv(tree, prefix)
+    presets.torch(tree)
+    text = tree.cudaudit("scan", prefix).stdout
+    assert "torch" in text
+    assert [line for line in text.splitlines() if len(line) > 100] == []
+
+
+def test_colour_only_on_a_terminal(broken):
+    plain = broken.cudaudit("scan", "/srv/venv", env={"TERM": "xterm"}).stdout
+    coloured = on_terminal(broken, "/srv/venv")
+    assert "\x1b" not in plain
+    assert COLOUR.search(coloured)
+    assert COLOUR.sub("", coloured).split() == plain.split()
+
+
+@pytest.mark.parametrize(("value", "coloured"), [("1", False), ("", True)])
+def test_no_color(broken, value, coloured):
+    text = on_terminal(broken, "/srv/venv", NO_COLOR=value)
+    assert "family-split" in text
+    assert ("\x1b" in text) == coloured
+
+
+def test_json_on_a_terminal_has_no_colour(broken):
+    text = on_terminal(broken, "/srv/venv", "--json")
+    assert text.startswith("{")
+    assert "\x1b" not in text
