@@ -96,11 +96,14 @@ def test_callers_environment_is_the_default(tree):
     presets.venv(tree)
     presets.torch(tree)
     presets.cudnn(tree, "9.14.0", "13.0", "/opt/cudnn")
+    tree.ldconfig()
 
     def split(*options):
         command = ["scan", "--json", "--live", "load", tree.path("/srv/venv"), *options]
         env = {"LD_LIBRARY_PATH": tree.path("/opt/cudnn")}
-        return cudaudit(*command, env=env, isolated=True).findings(id="family-split")
+        return cudaudit(*command, env=env, cache=tree.path("/etc/ld.so.cache")).findings(
+            id="family-split"
+        )
 
     assert [finding["live"] for finding in split()] == ["confirmed"]
     assert [finding["live"] for finding in split("--static")] == ["not-run"]

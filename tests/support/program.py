@@ -63,9 +63,9 @@ class Result:
         return "\n".join([f"exit status {self.status}", *lines, self.stderr]).strip()
 
 
-def cudaudit(*args, env=None, isolated=False, **options) -> Result:
-    """Runs cudaudit on the host with only `env` set. `isolated` hides the host's loader cache."""
-    enter = sandbox.without_loader_cache() if isolated else None
+def cudaudit(*args, env=None, cache=None, **options) -> Result:
+    """Runs cudaudit on the host with only `env` set. `cache` replaces its ld.so.cache."""
+    enter = sandbox.with_loader_cache(cache) if cache else None
     return checked(execute([PROGRAM, *args], sanitizer_options() | (env or {}), enter, **options))
 
 

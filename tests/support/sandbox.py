@@ -47,13 +47,13 @@ def chroot(root: Path, uid=None):
     return enter
 
 
-def without_loader_cache():
-    """Leaves the child in the host's file system, with an empty /etc/ld.so.cache."""
+def with_loader_cache(cache):
+    """Leaves the child in the host's file system, with another file for /etc/ld.so.cache."""
     _require_namespaces()
 
     def enter():
         _unshare()
-        _mount("/dev/null", "/etc/ld.so.cache", MS_BIND)
+        _mount(cache, "/etc/ld.so.cache", MS_BIND)
 
     return enter
 

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Installs real frameworks and libraries under DIR, for the checks in this folder.
+# Usage: setup.sh DIR [NAME...]   Needs uv and micromamba. Finished installs are kept.
+set -euo pipefail
+
+dir=${1:?usage: setup.sh DIR [NAME...]}
+shift
+mkdir -p "$dir"
+dir=$(realpath "$dir")
+# Both tools hard-link from their caches, which must therefore share DIR's file system.
+export UV_CACHE_DIR=$dir/.cache/uv MAMBA_ROOT_PREFIX=$dir/.cache/mamba CONDA_OVERRIDE_CUDA=12.9
+
+wheels() {
+    uv venv -q --clear --python 3.11 "$prefix"
+    uv pip install -q --python "$prefix/bin/python" "$@"
+}
+
+# A private home keeps these prefixes out of the user's environments.txt.
+conda() { HOME=$dir/.cache micromamba create -q -y -p "$prefix" -c conda-forge "$@"; }
+
+install() {
+    case $1 in
+    pip-torch) wheels torch==2.11.0 torchvision==0.26.0 numpy ;;
+    pip-tensorflow) wheels 'tensorflow[and-cuda]==2.20.0' ;;
+    # This release's run path leaves out cuSOLVER, so it cannot use a GPU as installed.
+    pip-tensorflow-2.21) wheels 'tensorflow[and-cuda]==2.21.0' ;;
+    pip-jax) wheels 'jax[cuda12]==0.10.2' ;;
+    conda-torch) conda 'pytorch=2.10.0=cuda129*' ;;
+    conda-tensorflow) conda 'tensorflow=2.14.0=cuda118*' 'numpy<2' ;;
+    parts/cudnn-9.2) conda --no-deps cudnn=9.2.1.18 ;;
+    parts/cudnn-8.4) conda --no-deps cudnn=8.4.1.50 ;;
+    parts/cudnn-7.6) conda --no-deps cudnn=7.6.5.32=h01f27c4_1 ;;
+    parts/cuda-12.1) conda --no-deps libcublas=12.1.3.1 libcusparse=12.1.0.106 libnvjitlink=12.1.105 ;;
+    parts/driver) conda cuda-compat=12.9.1 cuda-driver-dev_linux-64=12.9.79 ;;
+    *)
+        echo "setup.sh: no installation is called $1" >&2
+        return 2
+        ;;
+    esac
+}
+
+[ $# -gt 0 ] || set -- pip-torch pip-tensorflow pip-tensorflow-2.21 pip-jax \
+    conda-torch conda-tensorflow \
+    parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver
+
+for name; do
+    prefix=$dir/$name
+    [ ! -e "$prefix/.installed" ] || continue
+    echo "installing $name" >&2
+    rm -rf "$prefix"
+    install "$name"
+    touch "$prefix/.installed"
+done
