@@ -1,0 +1,18 @@
+/* Files built into the program: the YAML and the probe. tools/embed.sh writes the table. */
+#pragma once
+
+#include "base/bytes.h"
+
+struct embedded_file {
+    const char *name;
+    const uint8_t *start;
+    const uint8_t *end;
+};
+
+/* Ends with an entry that has no name. */
+extern const struct embedded_file embedded_files[];
+
+static inline struct bytes embedded_bytes(const struct embedded_file *file)
+{
+    return (struct bytes){file->start, (size_t)(file->end - file->start)};
+}

@@ -1,0 +1,16 @@
+/* A few named strings in a list, and templates such as "libcublas.so.{cuda_major}" over them. */
+#pragma once
+
+#include "base/list.h"
+
+struct pair {
+    const char *key;
+    const char *value;
+};
+
+const char *pairs_get(const struct list *pairs, const char *key);
+/* A NULL value sets nothing. Copies of the list are not affected. */
+void pairs_set(struct list *pairs, const char *key, const char *value);
+struct list pairs_copy(const struct list *pairs);
+/* NULL if the template is NULL or names a key that has no value. */
+const char *pairs_expand(const struct list *pairs, const char *form);

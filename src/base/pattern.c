@@ -1,0 +1,56 @@
+#include "base/pattern.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <regex.h>
+
+enum { MOST_GROUPS = 10 };
+
+struct compiled {
+    regex_t regex;
+    const char *error;
+};
+
+static const struct compiled *compile(const char *pattern)
+{
+    static struct map cache;
+    struct compiled *compiled = map_get(&cache, pattern);
+    if (compiled)
+        return compiled;
+    compiled = NEW(struct compiled);
+    int status = regcomp(&compiled->regex, pattern, REG_EXTENDED | REG_NEWLINE);
+    if (status != 0) {
+        char message[128];
+        regerror(status, &compiled->regex, message, sizeof(message));
+        compiled->error = text_copy(message);
+    }
+    map_put(&cache, text_copy(pattern), compiled);
+    return compiled;
+}
+
+const char *pattern_error(const char *pattern)
+{
+    return compile(pattern)->error;
+}
+
+struct list pattern_groups(const char *pattern, const char *text)
+{
+    struct list groups = {0};
+    const struct compiled *compiled = compile(pattern);
+    regmatch_t matches[MOST_GROUPS];
+    if (compiled->error || regexec(&compiled->regex, text, MOST_GROUPS, matches, 0) != 0)
+        return groups;
+    for (size_t i = 0; i <= compiled->regex.re_nsub && i < MOST_GROUPS; i++) {
+        regoff_t start = MAX_OF(matches[i].rm_so, 0);
+        list_add(&groups, text_slice(text + start, (size_t)(matches[i].rm_eo - matches[i].rm_so)));
+    }
+    return groups;
+}
+
+const char *pattern_find(const char *pattern, const char *text)
+{
+    struct list groups = pattern_groups(pattern, text);
+    return list_last(&groups);
+}
