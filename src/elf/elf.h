@@ -1,0 +1,75 @@
+/* What the dynamic loader would learn from a file. Each file is summarised once per inode. */
+#pragma once
+
+#include "base/bytes.h"
+#include "tree/tree.h"
+
+struct version_need {
+    const char *file;
+    const char *name;
+    unsigned index;
+    bool weak;
+};
+
+/* A range of the file. */
+struct extent {
+    uint64_t offset;
+    uint64_t size;
+};
+
+struct segment {
+    uint64_t address;
+    struct extent extent;
+    bool executable;
+    bool writable;
+};
+
+struct elf {
+    struct file *file;
+    int read_error;     /* an errno value: nothing is known of the content */
+    const char *damage; /* why no loader would accept it: "is empty" */
+    bool has_header;    /* the next three are valid, even if the rest is damaged */
+    bool is_64_bit;
+    bool big_endian;
+    uint16_t machine;
+
+    bool is_program; /* cannot be loaded as a library */
+    bool is_dynamic;
+    bool no_default_paths;
+    bool executable_stack;
+    const char *interpreter;
+    const char *soname;
+    const char *rpath; /* NULL when there is a RUNPATH, which voids it */
+    const char *runpath;
+    struct list needed;              /* names */
+    struct list version_definitions; /* names */
+    struct list version_needs;       /* struct version_need */
+
+    /* For the files of src/elf alone. */
+    struct list segments;
+    struct list version_names; /* by version index; "" where an index has none */
+    struct extent symbols, strings, symbol_versions, gnu_hash, sysv_hash, relocations[2];
+    struct bytes mapped;
+};
+
+/* Never NULL. `file` must not be a link. */
+struct elf *elf_of(struct file *file);
+bool elf_is_sound(const struct elf *elf);
+bool elf_same_machine(const struct elf *left, const struct elf *right);
+/* "x86_64", "aarch64", "ppc64le", "i386", or NULL. */
+const char *elf_machine_name(const struct elf *elf);
+/* Reads only the first bytes. */
+bool elf_has_magic(const struct file *file);
+
+/* Views of the file, valid until `elf_release_mappings`. Empty where there is nothing. */
+struct bytes elf_bytes(struct elf *elf, struct extent extent);
+struct bytes elf_bytes_at(struct elf *elf, uint64_t address, uint64_t size);
+struct bytes elf_section(struct elf *elf, const char *name);
+/* .rodata or .text; without section headers, the segment that would hold it. */
+struct bytes elf_constants(struct elf *elf);
+struct bytes elf_code(struct elf *elf);
+
+/* Unmaps all files once many are mapped. Call it between consumers. */
+void elf_release_mappings(void);
+/* The paths of files that shrank while they were read. What was cut off read as zeros. */
+struct list elf_shrunken_files(void);

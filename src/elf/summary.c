@@ -1,0 +1,253 @@
+/* Headers and the dynamic section. Like the loader, this goes by segments, not by sections. */
+#include "elf/mapping.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <gelf.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_DYNAMIC_ENTRIES = 65536 };
+
+/* The values of the tags that may only be read once all tags are known. */
+struct dynamic_tags {
+    uint64_t by_tag[DT_NUM];
+    uint64_t gnu_hash, symbol_versions, version_definitions, version_needs, relative_count;
+};
+
+Elf *elf_open_handle(struct elf *elf)
+{
+    if (elf_map(elf) != 0 || elf_version(EV_CURRENT) == EV_NONE)
+        return NULL;
+    return elf_memory((char *)elf->mapped.start, elf->mapped.size);
+}
+
+static const char *read_identification(struct elf *elf)
+{
+    struct bytes file = elf->mapped;
+    if (file.size < SELFMAG || memcmp(file.start, ELFMAG, SELFMAG) != 0)
+        return "is not an ELF file";
+    if (file.size < sizeof(Elf64_Ehdr))
+        return "is cut short within its header";
+    elf->has_header = true;
+    elf->is_64_bit = file.start[EI_CLASS] == ELFCLASS64;
+    elf->big_endian = file.start[EI_DATA] == ELFDATA2MSB;
+    uint16_t machine = bytes_u16(file, offsetof(Elf64_Ehdr, e_machine));
+    elf->machine = elf->big_endian ? __builtin_bswap16(machine) : machine;
+    return NULL;
+}
+
+static const char *add_segment(struct elf *elf, const GElf_Phdr *header)
+{
+    if (!bytes_hold(elf->mapped, header->p_offset, header->p_filesz))
+        return text_format("is cut short: it has %zu of at least %" PRIu64 " bytes",
+                           elf->mapped.size, header->p_offset + header->p_filesz);
+    struct segment segment = {header->p_vaddr,
+                              {header->p_offset, header->p_filesz},
+                              header->p_flags & PF_X,
+                              header->p_flags & PF_W};
+    list_add(&elf->segments, memory_copy(&segment, sizeof(segment)));
+    return NULL;
+}
+
+static const char *read_segments(struct elf *elf, Elf *handle, size_t count, GElf_Phdr *dynamic)
+{
+    /* With no word on the stack, x86 assumes that it must be executable. */
+    elf->executable_stack = elf->machine == EM_X86_64 || elf->machine == EM_386;
+    for (size_t i = 0; i < count; i++) {
+        GElf_Phdr header;
+        if (!gelf_getphdr(handle, (int)i, &header))
+            return "is cut short or corrupt within its program headers";
+        const char *damage = header.p_type == PT_LOAD ? add_segment(elf, &header) : NULL;
+        if (damage)
+            return damage;
+        if (header.p_type == PT_DYNAMIC)
+            *dynamic = header;
+        if (header.p_type == PT_GNU_STACK)
+            elf->executable_stack = header.p_flags & PF_X;
+        const char *text =
+            header.p_type == PT_INTERP ? bytes_string(elf->mapped, header.p_offset) : NULL;
+        if (text)
+            elf->interpreter = text_copy(text);
+    }
+    return elf->segments.count ? NULL : "has no loadable segment";
+}
+
+static void note_tag(struct elf *elf, struct dynamic_tags *tags, const GElf_Dyn *entry)
+{
+    uint64_t value = entry->d_un.d_val;
+    switch (entry->d_tag) {
+    case DT_GNU_HASH:
+        tags->gnu_hash = value;
+        break;
+    case DT_VERSYM:
+        tags->symbol_versions = value;
+        break;
+    case DT_VERDEF:
+        tags->version_definitions = value;
+        break;
+    case DT_VERNEED:
+        tags->version_needs = value;
+        break;
+    case DT_RELACOUNT:
+        tags->relative_count = value;
+        break;
+    case DT_FLAGS_1:
+        elf->no_default_paths = value & DF_1_NODEFLIB;
+        elf->is_program = elf->is_program || (value & DF_1_PIE);
+        break;
+    default:
+        if (entry->d_tag >= 0 && entry->d_tag < DT_NUM)
+            tags->by_tag[entry->d_tag] = value;
+    }
+}
+
+static struct extent table_at(const struct elf *elf, uint64_t address, uint64_t size)
+{
+    return address ? elf_extent_at(elf, address, size) : (struct extent){0, 0};
+}
+
+static void locate_tables(struct elf *elf, const struct dynamic_tags *tags)
+{
+    const uint64_t *tag = tags->by_tag;
+    elf->strings = table_at(elf, tag[DT_STRTAB], tag[DT_STRSZ] ? tag[DT_STRSZ] : UINT64_MAX);
+    if (!elf->is_64_bit)
+        return; /* CUDA is 64-bit, so no other file's symbols are ever needed */
+    elf->symbols = table_at(elf, tag[DT_SYMTAB], UINT64_MAX);
+    elf->sysv_hash = table_at(elf, tag[DT_HASH], UINT64_MAX);
+    elf->gnu_hash = table_at(elf, tags->gnu_hash, UINT64_MAX);
+    elf->symbol_versions = table_at(elf, tags->symbol_versions, UINT64_MAX);
+    /* Relative relocations come first, are by far the most, and name no symbol. */
+    uint64_t skipped = MIN_OF(tags->relative_count * sizeof(Elf64_Rela), tag[DT_RELASZ]);
+    elf->relocations[0] = table_at(elf, tag[DT_RELA] + skipped, tag[DT_RELASZ] - skipped);
+    elf->relocations[1] = table_at(elf, tag[DT_JMPREL], tag[DT_PLTRELSZ]);
+}
+
+static bool read_name(struct elf *elf, const GElf_Dyn *entry)
+{
+    const char **field = entry->d_tag == DT_SONAME    ? &elf->soname
+                         : entry->d_tag == DT_RPATH   ? &elf->rpath
+                         : entry->d_tag == DT_RUNPATH ? &elf->runpath
+                                                      : NULL;
+    if (!field && entry->d_tag != DT_NEEDED)
+        return true;
+    const char *name = bytes_string(elf_bytes(elf, elf->strings), entry->d_un.d_val);
+    if (name && field)
+        *field = text_copy(name);
+    else if (name)
+        list_add(&elf->needed, text_copy(name));
+    return name != NULL;
+}
+
+static const char *read_dynamic(struct elf *elf, Elf *handle, const GElf_Phdr *header)
+{
+    struct extent extent = elf_extent_at(elf, header->p_vaddr, header->p_filesz);
+    Elf_Data *data = elf_getdata_rawchunk(handle, (int64_t)extent.offset, extent.size, ELF_T_DYN);
+    struct dynamic_tags tags = {0};
+    GElf_Dyn entry;
+    int count = 0;
+    while (data && count < MOST_DYNAMIC_ENTRIES && gelf_getdyn(data, count, &entry) &&
+           entry.d_tag != DT_NULL) {
+        note_tag(elf, &tags, &entry);
+        count++;
+    }
+    locate_tables(elf, &tags);
+    if (!elf->strings.size)
+        return "has a corrupt dynamic section";
+    for (int i = 0; i < count; i++)
+        if (!gelf_getdyn(data, i, &entry) || !read_name(elf, &entry))
+            return "has a corrupt dynamic section";
+    if (elf->runpath)
+        elf->rpath = NULL;
+    elf->is_dynamic = true;
+    if (!elf->big_endian && !elf_read_versions(elf, tags.version_definitions, tags.version_needs))
+        return "has corrupt version tables";
+    return NULL;
+}
+
+static const char *read_with(struct elf *elf, Elf *handle)
+{
+    GElf_Ehdr header;
+    if (!handle || !gelf_getehdr(handle, &header) || header.e_version != EV_CURRENT ||
+        header.e_phentsize != gelf_fsize(handle, ELF_T_PHDR, 1, EV_CURRENT))
+        return "has a corrupt ELF header";
+    if (header.e_type != ET_DYN && header.e_type != ET_EXEC)
+        return "is neither a shared library nor a program";
+    elf->is_program = header.e_type == ET_EXEC;
+    GElf_Phdr dynamic = {0};
+    const char *damage = read_segments(elf, handle, header.e_phnum, &dynamic);
+    if (damage || dynamic.p_filesz)
+        return damage ? damage : read_dynamic(elf, handle, &dynamic);
+    return elf->is_program ? NULL : "has no dynamic section";
+}
+
+static const char *summarise(struct elf *elf)
+{
+    if (!file_is(elf->file, FILE_REGULAR))
+        return file_is(elf->file, FILE_DIRECTORY) ? "is a directory" : "is not a regular file";
+    if (!elf->file->status.size)
+        return "is empty";
+    if ((elf->read_error = elf_map(elf)))
+        return NULL;
+    const char *damage = read_identification(elf);
+    if (damage)
+        return damage;
+    Elf *handle = elf_open_handle(elf);
+    damage = read_with(elf, handle);
+    elf_end(handle);
+    return damage;
+}
+
+struct elf *elf_of(struct file *file)
+{
+    static struct map by_identity;
+    const char *identity = file_identity(file);
+    struct elf *elf = map_get(&by_identity, identity);
+    if (!elf)
+        map_put(&by_identity, identity, elf = NEW(struct elf));
+    bool is_new = !elf->file;
+    elf->file = file; /* the tree it was first seen in may be out of date */
+    if (is_new)
+        elf->damage = summarise(elf);
+    return elf;
+}
+
+bool elf_is_sound(const struct elf *elf)
+{
+    return !elf->read_error && !elf->damage;
+}
+
+bool elf_same_machine(const struct elf *left, const struct elf *right)
+{
+    return left->machine == right->machine && left->is_64_bit == right->is_64_bit &&
+           left->big_endian == right->big_endian;
+}
+
+const char *elf_machine_name(const struct elf *elf)
+{
+    switch (elf->machine) {
+    case EM_X86_64:
+        return "x86_64";
+    case EM_AARCH64:
+        return "aarch64";
+    case EM_PPC64:
+        return elf->big_endian ? "ppc64" : "ppc64le";
+    case EM_386:
+        return "i386";
+    default:
+        return NULL;
+    }
+}
+
+bool elf_has_magic(const struct file *file)
+{
+    char magic[SELFMAG];
+    int fd = file_open(file);
+    if (fd < 0)
+        return false;
+    bool found = read(fd, magic, SELFMAG) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    close(fd);
+    return found;
+}

@@ -1,0 +1,33 @@
+/* Dynamic symbols, matched as glibc matches them. */
+#pragma once
+
+#include "elf/elf.h"
+
+struct symbol_query {
+    const char *name;
+    const char *version; /* NULL for an unversioned reference */
+    uint32_t gnu_hash;
+};
+
+struct symbol {
+    uint64_t address;
+    uint64_t size;
+};
+
+/* A symbol that a file cannot do without. Its name is a view of the file. */
+struct import {
+    struct symbol_query query;
+    const struct version_need *need; /* NULL if unversioned */
+    size_t index;
+};
+
+struct symbol_query symbol_query_for(const char *name, const char *version);
+/* `found` may be NULL. */
+bool elf_defines(struct elf *elf, const struct symbol_query *query, struct symbol *found);
+/* The bytes of an exported function or object, or none. */
+struct bytes elf_symbol_bytes(struct elf *elf, const char *name, uint64_t *address);
+
+void elf_each_import(struct elf *elf, void (*visit)(const struct import *, void *), void *context);
+/* The loader looks only for symbols that a relocation names. This returns a flag for each symbol
+ * index below `*count`, in a block that the caller frees. */
+bool *elf_relocated_symbols(struct elf *elf, size_t *count);

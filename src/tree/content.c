@@ -1,0 +1,70 @@
+/* Reading what files hold. */
+#include "tree/tree.h"
+
+#include "base/encoding.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+int file_open(const struct file *file)
+{
+    if (file_is(file, FILE_REGULAR))
+        return file->tree->backend->open(file->tree->state, file->path);
+    errno = !file ? ENOENT : file_is(file, FILE_DIRECTORY) ? EISDIR : EINVAL;
+    return -1;
+}
+
+int file_read(const struct file *file, size_t limit, struct buffer *content)
+{
+    int fd = file_open(file);
+    if (fd < 0)
+        return errno;
+    int error = buffer_read(content, fd, limit);
+    close(fd);
+    return error;
+}
+
+int file_read_text(const struct file *file, size_t limit, struct buffer *content)
+{
+    int error = file_read(file, limit, content);
+    encoding_normalise(content);
+    return error;
+}
+
+const char *tree_text(struct tree *tree, const char *path)
+{
+    BUFFER(content);
+    const struct file *file = tree_find(tree, path);
+    if (!file)
+        return NULL;
+    errno = file_read_text(file, SMALL_TEXT_LIMIT, &content);
+    return errno ? NULL : buffer_finish(&content);
+}
+
+static bool same_stream(int left, int right)
+{
+    char left_block[65536], right_block[sizeof(left_block)];
+    for (;;) {
+        ssize_t got = read(left, left_block, sizeof(left_block));
+        if (got < 0 || read(right, right_block, sizeof(right_block)) != got ||
+            memcmp(left_block, right_block, (size_t)got) != 0)
+            return false;
+        if (got == 0)
+            return true;
+    }
+}
+
+bool file_same_content(const struct file *left, const struct file *right)
+{
+    if (file_same(left, right))
+        return true;
+    if (left->status.size != right->status.size)
+        return false;
+    int fds[] = {file_open(left), file_open(right)};
+    bool same = fds[0] >= 0 && fds[1] >= 0 && same_stream(fds[0], fds[1]);
+    for (int i = 0; i < 2; i++)
+        if (fds[i] >= 0)
+            close(fds[i]);
+    return same;
+}

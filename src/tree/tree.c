@@ -1,0 +1,206 @@
+#include "tree/tree.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+enum { MOST_LINKS = 40 }; /* as in Linux */
+
+struct listing {
+    struct list entries;
+    int error;
+};
+
+struct walk {
+    int links_left;
+    struct list *visited;
+};
+
+/* Stands in the table for each path known not to exist. */
+static struct file absent;
+
+static struct file *fail(int error)
+{
+    errno = error;
+    return NULL;
+}
+
+struct tree *tree_new(const struct tree_backend *backend, void *state)
+{
+    struct tree *tree = NEW(struct tree);
+    struct file *root = NEW(struct file);
+    *root = (struct file){.tree = tree, .parent = root, .path = "/", .name = ""};
+    *tree = (struct tree){.backend = backend, .state = state, .directory = "/", .root = root};
+    backend->status(state, "/", &root->status, &root->target);
+    root->status.kind = FILE_DIRECTORY;
+    return tree;
+}
+
+static bool listing_lacks(const struct listing *listing, const char *name)
+{
+    if (!listing || listing->error)
+        return false;
+    for (size_t low = 0, high = listing->entries.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const struct directory_entry *entry = listing->entries.items[middle];
+        int order = strcmp(name, entry->name);
+        if (order == 0)
+            return false;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return true;
+}
+
+static struct file *child_of(struct file *directory, const char *name, size_t length)
+{
+    struct tree *tree = directory->tree;
+    char path[PATH_MAX];
+    size_t start = directory == tree->root ? 0 : strlen(directory->path);
+    if (start + length + 2 > sizeof(path))
+        return fail(ENAMETOOLONG);
+    memcpy(path, directory->path, start);
+    path[start++] = '/';
+    memcpy(path + start, name, length);
+    path[start + length] = '\0';
+
+    struct file *file = map_get(&tree->files, path);
+    if (file)
+        return file == &absent ? fail(ENOENT) : file;
+    if (listing_lacks(directory->listing, path + start))
+        return fail(ENOENT);
+    struct file found = {.tree = tree, .parent = directory};
+    int error = tree->backend->status(tree->state, path, &found.status, &found.target);
+    if (error == ENOENT)
+        map_put(&tree->files, text_copy(path), &absent);
+    if (error)
+        return fail(error);
+    found.path = text_copy(path);
+    found.name = found.path + start;
+    file = memory_copy(&found, sizeof(found));
+    map_put(&tree->files, file->path, file);
+    return file;
+}
+
+static struct file *resolve(struct file *at, const char *path, bool follow_last, struct walk *walk)
+{
+    if (!*path)
+        return fail(ENOENT);
+    if (*path == '/')
+        at = at->tree->root;
+    while (at && *path) {
+        if (at->status.kind != FILE_DIRECTORY)
+            return fail(ENOTDIR);
+        const char *name = path + strspn(path, "/");
+        size_t length = strcspn(name, "/");
+        path = name + length;
+        if (length == 0 || (length == 1 && name[0] == '.'))
+            continue;
+        bool upwards = length == 2 && name[0] == '.' && name[1] == '.';
+        at = upwards ? at->parent : child_of(at, name, length);
+        if (at && walk->visited)
+            list_add(walk->visited, at);
+        if (file_is(at, FILE_LINK) && (*path || follow_last))
+            at = walk->links_left-- > 0 ? resolve(at->parent, at->target, true, walk) : fail(ELOOP);
+    }
+    return at;
+}
+
+struct file *file_find(struct file *directory, const char *path)
+{
+    return directory ? resolve(directory, path, true, &(struct walk){MOST_LINKS, NULL}) : NULL;
+}
+
+struct file *file_find_entry(struct file *directory, const char *path)
+{
+    return directory ? resolve(directory, path, false, &(struct walk){MOST_LINKS, NULL}) : NULL;
+}
+
+struct file *file_find_directory(struct file *directory, const char *path)
+{
+    struct file *file = file_find(directory, path);
+    return file && !file_is(file, FILE_DIRECTORY) ? fail(ENOTDIR) : file;
+}
+
+struct file *file_follow(struct file *entry)
+{
+    return file_is(entry, FILE_LINK) ? file_find(entry->parent, entry->name) : entry;
+}
+
+static struct file *start_for(struct tree *tree, const char *path)
+{
+    return *path == '/' ? tree->root : file_find(tree->root, tree->directory);
+}
+
+struct file *tree_find(struct tree *tree, const char *path)
+{
+    return file_find(start_for(tree, path), path);
+}
+
+struct file *tree_find_entry(struct tree *tree, const char *path)
+{
+    return file_find_entry(start_for(tree, path), path);
+}
+
+struct file *tree_find_directory(struct tree *tree, const char *path)
+{
+    return file_find_directory(start_for(tree, path), path);
+}
+
+struct file *tree_trace(struct tree *tree, const char *path, struct list *visited)
+{
+    list_add(visited, tree->root);
+    if (*path != '/')
+        path = text_format("%s/%s", tree->directory, path);
+    return resolve(tree->root, path, true, &(struct walk){MOST_LINKS, visited});
+}
+
+bool file_is(const struct file *file, enum file_kind kind)
+{
+    return file && file->status.kind == kind;
+}
+
+bool file_same(const struct file *left, const struct file *right)
+{
+    return left && right && left->status.device == right->status.device &&
+           left->status.inode == right->status.inode;
+}
+
+const char *file_identity(const struct file *file)
+{
+    const struct file_status *status = &file->status;
+    return text_format("%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64, status->device,
+                       status->inode, status->size, (uint64_t)status->modified);
+}
+
+int file_compare(const void *left, const void *right)
+{
+    return strcmp(((const struct file *)left)->path, ((const struct file *)right)->path);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    return strcmp(((const struct directory_entry *)left)->name,
+                  ((const struct directory_entry *)right)->name);
+}
+
+const struct list *file_list(struct file *directory, int *error)
+{
+    static const struct listing none = {.error = ENOTDIR};
+    if (file_is(directory, FILE_DIRECTORY) && !directory->listing) {
+        struct tree *tree = directory->tree;
+        struct listing *listing = directory->listing = NEW(struct listing);
+        listing->error = tree->backend->list(tree->state, directory->path, &listing->entries);
+        list_sort(&listing->entries, compare_entries);
+    }
+    const struct listing *listing = directory && directory->listing ? directory->listing : &none;
+    if (error)
+        *error = listing->error;
+    return &listing->entries;
+}

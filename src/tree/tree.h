@@ -1,0 +1,100 @@
+/* The view of files. Everything that cudaudit judges is read through a tree, and only a tree
+ * resolves a path, so no link or ".." leads out of it. A tree remembers what it has seen: make a
+ * new one to see later changes. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/list.h"
+#include "base/map.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+enum file_kind { FILE_UNKNOWN, FILE_REGULAR, FILE_DIRECTORY, FILE_LINK, FILE_SPECIAL };
+
+struct file_status {
+    uint64_t device;
+    uint64_t inode;
+    uint64_t size;
+    int64_t modified; /* nanoseconds since the epoch */
+    mode_t mode;      /* permission bits */
+    uid_t uid;
+    gid_t gid;
+    enum file_kind kind;
+};
+
+/* One directory entry. Within a tree, equal paths give the same pointer. */
+struct file {
+    struct tree *tree;
+    struct file *parent; /* the root is its own */
+    const char *path;    /* absolute, with no link before its last name */
+    const char *name;
+    const char *target; /* of a link */
+    struct file_status status;
+    struct listing *listing;
+};
+
+struct directory_entry {
+    const char *name;
+    enum file_kind kind; /* a hint, which may be FILE_UNKNOWN */
+};
+
+/* A backend is given only absolute paths with no link before the last name. `status` and `list`
+ * return 0 or an errno value; `open` returns a descriptor, or -1 and sets errno. */
+struct tree_backend {
+    int (*status)(void *state, const char *path, struct file_status *status, const char **target);
+    int (*list)(void *state, const char *path, struct list *entries);
+    int (*open)(void *state, const char *path);
+};
+
+struct tree {
+    const struct tree_backend *backend;
+    void *state;
+    const char *directory; /* where relative paths start */
+    bool is_host;          /* the running system's own "/", whose code may be probed */
+    struct file *root;
+    struct map files;
+};
+
+struct tree *tree_new(const struct tree_backend *backend, void *state);
+/* The running system, with our working directory. */
+struct tree *tree_of_host(void);
+/* A directory of the running system taken as "/". NULL with errno set if it is none. */
+struct tree *tree_of_root(const char *directory);
+
+/* These return NULL and set errno as the kernel would. `tree_find` follows a final link. */
+struct file *tree_find(struct tree *tree, const char *path);
+struct file *tree_find_entry(struct tree *tree, const char *path);
+struct file *tree_find_directory(struct tree *tree, const char *path);
+struct file *file_find(struct file *directory, const char *path);
+struct file *file_find_entry(struct file *directory, const char *path);
+struct file *file_find_directory(struct file *directory, const char *path);
+struct file *file_follow(struct file *entry);
+/* Also adds to `visited` each entry that the way passes through, as far as it leads. */
+struct file *tree_trace(struct tree *tree, const char *path, struct list *visited);
+
+bool file_is(const struct file *file, enum file_kind kind);
+/* Hard links are the same file. NULL is not the same as anything. */
+bool file_same(const struct file *left, const struct file *right);
+/* A key that is equal for the same unchanged file, in any tree. */
+const char *file_identity(const struct file *file);
+/* Orders files by path, for `list_sort`. */
+int file_compare(const void *left, const void *right);
+
+/* Entries sorted by name; `*error`, if given, is 0 or an errno value. NULL has no entries. */
+const struct list *file_list(struct file *directory, int *error);
+/* The paths that match a shell pattern, sorted and with links unresolved. `directory` is taken
+ * literally, and is ignored if the pattern is absolute. */
+struct list tree_glob(struct tree *tree, const char *directory, const char *pattern);
+
+/* Opens a regular file; anything else fails, so a FIFO never blocks. -1 with errno set. */
+int file_open(const struct file *file);
+/* Reads at most `limit` bytes. Returns 0 or an errno value. */
+int file_read(const struct file *file, size_t limit, struct buffer *content);
+/* The same for text, which is normalised as `encoding_normalise` says. */
+int file_read_text(const struct file *file, size_t limit, struct buffer *content);
+bool file_same_content(const struct file *left, const struct file *right);
+
+enum { SMALL_TEXT_LIMIT = 1 << 20 };
+/* The text of a small file, or NULL with errno set. */
+const char *tree_text(struct tree *tree, const char *path);
