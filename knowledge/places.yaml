@@ -1,0 +1,161 @@
+# Where things are installed. "~" stands for each home directory.
+lists:
+  - name: toolkit-homes
+    source: the packages and installers of NVIDIA, Arch, Debian, Fedora, Spack and Nix
+    items:
+      - /usr/local/cuda*
+      - /opt/cuda*
+      - /usr/lib/cuda
+      - /usr/lib/nvidia-cuda-toolkit
+      - /opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]*
+      - /opt/spack/opt/spack/*/*/cuda-*
+      - /opt/spack/opt/spack/*/cuda-*
+      - ~/spack/opt/spack/*/*/cuda-*
+      - ~/spack/opt/spack/*/cuda-*
+      - ~/cuda*
+  - name: toolkit-variables
+    source: the conventions of NVIDIA's samples, CMake, Spack and EasyBuild
+    items: [CUDA_HOME, CUDA_PATH, CUDA_ROOT, CUDAToolkit_ROOT, NVHPC_CUDA_HOME, EBROOTCUDA]
+  - name: toolkit-library-directories
+    source: the layouts of NVIDIA's installers and of conda-forge
+    items: [lib64, lib, targets/*/lib, extras/CUPTI/lib64]
+  - name: library-directories
+    source: the packages of NVIDIA, Debian and Fedora, NixOS, WSL2, Jetson, GKE and the GPU Operator
+    items:
+      - /usr/lib
+      - /usr/lib64
+      - /usr/lib/*-linux-gnu
+      - /usr/local/lib
+      - /usr/local/lib64
+      - /usr/lib/*-linux-gnu/nvidia/current
+      - /usr/lib/*-linux-gnu/nvidia
+      - /usr/lib/*-linux-gnu/tegra
+      - /usr/lib/nvidia*
+      - /usr/lib64/nvidia
+      - /usr/lib/wsl/lib
+      - /run/opengl-driver/lib
+      - /run/nvidia/driver/usr/lib64
+      - /run/nvidia/driver/usr/lib/*-linux-gnu
+      - /usr/local/nvidia/lib64
+      - /usr/local/nvidia/lib
+      - /home/kubernetes/bin/nvidia/lib64
+      - /usr/local/cuda*/compat
+      - /usr/local/cuda*/compat/lib.real
+      - /usr/local/cudnn*/lib*
+      - /opt/cudnn*/lib*
+      - /usr/local/TensorRT*/lib
+      - /opt/TensorRT*/lib
+      - /opt/nvidia/hpc_sdk/Linux_*/*/math_libs/[0-9]*/lib64
+      - /opt/nvidia/hpc_sdk/Linux_*/*/comm_libs/[0-9]*/nccl/lib
+      - /opt/spack/opt/spack/*/*/cudnn-*/lib*
+      - ~/spack/opt/spack/*/*/cudnn-*/lib*
+      - ~/cudnn*/lib*
+      - ~/.cupy/cuda_lib/*/*/*/lib
+  - name: library-variables
+    source: the conventions of CMake, Spack and EasyBuild
+    items: [CUDNN_PATH, CUDNN_HOME, CUDNN_ROOT, EBROOTCUDNN, NCCL_HOME, EBROOTNCCL]
+  - name: site-library-directories
+    source: the wheels of NVIDIA, PyTorch and TensorRT
+    items: [nvidia/*/lib, torch/lib, cusparselt/lib, cutensor/lib, tensorrt_libs, tensorrt, "*.libs"]
+
+  - name: environments
+    source: the defaults of conda, mamba, micromamba, pixi, uv, pyenv, pipx, Poetry and virtualenvwrapper
+    items:
+      - /opt/*conda*
+      - /opt/*forge*
+      - /opt/micromamba
+      - /opt/*venv*
+      - /opt/*/.venv
+      - /opt/*/venv
+      - /opt/pipx/venvs/*
+      - /usr/local/*conda*
+      - /venv
+      - /.venv
+      - /app/.venv
+      - /srv/*venv*
+      - ~/*conda*
+      - ~/*forge*
+      - ~/micromamba
+      - ~/.micromamba
+      - ~/.conda
+      - ~/.mamba
+      - ~/.local/share/mamba
+      - ~/.pixi
+      - ~/.cache/rattler/cache/envs/*
+      - ~/.pyenv/versions/*
+      - ~/.local/share/uv/tools/*
+      - ~/.local/share/uv/python/*
+      - ~/.local/share/pipx/venvs/*
+      - ~/.local/pipx/venvs/*
+      - ~/.local/share/virtualenvs/*
+      - ~/.cache/pypoetry/virtualenvs/*
+      - ~/.virtualenvs/*
+      - ~/.venvs/*
+      - ~/venvs/*
+      - ~/envs/*
+      - ~/.venv
+      - ~/*env*
+      - ~/*/.venv
+      - ~/*/venv
+      - ~/*/.pixi
+  # Each holds an environment, or below it the directories that follow the name.
+  - name: environment-variables
+    source: the documentation of the same tools
+    items: [VIRTUAL_ENV, CONDA_PREFIX, CONDA_ROOT, MAMBA_ROOT_PREFIX, PIXI_HOME, UV_PROJECT_ENVIRONMENT,
+            CONDA_ENVS_DIRS/*, CONDA_ENVS_PATH/*, WORKON_HOME/*, PYENV_ROOT/versions/*, PIPX_HOME/venvs/*,
+            UV_TOOL_DIR/*]
+  - name: conda-configuration
+    source: conda's base/constants.py
+    items: [/etc/conda, /var/lib/conda, ~/.config/conda, ~/.conda, "~"]
+  - name: applications
+    source: MathWorks' installer
+    items: [/usr/local/MATLAB/R*, /opt/MATLAB/R*, /opt/matlab/R*, ~/MATLAB/R*]
+  - name: shell-startup-files
+    source: the manuals of bash, zsh and pam_env
+    items: [/etc/environment, /etc/profile, /etc/profile.d/*.sh, /etc/bash.bashrc, /etc/bashrc, ~/.profile,
+            ~/.bash_profile, ~/.bashrc, ~/.zshenv, ~/.zprofile, ~/.zshrc]
+
+  # Taken as present in a tree that has no C library, such as a package or a partial image.
+  - name: system-libraries
+    source: the manylinux policy
+    items: [libc.so.6, libm.so.6, libdl.so.2, librt.so.1, libpthread.so.0, libutil.so.1, libresolv.so.2,
+            ld-linux*.so*, ld64.so*, libgcc_s.so.1, libstdc++.so.6]
+  # The same, but their symbols bear no versions that would tell them from any other's.
+  - {name: unversioned-system-libraries, source: the manylinux policy, items: [libz.so.1]}
+  # Packages whose records are read before any other's when a library's owner is sought.
+  - name: cuda-packages
+    source: the packages of conda-forge and of NVIDIA's repositories
+    items: [cudatoolkit, "cuda-cudart*", "cuda-nvrtc*", "cuda-cupti*", "cuda-nvtx*", "cuda-compat*",
+            "cuda-driver*", "cuda-libs", "*cudnn*", "libcublas*", "libcufft*", "libcufile*", "libcurand*",
+            "libcusolver*", "libcusparse*", "libcudss*", "*cusparselt*", "*cutensor*", "libnv*", "*nccl*",
+            "*nvidia*", "tensorrt*"]
+  # Distributions whose ELF files are never searched for links to CUDA: NVIDIA's own are judged
+  # through their users, and the others are large and known to have none.
+  - name: not-consumers
+    source: their wheels
+    items: [nvidia-cublas*, nvidia-cuda-*, nvidia-cudnn-cu*, nvidia-cudnn-jit*, nvidia-cufft*, nvidia-cufile*,
+            nvidia-curand*, nvidia-cusolver*, nvidia-cusparse*, nvidia-nccl*, nvidia-npp*, nvidia-nvjitlink*,
+            nvidia-nvjpeg*, nvidia-nvshmem*, nvidia-nvtx*, nvidia-nvvm*, nvidia-nvfatbin*, nvidia-cudss*,
+            cutensor*, numpy, scipy, pandas, pillow, matplotlib, scikit-learn, scikit-image, h5py, grpcio,
+            statsmodels, sympy, cuda-bindings, cuda-core, pip, setuptools]
+
+# Packages that install into one directory, so that only one of them may be present.
+rivals:
+  - name: onnxruntime
+    source: ONNX Runtime's installation guide
+    items: [onnxruntime-gpu, onnxruntime, onnxruntime-openvino, onnxruntime-training]
+  - name: tensorflow
+    source: TensorFlow's wheels
+    items: [tensorflow, tensorflow-cpu, tensorflow-rocm, intel-tensorflow]
+  - name: cupy
+    source: CuPy's installation guide
+    items: [cupy-cuda*, cupy]
+  - name: paddle
+    source: PaddlePaddle's wheels
+    items: [paddlepaddle-gpu, paddlepaddle]
+  - name: cudnn
+    source: &nvidia NVIDIA's wheels
+    items: ["nvidia-cudnn-cu1[1-9]"]
+  - {name: nccl, source: *nvidia, items: ["nvidia-nccl-cu1[1-9]"]}
+  - {name: cusparselt, source: *nvidia, items: ["nvidia-cusparselt-cu1[1-9]"]}
+  - {name: nvshmem, source: *nvidia, items: ["nvidia-nvshmem-cu1[1-9]"]}

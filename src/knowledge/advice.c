@@ -1,0 +1,166 @@
+#include "knowledge/advice.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+/* A bare major stands for its first release here: that is the least it can need. */
+static const struct toolkit *toolkit_for(const struct knowledge *knowledge, struct version cuda)
+{
+    cuda.count = cuda.count ? 2 : 0;
+    return knowledge_toolkit(knowledge, cuda);
+}
+
+struct version advice_lowest_driver(const struct knowledge *knowledge, struct version cuda)
+{
+    const struct toolkit *toolkit = toolkit_for(knowledge, cuda);
+    if (!toolkit)
+        return (struct version){0};
+    return toolkit->lowest_driver.count ? toolkit->lowest_driver : toolkit->driver;
+}
+
+enum fit advice_driver_fit(const struct knowledge *knowledge, struct version cuda,
+                           struct version driver)
+{
+    const struct toolkit *toolkit = toolkit_for(knowledge, cuda);
+    if (!toolkit || !driver.count)
+        return FIT_FULLY;
+    struct version lowest = version_cut(advice_lowest_driver(knowledge, cuda), driver.count);
+    if (version_compare(driver, lowest) < 0)
+        return FIT_NONE;
+    return toolkit->lowest_driver.count && driver.part[0] < toolkit->branch ? FIT_PARTLY
+                                                                            : FIT_FULLY;
+}
+
+static bool is_integrated(const struct knowledge *knowledge, struct version gpu)
+{
+    LIST_EACH(const struct chip, chip, &knowledge->chips)
+        if (version_compare(chip->compute_capability, gpu) == 0)
+            return chip->integrated;
+    return false;
+}
+
+bool advice_target_runs(const struct knowledge *knowledge, const struct device_target *target,
+                        struct version gpu)
+{
+    unsigned architecture = gpu.part[0] * 10 + gpu.part[1];
+    bool same_family = target->architecture / 10 == gpu.part[0];
+    if (target->architecture >= architecture || target->suffix == 'a')
+        return target->architecture == architecture;
+    if (target->is_ptx && !target->suffix)
+        return true;
+    return same_family && !is_integrated(knowledge, gpu);
+}
+
+bool advice_driver_compiles(const struct knowledge *knowledge, struct version driver,
+                            struct version isa)
+{
+    const struct toolkit *native =
+        knowledge_toolkit(knowledge, knowledge_cuda_of_driver(knowledge, driver));
+    return !native || !native->ptx.count || version_compare(isa, native->ptx) <= 0;
+}
+
+static void add_targets(struct list *targets, const struct list *capabilities,
+                        struct device_target target)
+{
+    LIST_EACH(const char, text, capabilities) {
+        struct version capability = version_parse(text);
+        target.architecture = capability.part[0] * 10 + capability.part[1];
+        list_add(targets, memory_copy(&target, sizeof(target)));
+    }
+}
+
+struct list advice_build_targets(const struct knowledge *knowledge, const struct build *build)
+{
+    struct list targets = {0};
+    const struct toolkit *toolkit = toolkit_for(knowledge, build->cuda);
+    add_targets(&targets, &build->cubins, (struct device_target){0});
+    add_targets(&targets, &build->ptx,
+                (struct device_target){.is_ptx = true,
+                                       .isa = toolkit ? toolkit->ptx : (struct version){0}});
+    return targets;
+}
+
+static enum fit gpu_fit(const struct knowledge *knowledge, const struct build *build,
+                        struct version gpu, struct version driver)
+{
+    struct list targets = advice_build_targets(knowledge, build);
+    const struct toolkit *toolkit = knowledge_toolkit(knowledge, build->cuda);
+    /* With no list of its own, a build is taken to cover what its toolkit does. */
+    if (!targets.count && toolkit)
+        add_targets(&targets, &toolkit->gpus, (struct device_target){0});
+    enum fit fit = targets.count ? FIT_NONE : FIT_FULLY;
+    LIST_EACH(const struct device_target, target, &targets) {
+        if (!advice_target_runs(knowledge, target, gpu))
+            continue;
+        if (!target->is_ptx)
+            return FIT_FULLY;
+        if (advice_driver_compiles(knowledge, driver, target->isa))
+            fit = FIT_PARTLY;
+    }
+    return fit;
+}
+
+enum fit advice_build_fit(const struct knowledge *knowledge, const struct build *build,
+                          const struct machine_profile *machine)
+{
+    enum fit fit = advice_driver_fit(knowledge, build->cuda, machine->driver);
+    LIST_EACH(const struct version, gpu, &machine->gpus) {
+        enum fit own = gpu_fit(knowledge, build, *gpu, machine->driver);
+        fit = MIN_OF(fit, own);
+    }
+    return fit;
+}
+
+struct version release_oldest(const struct release *release)
+{
+    return version_parse(strpbrk(release->versions, DIGITS));
+}
+
+struct version release_newest(const struct release *release)
+{
+    const char *upper = strstr(release->versions, "<=");
+    return upper ? version_parse(strpbrk(upper, DIGITS)) : release_oldest(release);
+}
+
+static bool is_better(const struct advice *candidate, const struct advice *best)
+{
+    if (!best->build)
+        return true;
+    int newer = version_compare(release_oldest(candidate->release), release_oldest(best->release));
+    if (newer != 0)
+        return newer > 0;
+    if (candidate->fit != best->fit)
+        return candidate->fit > best->fit;
+    /* Of builds that fit only partly, the oldest CUDA is nearest to the driver's. */
+    return (version_compare(candidate->build->cuda, best->build->cuda) > 0) ==
+           (candidate->fit == FIT_FULLY);
+}
+
+struct advice advice_best(const struct knowledge *knowledge, const struct framework *framework,
+                          const struct release *only, const struct machine_profile *machine)
+{
+    struct advice best = {.framework = framework};
+    LIST_EACH(const struct release, release, &framework->releases)
+        LIST_EACH(const struct build, build, &release->builds) {
+            struct advice candidate = {framework, release, build,
+                                       advice_build_fit(knowledge, build, machine)};
+            if ((only ? release == only : !release->record.unverified) &&
+                candidate.fit != FIT_NONE && is_better(&candidate, &best))
+                best = candidate;
+        }
+    return best;
+}
+
+const char *advice_command(const struct advice *advice)
+{
+    struct list facts = {0};
+    if (!advice->build)
+        return NULL;
+    facts_set_cuda(&facts, advice->build->cuda);
+    pairs_set(&facts, "release", version_text(release_newest(advice->release)));
+    return pairs_expand(&facts, text_or(advice->build->install, advice->framework->install));
+}

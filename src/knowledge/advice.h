@@ -1,0 +1,49 @@
+/* Which builds run on which drivers and GPUs. */
+#pragma once
+
+#include "elf/fatbin.h"
+#include "knowledge/knowledge.h"
+
+/* What is unknown or empty rules nothing out. */
+struct machine_profile {
+    struct version driver;
+    struct list gpus; /* struct version: compute capabilities */
+};
+
+/* Worst first. */
+enum fit {
+    FIT_NONE,
+    FIT_PARTLY, /* by minor-version compatibility, or by compiling PTX */
+    FIT_FULLY,
+};
+
+struct advice {
+    const struct framework *framework;
+    const struct release *release;
+    const struct build *build;
+    enum fit fit;
+};
+
+/* The lowest driver that runs programs built with this CUDA. Unknown if the table lacks it. */
+struct version advice_lowest_driver(const struct knowledge *knowledge, struct version cuda);
+enum fit advice_driver_fit(const struct knowledge *knowledge, struct version cuda,
+                           struct version driver);
+/* Leaves aside whether the driver can compile the PTX. */
+bool advice_target_runs(const struct knowledge *knowledge, const struct device_target *target,
+                        struct version gpu);
+/* Whether the driver knows that version of PTX, as far as the table says. */
+bool advice_driver_compiles(const struct knowledge *knowledge, struct version driver,
+                            struct version isa);
+/* The device code that the table gives a build: struct device_target. */
+struct list advice_build_targets(const struct knowledge *knowledge, const struct build *build);
+enum fit advice_build_fit(const struct knowledge *knowledge, const struct build *build,
+                          const struct machine_profile *machine);
+/* The build of `only` or, given NULL, of the newest release that runs. Its `build` is NULL if
+ * there is none. An unverified release is advised only as `only`. */
+struct advice advice_best(const struct knowledge *knowledge, const struct framework *framework,
+                          const struct release *only, const struct machine_profile *machine);
+/* The command that installs it, or NULL. */
+const char *advice_command(const struct advice *advice);
+
+struct version release_oldest(const struct release *release);
+struct version release_newest(const struct release *release);

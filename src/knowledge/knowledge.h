@@ -1,0 +1,217 @@
+/* The facts from the YAML. docs/knowledge.md describes each key; members bear the keys' names. */
+#pragma once
+
+#include "base/map.h"
+#include "base/pairs.h"
+#include "base/version.h"
+#include "elf/evidence.h"
+#include "knowledge/schema.h"
+
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO };
+extern const char *const severity_names[];
+
+/* What it means when a load fails: an error, a warning, worth knowing, nothing. */
+enum need { NEED_REQUIRED, NEED_FRAGILE, NEED_OPTIONAL, NEED_QUIET };
+enum stage { STAGE_IMPORT, STAGE_USE, STAGE_START };
+
+struct step {
+    struct record record;
+    struct list open, preload, dlopen, library;
+    struct list places, by;
+    bool all, global, stop_at_miss, any_order;
+    enum need need;
+    enum stage stage;
+    const char *versions;
+    const char *if_loaded, *if_mentions, *unless_owner;
+    const char *entry;
+    const char *absent;
+    struct list rescue; /* struct step */
+};
+
+enum evidence_kind {
+    EVIDENCE_DATA,
+    EVIDENCE_GETTER,
+    EVIDENCE_PAIR,
+    EVIDENCE_NAME_FORMAT,
+    EVIDENCE_EXPORTS,
+    EVIDENCE_STRING,
+    EVIDENCE_HEADER,
+    EVIDENCE_SONAME,
+};
+
+struct evidence {
+    struct record record;
+    enum evidence_kind from;
+    const char *symbol, *text, *file;
+    struct list macros;
+    enum number_encoding encoding;
+    unsigned within_kib;
+};
+
+enum getter_kind { GETTER_NONE, GETTER_RETURNS, GETTER_STORES, GETTER_PROPERTY, GETTER_PAIR };
+
+struct family {
+    struct record record;
+    const char *title;
+    const char *front;
+    struct list reports;
+    bool strict;
+};
+
+struct library {
+    struct record record; /* the file is lib<name>.so* */
+    const char *title;
+    const char *family;
+    const char *symbols;
+    const char *soname;
+    bool driver;
+    bool free_major;
+    const char *wheel_dir;
+    struct list packages; /* pairs: manager, template */
+    struct list owners;
+    struct list version, cuda; /* struct evidence */
+    struct list cuda_by_version;
+    const char *getter, *getter_versions;
+    enum getter_kind getter_kind;
+    enum number_encoding getter_encoding;
+    const char *stub_function;
+    unsigned stub_returns;
+    const char *stub_text;
+    struct list opens; /* struct step */
+};
+
+struct toolkit {
+    struct record record; /* the name is the version, "12.4" */
+    struct version driver, lowest_driver, ptx;
+    unsigned branch, highest_gcc;
+    struct list gpus;
+    struct list sonames; /* pairs: library, suffix */
+};
+
+struct chip {
+    struct record record;
+    const char *architecture;
+    struct version compute_capability;
+    unsigned last_branch;
+    bool integrated;
+    struct list devices; /* pairs: PCI id, name */
+};
+
+struct fact {
+    struct record record;
+    const char *gives;
+    struct list file;
+    const char *pattern;
+    const char *value;
+};
+
+enum host_match { HOST_ANY, HOST_CUDA_MAJOR, HOST_CUDA_MINOR };
+
+struct rule {
+    struct record record;
+    const char *versions, *cuda;
+    const char *library;
+    const char *accepts;
+    bool as_built;
+    enum host_match same_as_host;
+    const char *bypass;
+};
+
+struct build {
+    struct record record;
+    struct version cuda, cudnn;
+    struct list cubins, ptx;
+    const char *install;
+};
+
+struct release {
+    struct record record;
+    const char *versions;
+    const char *host;
+    struct list builds; /* struct build */
+};
+
+struct framework {
+    struct record record; /* the name is the import name */
+    const char *title;
+    bool application;
+    struct list detect, distributions, gpu_files;
+    const char *host;
+    struct list lends;
+    bool runs_without_cuda, expects_gpu;
+    struct list rarely_uses;
+    struct list search_path;
+    const char *install, *conda_install;
+    struct list facts, steps, rules, releases;
+};
+
+struct known_issue {
+    struct record record;
+    const char *consumer;
+    const char *versions, *cuda, *gpu, *driver;
+    struct list libraries;
+    struct list gpu_names;
+    unsigned least_gpus;
+    struct list unless_set;
+    const char *id;
+    enum severity severity;
+    const char *message, *remedy;
+};
+
+/* A named list of paths or globs, such as the homes of toolkits. */
+struct name_list {
+    struct record record;
+    struct list items;
+};
+
+struct knowledge {
+    struct list families, libraries, toolkits, chips, frameworks, issues, rivals, lists;
+    struct map library_by_name;
+};
+
+/* The built-in knowledge, then the YAML files of each of `directories` (which may be NULL).
+ * Returns NULL and sets `*error` to "FILE:LINE: cause". */
+const struct knowledge *knowledge_load(const struct list *directories, const char **error);
+
+const struct library *knowledge_library(const struct knowledge *knowledge, const char *name);
+/* By file name or soname. A copy that a wheel renamed with a hash counts too. */
+const struct library *knowledge_library_of_file(const struct knowledge *knowledge,
+                                                const char *file_name);
+/* The library whose prefix the symbol bears. */
+const struct library *knowledge_library_of_symbol(const struct knowledge *knowledge,
+                                                  const char *symbol);
+const struct family *knowledge_family(const struct knowledge *knowledge,
+                                      const struct library *library);
+/* The library that gives a part its title and packages: its family's front, or itself. */
+const struct library *knowledge_front(const struct knowledge *knowledge,
+                                      const struct library *library);
+const char *knowledge_title(const struct knowledge *knowledge, const struct library *library);
+/* Never NULL. */
+const struct list *knowledge_list(const struct knowledge *knowledge, const char *name);
+
+struct version toolkit_version(const struct toolkit *toolkit);
+/* The toolkit of that version; given a major alone or a minor newer than the table, the newest
+ * of that major. */
+const struct toolkit *knowledge_toolkit(const struct knowledge *knowledge, struct version cuda);
+/* "libcublas.so.12", or NULL if unknown or if that toolkit has no such library. */
+const char *knowledge_soname(const struct knowledge *knowledge, const struct library *library,
+                             struct version cuda);
+/* The CUDA version, as far as a soname alone proves it. */
+struct version knowledge_cuda_of_soname(const struct knowledge *knowledge, const char *soname);
+/* The newest CUDA that a driver supports natively. Unknown if it is newer than the table. */
+struct version knowledge_cuda_of_driver(const struct knowledge *knowledge, struct version driver);
+/* `*name` is set to the product's name, which may be NULL. */
+const struct chip *knowledge_chip(const struct knowledge *knowledge, const char *pci_id,
+                                  const char **name);
+
+const struct release *framework_release(const struct framework *framework, struct version version);
+/* With an unknown `cuda`, the release's only build. */
+const struct build *release_build(const struct release *release, struct version cuda);
+
+/* What follows ".so." in a file name: 9.10.2. */
+struct version soname_version(const char *file_name);
+/* "libcudnn" for libcudnn.so.9.10.2 */
+const char *soname_stem(const char *file_name);
+
+/* Sets cuda, cuda_major, cuda_minor and cuda_xy, as far as they are known. */
+void facts_set_cuda(struct list *facts, struct version cuda);

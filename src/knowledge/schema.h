@@ -1,0 +1,64 @@
+/* Binds YAML to C structs by tables of fields, and refuses whatever the tables do not allow. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/list.h"
+
+/* The first member of every bound struct. */
+struct record {
+    const char *file;
+    unsigned line;
+    const char *name; /* of an entry at the top of a section */
+    const char *source;
+    bool unverified; /* may warn, and never fails */
+};
+
+enum field_type {
+    FIELD_TEXT,    /* const char * */
+    FIELD_RANGE,   /* const char *: a range of versions */
+    FIELD_PATTERN, /* const char *: a regular expression */
+    FIELD_FLAG,    /* bool */
+    FIELD_NUMBER,  /* unsigned */
+    FIELD_CHOICE,  /* an enum, by the position of its name in `choices` */
+    FIELD_VERSION, /* struct version */
+    FIELD_TEXTS,   /* struct list of strings; a single string is a list of one */
+    FIELD_PAIRS,   /* struct list of struct pair */
+    FIELD_RANGES,  /* the same, with ranges as values */
+    FIELD_RECORDS, /* struct list of the structs that `schema` describes */
+};
+
+struct field {
+    const char *key;
+    enum field_type type;
+    size_t offset;
+    bool required;
+    bool accumulates; /* an override puts its records before the old ones, not in their place */
+    const struct schema *schema;
+    const char *const *choices; /* ends with NULL */
+};
+
+/* Every record also takes the keys `source` and `unverified`. */
+struct schema {
+    size_t size;
+    const struct field *fields; /* ends with a field that has no key */
+};
+
+/* A key at the top of a file: a list of named entries, kept in a list at `offset`. */
+struct section {
+    const char *key;
+    size_t offset;
+    const struct schema *schema;
+};
+
+#define FIELD(owner, member, field_type, ...)                                                      \
+    {                                                                                              \
+        .key = #member, .offset = offsetof(owner, member), .type = field_type, __VA_ARGS__         \
+    }
+
+/* Reads one file into `target`. An entry with the name of one from another file overrides the
+ * keys it gives. Returns NULL, or "FILE:LINE: cause". `sections` ends with one that has no key. */
+const char *schema_read(const struct section *sections, void *target, const char *file,
+                        struct bytes text);
+void *record_find(const struct list *records, const char *name);
+const char *record_error(const struct record *record, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,203 @@
+/* The knowledge format, as tables. */
+#include "knowledge/sections.h"
+
+const char *const severity_names[] = {"error", "warning", "info", NULL};
+static const char *const need_names[] = {"required", "fragile", "optional", "quiet", NULL};
+static const char *const stage_names[] = {"import", "use", NULL};
+static const char *const encoding_names[] = {"decimal", "packed", "cuda", NULL};
+static const char *const getter_names[] = {"none", "returns", "stores", "property", "pair", NULL};
+static const char *const host_match_names[] = {"any", "cuda-major", "cuda-minor", NULL};
+static const char *const evidence_names[] = {"data",   "getter", "pair",   "name-format", "exports",
+                                             "string", "header", "soname", NULL};
+
+static const struct schema step_schema;
+
+static const struct field step_fields[] = {
+    FIELD(struct step, open, FIELD_TEXTS),
+    FIELD(struct step, preload, FIELD_TEXTS),
+    FIELD(struct step, dlopen, FIELD_TEXTS),
+    FIELD(struct step, library, FIELD_TEXTS),
+    FIELD(struct step, places, FIELD_TEXTS),
+    FIELD(struct step, by, FIELD_TEXTS),
+    FIELD(struct step, all, FIELD_FLAG),
+    FIELD(struct step, global, FIELD_FLAG),
+    FIELD(struct step, stop_at_miss, FIELD_FLAG),
+    FIELD(struct step, any_order, FIELD_FLAG),
+    FIELD(struct step, need, FIELD_CHOICE, .choices = need_names),
+    FIELD(struct step, stage, FIELD_CHOICE, .choices = stage_names),
+    FIELD(struct step, versions, FIELD_RANGE),
+    FIELD(struct step, if_loaded, FIELD_TEXT),
+    FIELD(struct step, if_mentions, FIELD_TEXT),
+    FIELD(struct step, unless_owner, FIELD_TEXT),
+    FIELD(struct step, entry, FIELD_TEXT),
+    FIELD(struct step, absent, FIELD_TEXT),
+    FIELD(struct step, rescue, FIELD_RECORDS, .schema = &step_schema),
+    {0},
+};
+static const struct schema step_schema = {sizeof(struct step), step_fields};
+
+static const struct field evidence_fields[] = {
+    FIELD(struct evidence, from, FIELD_CHOICE, .choices = evidence_names, .required = true),
+    FIELD(struct evidence, symbol, FIELD_TEXT),
+    FIELD(struct evidence, text, FIELD_TEXT),
+    FIELD(struct evidence, file, FIELD_TEXT),
+    FIELD(struct evidence, macros, FIELD_TEXTS),
+    FIELD(struct evidence, encoding, FIELD_CHOICE, .choices = encoding_names),
+    FIELD(struct evidence, within_kib, FIELD_NUMBER),
+    {0},
+};
+static const struct schema evidence_schema = {sizeof(struct evidence), evidence_fields};
+
+static const struct field family_fields[] = {
+    FIELD(struct family, title, FIELD_TEXT, .required = true),
+    FIELD(struct family, front, FIELD_TEXT, .required = true),
+    FIELD(struct family, reports, FIELD_TEXTS, .required = true),
+    FIELD(struct family, strict, FIELD_FLAG),
+    {0},
+};
+static const struct schema family_schema = {sizeof(struct family), family_fields};
+
+static const struct field library_fields[] = {
+    FIELD(struct library, title, FIELD_TEXT),
+    FIELD(struct library, family, FIELD_TEXT),
+    FIELD(struct library, symbols, FIELD_TEXT),
+    FIELD(struct library, soname, FIELD_TEXT),
+    FIELD(struct library, driver, FIELD_FLAG),
+    FIELD(struct library, free_major, FIELD_FLAG),
+    FIELD(struct library, wheel_dir, FIELD_TEXT),
+    FIELD(struct library, packages, FIELD_PAIRS),
+    FIELD(struct library, owners, FIELD_TEXTS),
+    FIELD(struct library, version, FIELD_RECORDS, .schema = &evidence_schema),
+    FIELD(struct library, cuda, FIELD_RECORDS, .schema = &evidence_schema),
+    FIELD(struct library, cuda_by_version, FIELD_RANGES),
+    FIELD(struct library, getter, FIELD_TEXT),
+    FIELD(struct library, getter_versions, FIELD_RANGE),
+    FIELD(struct library, getter_kind, FIELD_CHOICE, .choices = getter_names),
+    FIELD(struct library, getter_encoding, FIELD_CHOICE, .choices = encoding_names),
+    FIELD(struct library, stub_function, FIELD_TEXT),
+    FIELD(struct library, stub_returns, FIELD_NUMBER),
+    FIELD(struct library, stub_text, FIELD_TEXT),
+    FIELD(struct library, opens, FIELD_RECORDS, .schema = &step_schema),
+    {0},
+};
+static const struct schema library_schema = {sizeof(struct library), library_fields};
+
+static const struct field toolkit_fields[] = {
+    FIELD(struct toolkit, branch, FIELD_NUMBER, .required = true),
+    FIELD(struct toolkit, driver, FIELD_VERSION, .required = true),
+    FIELD(struct toolkit, lowest_driver, FIELD_VERSION),
+    FIELD(struct toolkit, ptx, FIELD_VERSION),
+    FIELD(struct toolkit, highest_gcc, FIELD_NUMBER),
+    FIELD(struct toolkit, gpus, FIELD_TEXTS),
+    FIELD(struct toolkit, sonames, FIELD_PAIRS),
+    {0},
+};
+static const struct schema toolkit_schema = {sizeof(struct toolkit), toolkit_fields};
+
+static const struct field chip_fields[] = {
+    FIELD(struct chip, architecture, FIELD_TEXT, .required = true),
+    FIELD(struct chip, compute_capability, FIELD_VERSION, .required = true),
+    FIELD(struct chip, last_branch, FIELD_NUMBER),
+    FIELD(struct chip, integrated, FIELD_FLAG),
+    FIELD(struct chip, devices, FIELD_PAIRS),
+    {0},
+};
+static const struct schema chip_schema = {sizeof(struct chip), chip_fields};
+
+static const struct field fact_fields[] = {
+    FIELD(struct fact, gives, FIELD_TEXT, .required = true),
+    FIELD(struct fact, file, FIELD_TEXTS, .required = true),
+    FIELD(struct fact, pattern, FIELD_PATTERN),
+    FIELD(struct fact, value, FIELD_TEXT),
+    {0},
+};
+static const struct schema fact_schema = {sizeof(struct fact), fact_fields};
+
+static const struct field rule_fields[] = {
+    FIELD(struct rule, versions, FIELD_RANGE),
+    FIELD(struct rule, cuda, FIELD_RANGE),
+    FIELD(struct rule, library, FIELD_TEXT),
+    FIELD(struct rule, accepts, FIELD_RANGE),
+    FIELD(struct rule, as_built, FIELD_FLAG),
+    FIELD(struct rule, same_as_host, FIELD_CHOICE, .choices = host_match_names),
+    FIELD(struct rule, bypass, FIELD_TEXT),
+    {0},
+};
+static const struct schema rule_schema = {sizeof(struct rule), rule_fields};
+
+static const struct field build_fields[] = {
+    FIELD(struct build, cuda, FIELD_VERSION, .required = true),
+    FIELD(struct build, cudnn, FIELD_VERSION),
+    FIELD(struct build, cubins, FIELD_TEXTS),
+    FIELD(struct build, ptx, FIELD_TEXTS),
+    FIELD(struct build, install, FIELD_TEXT),
+    {0},
+};
+static const struct schema build_schema = {sizeof(struct build), build_fields};
+
+static const struct field release_fields[] = {
+    FIELD(struct release, versions, FIELD_RANGE, .required = true),
+    FIELD(struct release, host, FIELD_RANGE),
+    FIELD(struct release, builds, FIELD_RECORDS, .schema = &build_schema),
+    {0},
+};
+static const struct schema release_schema = {sizeof(struct release), release_fields};
+
+static const struct field framework_fields[] = {
+    FIELD(struct framework, title, FIELD_TEXT),
+    FIELD(struct framework, application, FIELD_FLAG),
+    FIELD(struct framework, detect, FIELD_TEXTS, .required = true),
+    FIELD(struct framework, distributions, FIELD_TEXTS),
+    FIELD(struct framework, gpu_files, FIELD_TEXTS),
+    FIELD(struct framework, host, FIELD_TEXT),
+    FIELD(struct framework, lends, FIELD_TEXTS),
+    FIELD(struct framework, runs_without_cuda, FIELD_FLAG),
+    FIELD(struct framework, expects_gpu, FIELD_FLAG),
+    FIELD(struct framework, rarely_uses, FIELD_TEXTS),
+    FIELD(struct framework, search_path, FIELD_TEXTS),
+    FIELD(struct framework, install, FIELD_TEXT),
+    FIELD(struct framework, conda_install, FIELD_TEXT),
+    FIELD(struct framework, facts, FIELD_RECORDS, .schema = &fact_schema),
+    FIELD(struct framework, steps, FIELD_RECORDS, .schema = &step_schema),
+    FIELD(struct framework, rules, FIELD_RECORDS, .schema = &rule_schema),
+    FIELD(struct framework, releases, FIELD_RECORDS, .schema = &release_schema,
+          .accumulates = true),
+    {0},
+};
+static const struct schema framework_schema = {sizeof(struct framework), framework_fields};
+
+static const struct field issue_fields[] = {
+    FIELD(struct known_issue, consumer, FIELD_TEXT),
+    FIELD(struct known_issue, versions, FIELD_RANGE),
+    FIELD(struct known_issue, cuda, FIELD_RANGE),
+    FIELD(struct known_issue, gpu, FIELD_RANGE),
+    FIELD(struct known_issue, driver, FIELD_RANGE),
+    FIELD(struct known_issue, libraries, FIELD_RANGES),
+    FIELD(struct known_issue, gpu_names, FIELD_TEXTS),
+    FIELD(struct known_issue, least_gpus, FIELD_NUMBER),
+    FIELD(struct known_issue, unless_set, FIELD_PAIRS),
+    FIELD(struct known_issue, id, FIELD_TEXT),
+    FIELD(struct known_issue, severity, FIELD_CHOICE, .choices = severity_names, .required = true),
+    FIELD(struct known_issue, message, FIELD_TEXT, .required = true),
+    FIELD(struct known_issue, remedy, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema issue_schema = {sizeof(struct known_issue), issue_fields};
+
+static const struct field list_fields[] = {
+    FIELD(struct name_list, items, FIELD_TEXTS, .required = true, .accumulates = true),
+    {0},
+};
+static const struct schema list_schema = {sizeof(struct name_list), list_fields};
+
+const struct section knowledge_sections[] = {
+    {"frameworks", offsetof(struct knowledge, frameworks), &framework_schema},
+    {"libraries", offsetof(struct knowledge, libraries), &library_schema},
+    {"families", offsetof(struct knowledge, families), &family_schema},
+    {"toolkits", offsetof(struct knowledge, toolkits), &toolkit_schema},
+    {"chips", offsetof(struct knowledge, chips), &chip_schema},
+    {"issues", offsetof(struct knowledge, issues), &issue_schema},
+    {"rivals", offsetof(struct knowledge, rivals), &list_schema},
+    {"lists", offsetof(struct knowledge, lists), &list_schema},
+    {0},
+};

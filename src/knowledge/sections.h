@@ -1,0 +1,9 @@
+/* Shared by the files of src/knowledge. */
+#pragma once
+
+#include "knowledge/knowledge.h"
+
+extern const struct section knowledge_sections[];
+
+/* Checks what spans several keys or entries. Returns NULL, or "FILE:LINE: cause". */
+const char *knowledge_validate(const struct knowledge *knowledge);

@@ -1,0 +1,145 @@
+#include "knowledge/sections.h"
+
+#include "base/text.h"
+
+struct validation {
+    const struct knowledge *knowledge;
+    const char *error; /* the first */
+};
+
+static void require(struct validation *validation, const void *record, bool holds,
+                    const char *message)
+{
+    if (!holds && !validation->error)
+        validation->error = record_error(record, "%s", message);
+}
+
+static void require_entry(struct validation *validation, const void *record,
+                          const struct list *entries, const char *kind, const char *name)
+{
+    if (name && !validation->error && !record_find(entries, name))
+        validation->error = record_error(record, "no %s is called \"%s\"", kind, name);
+}
+
+static void require_library(struct validation *validation, const void *record, const char *name)
+{
+    require_entry(validation, record, &validation->knowledge->libraries, "library", name);
+}
+
+static void require_libraries(struct validation *validation, const void *record,
+                              const struct list *names)
+{
+    LIST_EACH(const char, name, names)
+        require_library(validation, record, name);
+}
+
+static void require_library_keys(struct validation *validation, const void *record,
+                                 const struct list *pairs)
+{
+    LIST_EACH(const struct pair, pair, pairs)
+        require_library(validation, record, pair->key);
+}
+
+static void require_capabilities(struct validation *validation, const void *record,
+                                 const struct list *texts)
+{
+    LIST_EACH(const char, text, texts)
+        require(validation, record, version_is_plain(text) && version_parse(text).count == 2,
+                "a compute capability is written like 8.6");
+}
+
+static void validate_steps(struct validation *validation, const struct list *steps)
+{
+    LIST_EACH(const struct step, step, steps) {
+        int actions = !!step->open.count + !!step->preload.count + !!step->dlopen.count +
+                      !!step->library.count;
+        require(validation, step, actions == 1,
+                "a step takes exactly one of open, preload, dlopen and library");
+        require(validation, step, !step->preload.count == !step->places.count,
+                "preload and places go together");
+        require_libraries(validation, step, &step->preload);
+        require_libraries(validation, step, &step->library);
+        validate_steps(validation, &step->rescue);
+    }
+}
+
+static void validate_evidence(struct validation *validation, const struct list *all)
+{
+    LIST_EACH(const struct evidence, evidence, all) {
+        if (evidence->from == EVIDENCE_STRING)
+            require(validation, evidence, evidence->text, "\"text\" is missing");
+        else if (evidence->from == EVIDENCE_HEADER)
+            require(validation, evidence, evidence->file && evidence->macros.count,
+                    "a header needs \"file\" and \"macros\"");
+        else if (evidence->from != EVIDENCE_NAME_FORMAT && evidence->from != EVIDENCE_SONAME)
+            require(validation, evidence, evidence->symbol, "\"symbol\" is missing");
+    }
+}
+
+static void validate_library(struct validation *validation, const struct library *library)
+{
+    require_entry(validation, library, &validation->knowledge->families, "family", library->family);
+    require(validation, library, !library->getter == (library->getter_kind == GETTER_NONE),
+            "getter and getter_kind go together");
+    validate_evidence(validation, &library->version);
+    validate_evidence(validation, &library->cuda);
+    validate_steps(validation, &library->opens);
+    LIST_EACH(const struct step, step, &library->opens)
+        require(validation, step, step->dlopen.count, "a library's step can only dlopen");
+}
+
+static void validate_rule(struct validation *validation, const struct framework *framework,
+                          const struct rule *rule)
+{
+    require_library(validation, rule, rule->library);
+    if (rule->same_as_host != HOST_ANY)
+        require(validation, rule, framework->host, "same_as_host needs the framework's \"host\"");
+    else
+        require(validation, rule, rule->library && !rule->accepts == rule->as_built,
+                "a rule takes a library and one of accepts and as_built");
+}
+
+static void validate_framework(struct validation *validation, const struct framework *framework)
+{
+    const struct list *frameworks = &validation->knowledge->frameworks;
+    const struct framework *host = record_find(frameworks, framework->host);
+    require_entry(validation, framework, frameworks, "framework", framework->host);
+    require(validation, framework, !host || !host->host, "a host cannot have a host of its own");
+    require_libraries(validation, framework, &framework->rarely_uses);
+    validate_steps(validation, &framework->steps);
+    LIST_EACH(const struct fact, fact, &framework->facts)
+        require(validation, fact, fact->pattern || fact->value,
+                "a fact needs a pattern or a value");
+    LIST_EACH(const struct rule, rule, &framework->rules)
+        validate_rule(validation, framework, rule);
+    LIST_EACH(const struct release, release, &framework->releases)
+        LIST_EACH(const struct build, build, &release->builds) {
+            require_capabilities(validation, build, &build->cubins);
+            require_capabilities(validation, build, &build->ptx);
+        }
+}
+
+const char *knowledge_validate(const struct knowledge *knowledge)
+{
+    struct validation validation = {.knowledge = knowledge};
+    LIST_EACH(const struct family, family, &knowledge->families) {
+        require_library(&validation, family, family->front);
+        require_libraries(&validation, family, &family->reports);
+    }
+    LIST_EACH(const struct library, library, &knowledge->libraries)
+        validate_library(&validation, library);
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits) {
+        require(&validation, toolkit,
+                version_is_plain(toolkit->record.name) && toolkit_version(toolkit).count == 2,
+                "a toolkit is named like 12.4");
+        require_capabilities(&validation, toolkit, &toolkit->gpus);
+        require_library_keys(&validation, toolkit, &toolkit->sonames);
+    }
+    LIST_EACH(const struct framework, framework, &knowledge->frameworks)
+        validate_framework(&validation, framework);
+    LIST_EACH(const struct known_issue, issue, &knowledge->issues) {
+        require_entry(&validation, issue, &knowledge->frameworks, "framework", issue->consumer);
+        require_library_keys(&validation, issue, &issue->libraries);
+    }
+    return validation.error;
+}
