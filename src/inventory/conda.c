@@ -1,0 +1,93 @@
+/* conda packages: the JSON records in conda-meta. Parsing them all would take longer than the
+ * rest of a scan, so they are first sifted by name and then by a search for the path. */
+#include "inventory/packages.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <jansson.h>
+#include <string.h>
+
+const struct list *conda_packages(struct inventory *inventory, struct file *prefix)
+{
+    struct list *packages = map_get(&inventory->conda_by_path, prefix->path);
+    if (packages)
+        return packages;
+    map_put(&inventory->conda_by_path, prefix->path, packages = NEW(struct list));
+    struct file *records = file_find_directory(prefix, "conda-meta");
+    LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, records)) {
+        struct package *package =
+            text_ends(entry->name, ".json") ? package_from_label(MANAGER_CONDA, entry->name) : NULL;
+        if (!package)
+            continue;
+        package->record = path_join(records->path, entry->name);
+        package->base = prefix;
+        list_add(packages, package);
+    }
+    return packages;
+}
+
+static void add_described_file(struct inventory *inventory, struct package *package, json_t *item)
+{
+    const char *path =
+        json_string_value(json_is_object(item) ? json_object_get(item, "_path") : item);
+    if (!path || !name_is_shared_object(path))
+        return;
+    json_t *size = json_object_get(item, "size_in_bytes");
+    const char *digest = json_string_value(json_object_get(item, "sha256"));
+    bool is_link = text_equal(json_string_value(json_object_get(item, "path_type")), "softlink");
+    package_add_file(inventory, package, path,
+                     json_is_integer(size) && !is_link ? json_integer_value(size) : -1,
+                     digest && !is_link ? text_copy(digest) : NULL);
+}
+
+static int read_record_text(struct inventory *inventory, const struct package *package,
+                            struct buffer *content)
+{
+    return file_read_text(tree_find(inventory->tree, package->record), LARGEST_RECORD, content);
+}
+
+void read_conda_record(struct inventory *inventory, struct package *package)
+{
+    BUFFER(content);
+    json_error_t problem;
+    int error = read_record_text(inventory, package, &content);
+    json_t *record = error ? NULL : json_loads(content.bytes, 0, &problem);
+    package->unreadable = !record;
+    if (error)
+        inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));
+    else if (!record)
+        inventory_note(inventory, package->record, "is not valid JSON: line %d: %s", problem.line,
+                       problem.text);
+    json_t *items = json_object_get(json_object_get(record, "paths_data"), "paths");
+    if (!json_array_size(items))
+        items = json_object_get(record, "files");
+    for (size_t i = 0; i < json_array_size(items); i++)
+        add_described_file(inventory, package, json_array_get(items, i));
+    json_decref(record);
+}
+
+static bool record_mentions(struct inventory *inventory, const struct package *package,
+                            const char *quoted_path)
+{
+    BUFFER(content);
+    return read_record_text(inventory, package, &content) == 0 &&
+           strstr(content.bytes, quoted_path);
+}
+
+void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry)
+{
+    const struct list *packages = conda_packages(inventory, prefix);
+    const struct list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    LIST_EACH(struct package, package, packages)
+        if (!package->files_read && text_matches_any(package->name, likely))
+            package_files(inventory, package);
+    const char *quoted_path = text_format("\"%s\"", path_below(entry->path, prefix->path));
+    LIST_EACH(struct package, package, packages) {
+        if (map_get(&inventory->records_by_path, entry->path))
+            return;
+        if (!package->files_read && record_mentions(inventory, package, quoted_path))
+            package_files(inventory, package);
+    }
+}

@@ -1,0 +1,127 @@
+#include "inventory/consumer.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+struct consumer *consumer_new(struct inventory *inventory, enum consumer_kind kind,
+                              const char *name, const char *location)
+{
+    struct consumer *consumer = NEW(struct consumer);
+    *consumer = (struct consumer){
+        .kind = kind, .name = name, .location = location, .variables = inventory->variables};
+    list_add(&inventory->consumers, consumer);
+    return consumer;
+}
+
+void consumer_enter(struct inventory *inventory, struct consumer *consumer,
+                    struct environment *environment)
+{
+    consumer->environment = environment;
+    consumer->variables = environment->variables;
+    consumer->directories = environment->directories;
+    consumer->unknown = environment->unreadable;
+    if (!environment->interpreter)
+        return;
+    struct file *interpreter = tree_find(inventory->tree, environment->interpreter);
+    if (interpreter && elf_is_sound(elf_of(interpreter))) {
+        consumer->program = environment->interpreter;
+    } else if (!interpreter || elf_of(interpreter)->has_header || !interpreter->status.size) {
+        /* Anything else is a wrapper script, which starts some ordinary Python. */
+        consumer->unknown = text_format("its interpreter %s %s", environment->interpreter,
+                                        interpreter ? "is damaged" : "leads nowhere");
+    }
+}
+
+const char *consumer_label(const struct consumer *consumer)
+{
+    return consumer->version ? text_format("%s %s", consumer->name, consumer->version)
+                             : consumer->name;
+}
+
+struct list consumer_files(struct inventory *inventory, const struct consumer *consumer,
+                           const struct list *patterns)
+{
+    struct list paths = {0};
+    LIST_EACH(const char, form, patterns) {
+        /* These two are paths, whose characters must not act as wildcards. */
+        const char *below_prefix = text_after(form, "{prefix}/");
+        const char *pattern = pairs_expand(&consumer->facts, text_or(below_prefix, form));
+        if (pattern && text_equal(form, "{metadata}"))
+            list_add(&paths, pattern);
+        else if (pattern)
+            paths = tree_glob(inventory->tree, below_prefix ? consumer->location : consumer->base,
+                              pattern);
+        if (paths.count)
+            break;
+    }
+    return paths;
+}
+
+const char *consumer_soname(const struct inventory *inventory, const struct consumer *consumer,
+                            const struct library *library)
+{
+    const char *name = library->record.name;
+    if (library->driver)
+        return library->soname;
+    const char *suffix = pairs_get(&consumer->facts, text_format("soname_%s", name));
+    if (!suffix)
+        suffix = version_text(version_cut(version_parse(pairs_get(&consumer->facts, name)), 1));
+    const char *by_table = knowledge_soname(inventory->knowledge, library, consumer->cuda);
+    return suffix ? text_format("lib%s.so.%s", name, suffix) : by_table;
+}
+
+struct version cuda_of_files(struct inventory *inventory, const struct list *paths)
+{
+    LIST_EACH(const char, path, paths) {
+        struct file *file = tree_find(inventory->tree, path);
+        for (size_t i = 0; file && i < elf_of(file)->needed.count; i++) {
+            struct version cuda =
+                knowledge_cuda_of_soname(inventory->knowledge, elf_of(file)->needed.items[i]);
+            if (cuda.count)
+                return cuda;
+        }
+    }
+    return (struct version){0};
+}
+
+struct consumer *inventory_add_directory_consumer(struct inventory *inventory, const char *name,
+                                                  const char *location,
+                                                  const struct list *directories)
+{
+    bool has_libraries = false;
+    LIST_EACH(const struct library_directory, directory, directories)
+        LIST_EACH(struct file, entry, &directory->entries) {
+            const struct library_file *file = library_file_of(inventory, entry);
+            has_libraries =
+                has_libraries || (library_file_is_usable(file, NULL) && !file->library->driver);
+        }
+    if (!has_libraries)
+        return NULL;
+    struct consumer *consumer = consumer_new(inventory, CONSUMER_DIRECTORY, name, location);
+    consumer->directories = *directories;
+    return consumer;
+}
+
+void inventory_add_environment_consumers(struct inventory *inventory,
+                                         const struct list *environments)
+{
+    LIST_EACH(struct environment, environment, environments) {
+        if (environment->consumers_added)
+            continue;
+        environment->consumers_added = true;
+        size_t before = inventory->consumers.count;
+        inventory_add_frameworks(inventory, environment);
+        inventory_add_extensions(inventory, environment);
+        if (inventory->consumers.count > before)
+            continue;
+        const char *prefix = environment->prefix->path;
+        struct consumer *bare = inventory_add_directory_consumer(inventory, "libraries", prefix,
+                                                                 &environment->directories);
+        if (!bare && environment->unreadable)
+            bare = consumer_new(inventory, CONSUMER_DIRECTORY, "libraries", prefix);
+        if (bare)
+            consumer_enter(inventory, bare, environment);
+        elf_release_mappings();
+    }
+}

@@ -1,0 +1,77 @@
+/* Whatever starts a process that loads CUDA libraries. */
+#pragma once
+
+#include "inventory/environment.h"
+
+enum consumer_kind {
+    CONSUMER_FRAMEWORK, /* described by the knowledge */
+    CONSUMER_PACKAGE,   /* any other Python package, judged from its ELF files */
+    CONSUMER_PROGRAM,
+    CONSUMER_LIBRARY,   /* a shared object that some unknown program opens */
+    CONSUMER_DIRECTORY, /* a toolkit or a directory of libraries, with no user of its own */
+    CONSUMER_SYSTEM,    /* what any program gets by name */
+};
+
+struct consumer {
+    enum consumer_kind kind;
+    const char *name;
+    const char *version;   /* as it spells it, or NULL */
+    struct version number; /* for comparisons */
+    const char *location;  /* the environment, the directory or the file */
+    bool named;            /* by a target, not merely discovered */
+    const char *unknown;   /* why it cannot be judged in full, or NULL */
+    const char *live;      /* how far a probe went: "load", or NULL if none ran */
+
+    struct environment *environment; /* or NULL */
+    struct variables variables;
+    const char *program;         /* the executable, or NULL */
+    struct list entry_files;     /* paths to open, where no framework's steps say which */
+    struct list directories;     /* struct library_directory: those installed for it */
+    struct consumer *host;       /* the framework that is imported first, for an add-on */
+    struct package *package;     /* or NULL */
+    bool loads_libraries_itself; /* its Python code may open what its modules need */
+
+    const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */
+    const char *base;                  /* what the framework's patterns are relative to */
+    struct list facts;                 /* struct pair */
+    struct version cuda, cudnn;        /* that it was built for */
+    const struct release *release;     /* NULL if the knowledge has none that fits */
+    const struct build *build;
+    bool cpu_only;
+};
+
+struct consumer *consumer_new(struct inventory *inventory, enum consumer_kind kind,
+                              const char *name, const char *location);
+/* Gives it the interpreter, the variables and the libraries of an environment. */
+void consumer_enter(struct inventory *inventory, struct consumer *consumer,
+                    struct environment *environment);
+/* "torch 2.11.0+cu130" */
+const char *consumer_label(const struct consumer *consumer);
+/* The matches of the first pattern that has any, after its facts are filled in. */
+struct list consumer_files(struct inventory *inventory, const struct consumer *consumer,
+                           const struct list *patterns);
+/* The soname by which the consumer asks for a library, or NULL. */
+const char *consumer_soname(const struct inventory *inventory, const struct consumer *consumer,
+                            const struct library *library);
+/* The CUDA that the NEEDED entries of these files prove. */
+struct version cuda_of_files(struct inventory *inventory, const struct list *paths);
+
+/* Each of these adds to the inventory's consumers. */
+void inventory_add_frameworks(struct inventory *inventory, struct environment *environment);
+bool inventory_add_application(struct inventory *inventory, struct file *directory);
+void inventory_add_extensions(struct inventory *inventory, struct environment *environment);
+/* The frameworks and extensions of each environment, or its bare libraries if it has neither. */
+void inventory_add_environment_consumers(struct inventory *inventory,
+                                         const struct list *environments);
+struct consumer *inventory_add_directory_consumer(struct inventory *inventory, const char *name,
+                                                  const char *location,
+                                                  const struct list *directories);
+
+/* Everything that can be discovered. */
+void inventory_add_everything(struct inventory *inventory);
+/* Returns NULL, or why the target cannot be audited. */
+const char *inventory_add_target(struct inventory *inventory, const char *path);
+
+/* Of some ELF files, those that no other of them needs and that lead to CUDA or to `lent`. */
+struct list cuda_entry_files(struct inventory *inventory, const struct list *files,
+                             const struct list *lent);

@@ -1,0 +1,38 @@
+/* A prefix with its Python, as its user would start it. */
+#pragma once
+
+#include "inventory/library.h"
+
+enum environment_kind { ENVIRONMENT_PLAIN, ENVIRONMENT_VENV, ENVIRONMENT_CONDA, ENVIRONMENT_USER };
+
+struct environment {
+    enum environment_kind kind;
+    struct file *prefix;
+    const char *python;      /* "3.11", or NULL if it has none */
+    const char *interpreter; /* a path with its links unresolved, or NULL */
+    const char *unreadable;  /* why it cannot be judged in full, or NULL */
+    bool made_by_uv;
+    bool consumers_added;
+    struct variables variables; /* after activation */
+    struct list sites;          /* struct site, in the order of sys.path */
+    struct list directories;    /* struct library_directory */
+    struct list consumers;      /* struct consumer: its frameworks */
+};
+
+bool directory_is_environment(struct file *directory);
+/* One for each Python of the prefix; the same list each time. */
+const struct list *inventory_add_environments(struct inventory *inventory, struct file *prefix);
+/* The environment of a directory of modules that belongs to no prefix. */
+struct environment *inventory_add_lone_site(struct inventory *inventory, struct file *directory);
+/* The user site-packages of a home that no environment has on its path yet. */
+void inventory_add_user_sites(struct inventory *inventory, const char *home);
+/* Finds the environments of the whole system. */
+void inventory_discover_environments(struct inventory *inventory);
+
+/* The first distribution on the module path whose name matches one of the globs. */
+struct package *environment_distribution(const struct environment *environment,
+                                         const struct list *globs);
+/* Applies what activating a conda environment sets. */
+void environment_activate(struct inventory *inventory, struct environment *environment);
+/* The paths of the sites, as sys.path has them. */
+struct list environment_module_path(const struct environment *environment);

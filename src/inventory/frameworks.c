@@ -1,0 +1,215 @@
+/* Recognises the frameworks and applications of the knowledge, and reads what their files say. */
+#include "inventory/consumer.h"
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* What a fact is read from stands near the top, even in a conda record of many megabytes. */
+enum { FACT_REACH = 64 * 1024 };
+
+/* The regex engine is slow on long texts, so it starts at the line that has the literal start. */
+static const char *match_in(const char *pattern, const char *text)
+{
+    const char *literal = pattern + (*pattern == '^');
+    size_t length = strcspn(literal, "\\.[](){}*+?|$");
+    length -= length && literal[length] && strchr("*?{", literal[length]);
+    const char *start = strchr(pattern, '|') ? text : strstr(text, text_slice(literal, length));
+    while (start && start > text && start[-1] != '\n')
+        start--;
+    return start ? pattern_find(pattern, start) : NULL;
+}
+
+static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
+                                  const struct fact *fact, const char *path)
+{
+    struct list values = pairs_copy(&consumer->facts);
+    const char *digits = strpbrk(path_name(path), "0123456789");
+    pairs_set(&values, "number_in_name", version_text(version_parse(digits)));
+    if (!fact->pattern)
+        return pairs_expand(&values, fact->value);
+    BUFFER(content);
+    const struct file *file = tree_find(inventory->tree, path);
+    if (file_read_text(file, FACT_REACH, &content) != 0 && tree_find_entry(inventory->tree, path)) {
+        inventory_text(inventory, path); /* notes the cause */
+        consumer->unknown = text_format("%s cannot be read", path);
+    }
+    const char *match = match_in(fact->pattern, content.bytes);
+    pairs_set(&values, "match", match);
+    return match && fact->value ? pairs_expand(&values, fact->value) : match;
+}
+
+static bool refines(const char *value, const char *old)
+{
+    struct version before = version_parse(old), after = version_parse(value);
+    return before.count == 1 && after.count > 1 && version_agrees(before, after);
+}
+
+/* The first source of a fact wins, though a later one may add the minor to a bare major. */
+static void read_fact(struct inventory *inventory, struct consumer *consumer,
+                      const struct fact *fact)
+{
+    const char *old = pairs_get(&consumer->facts, fact->gives);
+    if (old && version_parse(old).count != 1)
+        return;
+    struct list paths = consumer_files(inventory, consumer, &fact->file);
+    /* The last match is the newest, where names hold a version. */
+    const char *value =
+        paths.count ? read_fact_from(inventory, consumer, fact, list_last(&paths)) : NULL;
+    if (!value || (old && !refines(value, old)))
+        return;
+    pairs_set(&consumer->facts, fact->gives, value);
+    if (text_equal(fact->gives, "cuda"))
+        facts_set_cuda(&consumer->facts, version_cut(version_parse(value), 2));
+}
+
+static struct version cuda_of_entry_files(struct inventory *inventory,
+                                          const struct consumer *consumer)
+{
+    struct version cuda = {0};
+    LIST_EACH(const struct step, step, &consumer->framework->steps) {
+        struct list paths = consumer_files(inventory, consumer, &step->open);
+        if (!cuda.count)
+            cuda = cuda_of_files(inventory, &paths);
+    }
+    return cuda;
+}
+
+/* The table describes the makers' own wheels, so a distribution's build takes nothing from it. */
+static bool may_be_official(struct inventory *inventory, const struct consumer *consumer)
+{
+    if (!consumer->package)
+        return !text_starts(consumer->base, "/usr/lib");
+    const char *installer = distribution_installer(inventory, consumer->package);
+    if (text_starts(consumer->base, "/usr/lib") && !text_equal(installer, "pip"))
+        return false;
+    return !text_equal(installer, "conda");
+}
+
+static void settle_build(struct inventory *inventory, struct consumer *consumer)
+{
+    consumer->cuda = version_cut(version_parse(pairs_get(&consumer->facts, "cuda")), 2);
+    consumer->cudnn = version_cut(version_parse(pairs_get(&consumer->facts, "cudnn")), 3);
+    if (!consumer->cuda.count)
+        consumer->cuda = cuda_of_entry_files(inventory, consumer);
+    consumer->release = framework_release(consumer->framework, consumer->number);
+    const struct build *build = release_build(consumer->release, consumer->cuda);
+    if (build && may_be_official(inventory, consumer)) {
+        consumer->build = build;
+        if (build->cuda.count > consumer->cuda.count)
+            consumer->cuda = build->cuda;
+    }
+    /* Whoever built it, a release that knows one major of cuDNN for this CUDA uses that one. */
+    if (build && consumer->cudnn.count < 2 && version_agrees(build->cudnn, consumer->cudnn) &&
+        build->cudnn.count)
+        consumer->cudnn = version_cut(build->cudnn, consumer->build ? 3 : 1);
+    facts_set_cuda(&consumer->facts, consumer->cuda);
+    pairs_set(&consumer->facts, "cudnn", version_text(consumer->cudnn));
+}
+
+static void describe(struct inventory *inventory, struct consumer *consumer, const char *marker)
+{
+    const struct framework *framework = consumer->framework;
+    const char *relative = path_below(marker, consumer->base);
+    pairs_set(&consumer->facts, "package", text_slice(relative, strcspn(relative, "/")));
+    if (consumer->package)
+        pairs_set(&consumer->facts, "metadata", path_join(consumer->package->record, "METADATA"));
+    if (consumer->host) {
+        pairs_set(&consumer->facts, "host_cuda_major",
+                  pairs_get(&consumer->host->facts, "cuda_major"));
+        pairs_set(&consumer->facts, "host_cuda_xy", pairs_get(&consumer->host->facts, "cuda_xy"));
+    }
+    LIST_EACH(const struct fact, fact, &framework->facts)
+        read_fact(inventory, consumer, fact);
+    consumer->version = pairs_get(&consumer->facts, "version");
+    if (!consumer->version && consumer->package)
+        consumer->version = consumer->package->version;
+    pairs_set(&consumer->facts, "version", consumer->version);
+    consumer->number =
+        version_parse(text_or(pairs_get(&consumer->facts, "number"), consumer->version));
+    consumer->cpu_only = pairs_get(&consumer->facts, "cpu") ||
+                         (framework->gpu_files.count &&
+                          !consumer_files(inventory, consumer, &framework->gpu_files).count);
+    if (consumer->cpu_only)
+        return;
+    settle_build(inventory, consumer);
+    if (!consumer->number.count && framework->releases.count)
+        consumer->unknown = text_format("%s does not say which version it is", marker);
+}
+
+static const char *marker_in(struct inventory *inventory, const struct framework *framework,
+                             const char *base)
+{
+    struct consumer probe = {.base = base, .location = base};
+    struct list paths = consumer_files(inventory, &probe, &framework->detect);
+    return list_first(&paths);
+}
+
+static struct consumer *add_framework(struct inventory *inventory, struct environment *environment,
+                                      const struct framework *framework, struct consumer *host)
+{
+    LIST_EACH(struct site, site, &environment->sites) {
+        const char *marker = marker_in(inventory, framework, site->directory->path);
+        if (!marker)
+            continue;
+        struct consumer *consumer = consumer_new(inventory, CONSUMER_FRAMEWORK,
+                                                 framework->record.name, environment->prefix->path);
+        consumer_enter(inventory, consumer, environment);
+        consumer->framework = framework;
+        consumer->host = host;
+        consumer->base = site->directory->path;
+        struct environment only_here = {0};
+        list_add(&only_here.sites, site);
+        struct list by_name = text_words(distribution_name(framework->record.name), " ");
+        consumer->package = environment_distribution(
+            &only_here, framework->distributions.count ? &framework->distributions : &by_name);
+        describe(inventory, consumer, marker);
+        list_add(&environment->consumers, consumer);
+        return consumer;
+    }
+    return NULL;
+}
+
+void inventory_add_frameworks(struct inventory *inventory, struct environment *environment)
+{
+    const struct list *frameworks = &inventory->knowledge->frameworks;
+    LIST_EACH(const struct framework, framework, frameworks) {
+        if (framework->application || framework->host)
+            continue;
+        struct consumer *host = add_framework(inventory, environment, framework, NULL);
+        LIST_EACH(const struct framework, add_on, frameworks)
+            if (text_equal(add_on->host, framework->record.name))
+                add_framework(inventory, environment, add_on, host);
+    }
+}
+
+bool inventory_add_application(struct inventory *inventory, struct file *directory)
+{
+    LIST_EACH(const struct framework, framework, &inventory->knowledge->frameworks) {
+        const char *marker =
+            framework->application ? marker_in(inventory, framework, directory->path) : NULL;
+        if (!marker)
+            continue;
+        struct consumer *consumer =
+            consumer_new(inventory, CONSUMER_FRAMEWORK, framework->record.name, directory->path);
+        consumer->framework = framework;
+        consumer->base = directory->path;
+        struct list search_path = {0};
+        LIST_EACH(const char, name, &framework->search_path) {
+            const struct library_directory *own =
+                inventory_add_directory(inventory, path_join(directory->path, name), true);
+            if (own) {
+                list_add(&consumer->directories, own);
+                list_add(&search_path, own->directory->path);
+            }
+        }
+        consumer->variables = variables_copy(&inventory->variables);
+        variables_prepend(&consumer->variables, "LD_LIBRARY_PATH", &search_path,
+                          text_format("%s's launcher", consumer->name));
+        describe(inventory, consumer, marker);
+        return true;
+    }
+    return false;
+}

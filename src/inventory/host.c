@@ -1,0 +1,233 @@
+#include "inventory/host.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const char PCI_DEVICES[] = "/sys/bus/pci/devices",
+                  DRIVER_GPUS[] = "/proc/driver/nvidia/gpus";
+
+static const char *value_of(struct inventory *inventory, const char *directory, const char *name)
+{
+    return text_trim(text_or(tree_text(inventory->tree, path_join(directory, name)), ""));
+}
+
+struct version compute_capability_parse(const char *text)
+{
+    if (version_is_plain(text) && version_parse(text).count == 2)
+        return version_parse(text);
+    unsigned number =
+        version_parse(pattern_find("^(sm_|compute_)?([1-9][0-9]{1,2})[af]?$", text)).part[0];
+    return number ? (struct version){2, {number / 10, number % 10}} : (struct version){0};
+}
+
+static void read_module(struct inventory *inventory, struct host *host)
+{
+    host->version_file = "/proc/driver/nvidia/version";
+    const char *text = text_or(inventory_text(inventory, host->version_file), "");
+    text = text_slice(text, strcspn(text, "\n"));
+    host->open_module = strstr(text, "Open Kernel");
+    host->kernel_version = pattern_find("[ \t]([0-9]+\\.[0-9.]+)[ \t]", text_format("%s ", text));
+    if (host->kernel_version)
+        return;
+    if (*text)
+        inventory_note(inventory, host->version_file, "holds no version");
+    host->version_file = "/sys/module/nvidia/version";
+    text = value_of(inventory, "/", host->version_file);
+    host->kernel_version = version_is_plain(text) ? text : NULL;
+}
+
+static struct gpu *add_gpu(struct inventory *inventory, struct host *host, const char *id)
+{
+    struct gpu *gpu = NEW(struct gpu);
+    gpu->chip = id ? knowledge_chip(inventory->knowledge, id, &gpu->name) : NULL;
+    if (gpu->chip)
+        gpu->compute_capability = gpu->chip->compute_capability;
+    list_add(&host->gpus, gpu);
+    return gpu;
+}
+
+static void read_pci_device(struct inventory *inventory, struct host *host, const char *address)
+{
+    const char *path = path_join(PCI_DEVICES, address);
+    if (!text_equal(value_of(inventory, path, "vendor"), "0x10de"))
+        return;
+    const char *class = value_of(inventory, path, "class");
+    host->has_nvswitch = host->has_nvswitch || text_starts(class, "0x0680");
+    if (!text_starts(class, "0x03"))
+        return;
+    struct gpu *gpu =
+        add_gpu(inventory, host, text_after(value_of(inventory, path, "device"), "0x"));
+    const struct file *driver = tree_find_entry(inventory->tree, path_join(path, "driver"));
+    gpu->address = address;
+    gpu->bound_driver = driver && driver->target ? path_name(driver->target) : NULL;
+}
+
+static const char *information(const char *text, const char *key)
+{
+    return pattern_find(text_format("^%s:[ \t]*(.*[^ \t\n])", key), text);
+}
+
+/* Without a PCI id, as in a sandbox, the product's name is all there is to go by. */
+static void identify_by_name(const struct knowledge *knowledge, struct gpu *gpu)
+{
+    const char *name = text_or(text_after(gpu->name, "NVIDIA "), gpu->name);
+    LIST_EACH(const struct chip, chip, &knowledge->chips)
+        LIST_EACH(const struct pair, device, &chip->devices) {
+            if (strcasecmp(device->value, name) != 0)
+                continue;
+            if (gpu->chip && gpu->chip != chip) {
+                gpu->chip = NULL;
+                return;
+            }
+            gpu->chip = chip;
+        }
+    if (gpu->chip)
+        gpu->compute_capability = gpu->chip->compute_capability;
+}
+
+static void read_driver_gpu(struct inventory *inventory, struct host *host, const char *address)
+{
+    struct gpu *gpu = NULL;
+    LIST_EACH(struct gpu, other, &host->gpus)
+        if (other->address && strcasecmp(other->address, address) == 0)
+            gpu = other;
+    bool on_bus = gpu;
+    if (!gpu)
+        gpu = add_gpu(inventory, host, NULL);
+    const char *text = value_of(inventory, path_join(DRIVER_GPUS, address), "information");
+    const char *model = information(text, "Model");
+    gpu->address = address;
+    gpu->bound_driver = "nvidia";
+    gpu->name = model && !text_equal(model, "Unknown") ? model : gpu->name;
+    gpu->uuid = information(text, "GPU UUID");
+    gpu->minor = information(text, "Device Minor");
+    if (!on_bus && gpu->name)
+        identify_by_name(inventory->knowledge, gpu);
+}
+
+static void read_gpus(struct inventory *inventory, struct host *host)
+{
+    struct tree *tree = inventory->tree;
+    LIST_EACH(const struct directory_entry, entry, file_list(tree_find(tree, PCI_DEVICES), NULL))
+        read_pci_device(inventory, host, entry->name);
+    LIST_EACH(const struct directory_entry, entry, file_list(tree_find(tree, DRIVER_GPUS), NULL))
+        read_driver_gpu(inventory, host, entry->name);
+    if (host->gpus.count)
+        return;
+    if (host->is_jetson) {
+        const char *board = value_of(inventory, "/sys/firmware/devicetree/base", "compatible");
+        add_gpu(inventory, host, pattern_find("nvidia,(tegra[0-9]{3})", board));
+    } else if (host->is_wsl && tree_find(tree, "/usr/lib/wsl/lib/libcuda.so.1")) {
+        add_gpu(inventory, host, NULL);
+    } else if (host->kernel_version) {
+        struct list nodes = tree_glob(tree, "/dev", "nvidia[0-9]*");
+        LIST_EACH(const char, node, &nodes)
+            add_gpu(inventory, host, NULL)->minor = text_after(path_name(node), "nvidia");
+    }
+}
+
+static void assume_gpus(struct inventory *inventory, struct host *host, const struct list *gpus)
+{
+    host->gpus_given = true;
+    LIST_EACH(const char, text, gpus) {
+        struct gpu *gpu = add_gpu(inventory, host, NULL);
+        gpu->compute_capability = compute_capability_parse(text);
+        LIST_EACH(const struct chip, chip, &inventory->knowledge->chips)
+            if (version_compare(chip->compute_capability, gpu->compute_capability) == 0)
+                gpu->chip = chip;
+    }
+}
+
+struct host *host_read(struct inventory *inventory, const char *driver, const struct list *gpus)
+{
+    struct tree *tree = inventory->tree;
+    struct host *host = NEW(struct host);
+    const char *release = value_of(inventory, "/proc/sys/kernel", "osrelease");
+    host->is_wsl = tree_find(tree, "/dev/dxg") || strcasestr(release, "microsoft") ||
+                   tree_find(tree, "/usr/lib/wsl/lib");
+    host->is_jetson = tree_find(tree, "/etc/nv_tegra_release");
+    host->is_container = tree_find(tree, "/.dockerenv") || tree_find(tree, "/run/.containerenv") ||
+                         tree_find(tree, "/.singularity.d") ||
+                         tree_find(tree, "/var/run/secrets/kubernetes.io");
+    read_module(inventory, host);
+    if (gpus->count)
+        assume_gpus(inventory, host, gpus);
+    else
+        read_gpus(inventory, host);
+    if (driver) {
+        host->driver_given = true;
+        host->kernel_version = driver;
+        host->version_file = NULL;
+    }
+    return host;
+}
+
+const char *gpu_label(const struct host *host, const struct gpu *gpu)
+{
+    size_t index = 0;
+    while (index < host->gpus.count && host->gpus.items[index] != gpu)
+        index++;
+    const char *capability = version_text(gpu->compute_capability);
+    if (gpu->name && capability)
+        return text_format("GPU %zu (%s, %s)", index, gpu->name, capability);
+    return text_format("GPU %zu (%s)", index, text_or(gpu->name, text_or(capability, "unknown")));
+}
+
+static const char *version_in_module(struct file *module)
+{
+    static const char key[] = "version=";
+    struct bytes information = elf_section(elf_of(module), ".modinfo");
+    for (size_t at = 0; bytes_string(information, at);
+         at += strlen(bytes_string(information, at)) + 1)
+        if (text_starts(bytes_string(information, at), key))
+            return text_copy(bytes_string(information, at) + strlen(key));
+    return NULL;
+}
+
+/* A compressed module is not opened; DKMS keeps a link that names the version it built. */
+static const char *version_in_dkms(struct inventory *inventory, const char *release)
+{
+    struct list links = tree_glob(inventory->tree, "/var/lib/dkms", "nvidia*/kernel-*");
+    LIST_EACH(const char, path, &links) {
+        const struct file *link = tree_find_entry(inventory->tree, path);
+        if (link->target && text_starts(link->name, text_format("kernel-%s-", release)))
+            return pattern_find("^[0-9]+\\.[0-9.]+", link->target);
+    }
+    return NULL;
+}
+
+const char *host_module_on_disk(struct inventory *inventory, const char **version)
+{
+    static const char *const places[] = {"updates/dkms",
+                                         "updates",
+                                         "extra",
+                                         "extra/*",
+                                         "extramodules",
+                                         "weak-updates",
+                                         "weak-updates/*",
+                                         "kernel/nvidia*",
+                                         "kernel/drivers/video",
+                                         "kernel/drivers/video/nvidia",
+                                         "video",
+                                         "nvidia"};
+    const char *release = value_of(inventory, "/proc/sys/kernel", "osrelease");
+    *version = NULL;
+    for (size_t i = 0; *release && i < 2 * COUNT_OF(places); i++) {
+        const char *modules = path_join(i % 2 ? "/usr/lib/modules" : "/lib/modules", release);
+        struct list paths =
+            tree_glob(inventory->tree, modules, path_join(places[i / 2], "nvidia*.ko*"));
+        LIST_EACH(const char, path, &paths) {
+            struct file *module = tree_find(inventory->tree, path);
+            if (!module ||
+                !pattern_find("^nvidia(-current|-open|-current-open)?\\.ko", module->name))
+                continue;
+            *version = text_or(version_in_module(module), version_in_dkms(inventory, release));
+            return path;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* The kernel's side: the driver's module and the GPUs, from /proc, /sys and /dev. */
+#pragma once
+
+#include "inventory/library.h"
+
+struct gpu {
+    const char *name; /* or NULL */
+    struct version compute_capability;
+    const struct chip *chip;  /* or NULL */
+    const char *address;      /* on the PCI bus, or NULL */
+    const char *bound_driver; /* "nvidia", "nouveau", "vfio-pci", or NULL */
+    const char *uuid;
+    const char *minor; /* the N of /dev/nvidiaN */
+};
+
+struct host {
+    const char *kernel_version; /* of the loaded module, or as given; NULL if there is none */
+    const char *version_file;   /* that says so */
+    bool open_module;
+    struct list gpus;              /* struct gpu */
+    bool driver_given, gpus_given; /* judged for another machine */
+    bool is_wsl, is_jetson, is_container;
+    bool has_nvswitch;
+    const struct library_file *driver_library; /* the libcuda that any program gets, or NULL */
+};
+
+/* `driver` and `gpus` (compute capabilities) stand in for the machine's own where given. */
+struct host *host_read(struct inventory *inventory, const char *driver, const struct list *gpus);
+/* "8.6", "sm_86", "86" or "sm_90a". Unknown if it is none of these. */
+struct version compute_capability_parse(const char *text);
+/* "GPU 0 (NVIDIA H200, 9.0)" */
+const char *gpu_label(const struct host *host, const struct gpu *gpu);
+/* The module that the running kernel would load next: its path, or NULL. `*version` may be NULL
+ * even so. */
+const char *host_module_on_disk(struct inventory *inventory, const char **version);

@@ -1,0 +1,178 @@
+#include "inventory/inventory.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inventory/shell.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { PASSWD_HOME = 5 };
+
+/* System accounts name directories such as /bin or / as their homes. */
+static void add_home(struct inventory *inventory, const char *path)
+{
+    static const char *const not_homes[] = {"/",    "/bin", "/sbin",    "/dev",      "/proc",
+                                            "/usr", "/run", "/usr/bin", "/usr/sbin", "/var"};
+    struct file *home = path && *path == '/' ? tree_find_directory(inventory->tree, path) : NULL;
+    for (size_t i = 0; home && i < COUNT_OF(not_homes); i++)
+        if (text_equal(home->path, not_homes[i]))
+            return;
+    if (home)
+        list_add_text_once(&inventory->homes, home->path);
+}
+
+struct inventory *inventory_new(struct tree *tree, const struct knowledge *knowledge,
+                                const struct variables *variables, bool every_home)
+{
+    struct inventory *inventory = NEW(struct inventory);
+    inventory->tree = tree;
+    inventory->knowledge = knowledge;
+    inventory->variables = *variables;
+    add_home(inventory, variables_get(variables, "HOME"));
+    if (!every_home)
+        return inventory;
+    struct list accounts = text_words(inventory_text(inventory, "/etc/passwd"), "\n");
+    LIST_EACH(const char, account, &accounts) {
+        struct list fields = text_split(account, ":");
+        if (fields.count > PASSWD_HOME)
+            add_home(inventory, fields.items[PASSWD_HOME]);
+    }
+    add_home(inventory, "/root");
+    return inventory;
+}
+
+void inventory_note(struct inventory *inventory, const char *path, const char *format, ...)
+{
+    BUFFER(message);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    LIST_EACH(const struct note, note, &inventory->notes)
+        if (text_equal(note->path, path) && text_equal(note->message, buffer_text(&message)))
+            return;
+    struct note note = {path, buffer_finish(&message)};
+    list_add(&inventory->notes, memory_copy(&note, sizeof(note)));
+}
+
+static void note_error(struct inventory *inventory, const char *path, int error)
+{
+    if (error == EINVAL || error == EISDIR)
+        inventory_note(inventory, path, "is not a regular file");
+    else if (error && error != ENOENT && error != ENOTDIR)
+        inventory_note(inventory, path, "cannot be read: %s", strerror(error));
+}
+
+const struct list *inventory_list(struct inventory *inventory, struct file *directory)
+{
+    int error;
+    const struct list *entries = file_list(directory, &error);
+    if (directory)
+        note_error(inventory, directory->path, error);
+    return entries;
+}
+
+const char *inventory_text(struct inventory *inventory, const char *path)
+{
+    const char *text = tree_text(inventory->tree, path);
+    if (!text)
+        note_error(inventory, path, errno);
+    return text;
+}
+
+static void add_matches(struct inventory *inventory, const char *directory, const char *pattern,
+                        struct list *paths)
+{
+    struct list matches = tree_glob(inventory->tree, directory, pattern);
+    list_add_all(paths, &matches);
+}
+
+static struct list places_in(struct inventory *inventory, const char *list_name,
+                             const struct list *homes)
+{
+    struct list paths = {0};
+    LIST_EACH(const char, pattern, knowledge_list(inventory->knowledge, list_name)) {
+        if (*pattern != '~')
+            add_matches(inventory, "/", pattern, &paths);
+        else
+            LIST_EACH(const char, home, homes)
+                add_matches(inventory, home, pattern + strspn(pattern, "~/"), &paths);
+    }
+    return paths;
+}
+
+struct list inventory_places(struct inventory *inventory, const char *list_name)
+{
+    return places_in(inventory, list_name, &inventory->homes);
+}
+
+struct list inventory_variable_places(struct inventory *inventory, const char *list_name)
+{
+    struct list paths = {0};
+    LIST_EACH(const char, item, knowledge_list(inventory->knowledge, list_name)) {
+        size_t length = strcspn(item, "/");
+        struct list entries =
+            text_words(variables_get(&inventory->variables, text_slice(item, length)), ":");
+        LIST_EACH(const char, entry, &entries)
+            add_matches(inventory, entry, item + length + (item[length] == '/'), &paths);
+    }
+    return paths;
+}
+
+const char *inventory_home_of(const struct inventory *inventory, const char *path)
+{
+    LIST_EACH(const char, home, &inventory->homes)
+        if (path_within(path, home))
+            return home;
+    return variables_get(&inventory->variables, "HOME");
+}
+
+const char *inventory_which(struct inventory *inventory, const struct variables *variables,
+                            const char *program)
+{
+    struct list directories = text_words(variables_get(variables, "PATH"), ":");
+    LIST_EACH(const char, directory, &directories) {
+        const char *path = path_join(directory, program);
+        const struct file *file = tree_find(inventory->tree, path);
+        if (file_is(file, FILE_REGULAR) && (file->status.mode & 0111))
+            return path;
+    }
+    return NULL;
+}
+
+static const char *origin_in_home(struct inventory *inventory, const struct list *home,
+                                  const char *name, const char *entry)
+{
+    struct variables replayed = {.values = pairs_copy(&inventory->variables.values)};
+    variables_unset(&replayed, name);
+    variables_set(&replayed, "HOME", list_first(home), NULL);
+    struct list paths = places_in(inventory, "shell-startup-files", home);
+    LIST_EACH(const char, path, &paths) {
+        struct script script = {path, tree_text(inventory->tree, path), NULL, inventory->tree};
+        if (script.text)
+            shell_apply(&script, &replayed);
+    }
+    return variables_origin(&replayed, name, entry);
+}
+
+const char *inventory_origin(struct inventory *inventory, const struct variables *variables,
+                             const char *name, const char *entry)
+{
+    const char *recorded = variables_origin(variables, name, entry);
+    if (recorded && *recorded == '/')
+        return recorded;
+    /* Without HOME, as under --root, the shell may be anyone's. */
+    const char *own_home = variables_get(variables, "HOME");
+    size_t count = own_home ? 1 : MAX_OF(inventory->homes.count, (size_t)1);
+    for (size_t i = 0; i < count; i++) {
+        struct list home = {0};
+        if (own_home || inventory->homes.count)
+            list_add(&home, own_home ? own_home : inventory->homes.items[i]);
+        const char *origin = origin_in_home(inventory, &home, name, entry);
+        if (origin)
+            return origin;
+    }
+    return recorded;
+}

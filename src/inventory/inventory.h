@@ -1,0 +1,55 @@
+/* What is installed in a tree. It is filled as far as a command needs it. */
+#pragma once
+
+#include "inventory/variables.h"
+#include "knowledge/knowledge.h"
+#include "tree/tree.h"
+
+/* Something that could not be read or judged, and is no finding. */
+struct note {
+    const char *path;
+    const char *message;
+};
+
+struct inventory {
+    struct tree *tree;
+    const struct knowledge *knowledge;
+    struct variables variables;
+    struct list homes;              /* paths */
+    struct list system_directories; /* paths that the loader is configured with */
+
+    struct list environments; /* struct environment */
+    struct list toolkits;     /* struct installed_toolkit */
+    struct list directories;  /* struct library_directory */
+    struct list consumers;    /* struct consumer */
+    struct list notes;        /* struct note */
+
+    /* For the files of src/inventory alone. Maps are by resolved path. */
+    struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
+    struct map records_by_path;
+    struct list system_packages;
+    bool surveyed, system_packages_read;
+};
+
+/* `every_home` adds the homes of all users in /etc/passwd to the caller's own. */
+struct inventory *inventory_new(struct tree *tree, const struct knowledge *knowledge,
+                                const struct variables *variables, bool every_home);
+
+void inventory_note(struct inventory *inventory, const char *path, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* These two note whatever exists and cannot be read. */
+const struct list *inventory_list(struct inventory *inventory, struct file *directory);
+const char *inventory_text(struct inventory *inventory, const char *path);
+
+/* The existing paths that match the globs of a list in the knowledge. */
+struct list inventory_places(struct inventory *inventory, const char *list_name);
+/* The same for a list of "VARIABLE" and "VARIABLE/glob". */
+struct list inventory_variable_places(struct inventory *inventory, const char *list_name);
+/* The home that holds `path`, else the caller's, which may be NULL. */
+const char *inventory_home_of(const struct inventory *inventory, const char *path);
+/* The first file of that name on PATH, with its links unresolved, or NULL. */
+const char *inventory_which(struct inventory *inventory, const struct variables *variables,
+                            const char *program);
+/* "FILE:LINE" of the script that puts `entry` into the variable, "--setenv", or NULL. */
+const char *inventory_origin(struct inventory *inventory, const struct variables *variables,
+                             const char *name, const char *entry);

@@ -1,0 +1,54 @@
+/* CUDA libraries on disk, and the directories that hold them. */
+#pragma once
+
+#include "elf/elf.h"
+#include "inventory/packages.h"
+
+struct environment;
+
+struct library_file {
+    struct file *file; /* never a link */
+    struct elf *elf;
+    const struct library *library;
+    struct package *package; /* or NULL */
+    struct version version;
+    const char *version_source;     /* symbol, getter, string, filename, package, header or live */
+    const char *version_text;       /* keeps the leading zeros of a driver's number */
+    struct version content_version; /* from the bytes alone */
+    struct version name_version;    /* from the file's name alone */
+    struct version cuda;            /* that it was built for; only the major is dependable */
+    bool is_stub;
+};
+
+struct library_directory {
+    struct file *directory;
+    struct list entries;             /* struct file: those named like a CUDA library */
+    struct environment *environment; /* that it belongs to, or NULL */
+    bool audited;                    /* not merely searched for what a consumer lacks */
+};
+
+struct installed_toolkit {
+    struct file *home;
+    struct version version;
+    struct list directories; /* struct library_directory */
+};
+
+/* NULL unless the entry leads to a CUDA library: by its soname, or by name where it has none. */
+struct library_file *library_file_of(struct inventory *inventory, struct file *entry);
+/* Whether it is a sound library and no stub, for the machine of `like` if that is given. */
+bool library_file_is_usable(const struct library_file *library, const struct elf *like);
+/* The version that "#define MACRO number" lines of a header spell. */
+struct version header_version(struct inventory *inventory, const char *path,
+                              const struct list *macros);
+
+/* NULL if it is no directory. */
+struct library_directory *inventory_add_directory(struct inventory *inventory, const char *path,
+                                                  bool audited);
+/* NULL unless `path` is the home of a toolkit. */
+struct installed_toolkit *inventory_add_toolkit(struct inventory *inventory, const char *path,
+                                                bool audited);
+/* Adds the toolkits and the library directories of the whole system, once. */
+void inventory_survey(struct inventory *inventory, bool audited);
+bool directory_holds_stubs(const struct file *directory);
+/* The directory of a forward-compatibility driver. */
+bool directory_is_compat(const struct file *directory);

@@ -1,0 +1,109 @@
+#include "inventory/packages.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const char *const manager_names[] = {"pip", "conda", "dpkg", "pacman", "rpm"};
+
+bool name_is_shared_object(const char *name)
+{
+    const char *versioned = strstr(name, ".so.");
+    return text_ends(name, ".so") ||
+           (versioned && !versioned[4 + strspn(versioned + 4, "0123456789.")]);
+}
+
+struct package *package_from_label(enum manager manager, const char *label)
+{
+    struct list parts = text_split(label, "-");
+    if (parts.count < 3)
+        return NULL;
+    struct package *package = NEW(struct package);
+    package->manager = manager;
+    package->version = parts.items[parts.count - 2];
+    parts.count -= 2;
+    package->name = text_join(&parts, "-");
+    return package;
+}
+
+/* Directories are resolved for CUDA libraries alone (/lib may be /usr/lib), to spare the calls. */
+void package_add_file(struct inventory *inventory, struct package *package, const char *path,
+                      int64_t size, const char *digest)
+{
+    path = path_join(package->base->path, path);
+    if (knowledge_library_of_file(inventory->knowledge, path_name(path))) {
+        const struct file *directory = tree_find(inventory->tree, path_parent(path));
+        if (directory)
+            path = path_join(directory->path, path_name(path));
+    }
+    struct recorded_file *file = NEW(struct recorded_file);
+    *file = (struct recorded_file){package, path, size, digest,
+                                   map_get(&inventory->records_by_path, path)};
+    map_put(&inventory->records_by_path, path, file);
+    list_add(&package->files, file);
+}
+
+const struct list *package_files(struct inventory *inventory, struct package *package)
+{
+    if (!package->files_read) {
+        package->files_read = true;
+        if (package->manager == MANAGER_PIP)
+            read_pip_record(inventory, package);
+        if (package->manager == MANAGER_CONDA)
+            read_conda_record(inventory, package);
+    }
+    return &package->files;
+}
+
+static void read_records_around(struct inventory *inventory, const struct file *entry)
+{
+    for (struct file *at = entry->parent; at != at->parent; at = at->parent) {
+        struct site *site = map_get(&inventory->site_by_path, at->path);
+        if (site || text_ends(at->name, "-packages"))
+            LIST_EACH(struct package, package, &site_of(inventory, at)->distributions)
+                package_files(inventory, package);
+        if (map_get(&inventory->records_by_path, entry->path))
+            return;
+        if (file_find_directory(at, "conda-meta")) {
+            read_conda_owners(inventory, at, entry);
+            return;
+        }
+    }
+    if (text_starts(entry->path, "/usr/") || text_starts(entry->path, "/opt/") ||
+        text_starts(entry->path, "/lib"))
+        system_packages(inventory);
+}
+
+struct list package_claims(struct inventory *inventory, struct file *entry)
+{
+    struct list fitting = {0}, others = {0};
+    read_records_around(inventory, entry);
+    const struct file *file = file_follow(entry);
+    for (const struct recorded_file *claim = map_get(&inventory->records_by_path, entry->path);
+         claim; claim = claim->next_claim)
+        list_add(file && claim->size == (int64_t)file->status.size ? &fitting : &others, claim);
+    list_add_all(&fitting, &others);
+    return fitting;
+}
+
+const struct recorded_file *package_record_in(struct inventory *inventory, struct file *directory,
+                                              const char *name)
+{
+    struct file absent = {.parent = directory, .path = path_join(directory->path, name)};
+    read_records_around(inventory, &absent);
+    return map_get(&inventory->records_by_path, absent.path);
+}
+
+struct package *package_owning(struct inventory *inventory, struct file *entry)
+{
+    if (!entry)
+        return NULL;
+    struct file *file = file_follow(entry);
+    struct list claims = package_claims(inventory, file ? file : entry);
+    if (!claims.count && file && file != entry)
+        claims = package_claims(inventory, entry);
+    const struct recorded_file *best = list_first(&claims);
+    return best ? best->package : NULL;
+}

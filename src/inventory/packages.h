@@ -1,0 +1,65 @@
+/* Package records. Names and versions come from the records' file names; a record is opened only
+ * when something depends on it, and only its shared objects are kept. */
+#pragma once
+
+#include "inventory/inventory.h"
+
+enum manager { MANAGER_PIP, MANAGER_CONDA, MANAGER_DPKG, MANAGER_PACMAN, MANAGER_RPM };
+extern const char *const manager_names[];
+
+struct package {
+    enum manager manager;
+    const char *name; /* of a Python distribution: lower case, with hyphens */
+    const char *version;
+    const char *record;    /* the .dist-info directory, the JSON file, the list */
+    struct file *base;     /* what recorded paths are relative to */
+    struct list files;     /* struct recorded_file, once read */
+    struct list top_names; /* of a Python distribution: what it puts into its site directory */
+    bool files_read;
+    bool unreadable;
+};
+
+struct recorded_file {
+    struct package *package;
+    const char *path;
+    int64_t size;                     /* -1 if not recorded */
+    const char *digest;               /* or NULL */
+    struct recorded_file *next_claim; /* another package's record of the same path */
+};
+
+/* A directory on Python's module path. */
+struct site {
+    struct file *directory;
+    struct list distributions; /* struct package */
+};
+
+struct site *site_of(struct inventory *inventory, struct file *directory);
+const struct list *conda_packages(struct inventory *inventory, struct file *prefix);
+/* The packages of dpkg, pacman and rpm that hold CUDA libraries. */
+const struct list *system_packages(struct inventory *inventory);
+
+const struct list *package_files(struct inventory *inventory, struct package *package);
+/* The records of a directory entry. The first is the one that fits the file best. */
+struct list package_claims(struct inventory *inventory, struct file *entry);
+/* A record of that name in the directory, whether or not the file exists, or NULL. */
+const struct recorded_file *package_record_in(struct inventory *inventory, struct file *directory,
+                                              const char *name);
+/* The owner of the entry, or of the file that it leads to, or NULL. */
+struct package *package_owning(struct inventory *inventory, struct file *entry);
+/* Who installed a Python distribution: "pip", "uv", "conda", or "" if it does not say. */
+const char *distribution_installer(struct inventory *inventory, const struct package *package);
+/* The system's own package manager. False if there is none that is known. */
+bool system_manager(struct inventory *inventory, enum manager *manager);
+/* As the Python packaging standards compare them. */
+const char *distribution_name(const char *name);
+
+/* For the readers of each kind of record. */
+void package_add_file(struct inventory *inventory, struct package *package, const char *path,
+                      int64_t size, const char *digest);
+void read_pip_record(struct inventory *inventory, struct package *package);
+void read_conda_record(struct inventory *inventory, struct package *package);
+void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry);
+bool name_is_shared_object(const char *name);
+/* Splits "name-version-build" at its last two hyphens. NULL if it has fewer. */
+struct package *package_from_label(enum manager manager, const char *label);
+enum { LARGEST_RECORD = 256 << 20 };

@@ -1,0 +1,97 @@
+/* Python distributions: .dist-info directories and their RECORD files. */
+#include "inventory/packages.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *distribution_name(const char *name)
+{
+    char *normal = text_copy(name);
+    for (char *at = normal; *at; at++)
+        *at = (char)(*at == '_' || *at == '.' ? '-' : tolower((unsigned char)*at));
+    return normal;
+}
+
+static struct package *distribution_of(struct file *directory, const char *name)
+{
+    const char *hyphen = strchr(name, '-'), *extension = strrchr(name, '.');
+    /* pip renames what it is about to remove with a leading tilde. */
+    if (*name == '~' || !extension || !hyphen || hyphen > extension ||
+        !(text_equal(extension, ".dist-info") || text_equal(extension, ".egg-info")))
+        return NULL;
+    struct package *package = NEW(struct package);
+    package->manager = MANAGER_PIP;
+    package->name = distribution_name(text_slice(name, (size_t)(hyphen - name)));
+    package->version =
+        text_slice(hyphen + 1, MIN_OF(strcspn(hyphen + 1, "-"), (size_t)(extension - hyphen - 1)));
+    package->record = path_join(directory->path, name);
+    package->base = directory;
+    return package;
+}
+
+struct site *site_of(struct inventory *inventory, struct file *directory)
+{
+    struct site *site = map_get(&inventory->site_by_path, directory->path);
+    if (site)
+        return site;
+    map_put(&inventory->site_by_path, directory->path, site = NEW(struct site));
+    site->directory = directory;
+    LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, directory)) {
+        const struct package *package = distribution_of(directory, entry->name);
+        if (package)
+            list_add(&site->distributions, package);
+    }
+    return site;
+}
+
+/* A line is "path,digest,size". Only the path can hold a comma, and is then quoted. */
+static bool read_line(struct inventory *inventory, struct package *package, char *line)
+{
+    char *size = strrchr(line, ',');
+    char *digest = size ? memrchr(line, ',', (size_t)(size - line)) : NULL;
+    if (!digest)
+        return !line[strspn(line, " \t")];
+    *size++ = *digest++ = '\0';
+    if (*line == '"' && text_ends(line + 1, "\""))
+        line = text_replace(text_slice(line + 1, strlen(line) - 2), "\"\"", "\"");
+    size_t top = strcspn(line, "/");
+    const char *last_top = list_last(&package->top_names);
+    if (!last_top || strncmp(last_top, line, top) != 0 || last_top[top])
+        list_add_text_once(&package->top_names, text_slice(line, top));
+    if (name_is_shared_object(line))
+        package_add_file(inventory, package, line,
+                         isdigit((unsigned char)*size) ? strtoll(size, NULL, 10) : -1,
+                         *digest ? text_copy(digest) : NULL);
+    return true;
+}
+
+void read_pip_record(struct inventory *inventory, struct package *package)
+{
+    BUFFER(content);
+    const char *path = path_join(package->record, "RECORD");
+    const struct file *file = tree_find(inventory->tree, path);
+    int error = file ? file_read_text(file, LARGEST_RECORD, &content) : errno;
+    if (error == ENOENT || error == ENOTDIR)
+        return; /* distributions' own packages have none */
+    size_t bad_lines = 0;
+    for (char *rest = content.bytes, *line; !error && (line = strsep(&rest, "\n"));)
+        bad_lines += !read_line(inventory, package, line);
+    package->unreadable = error || bad_lines;
+    if (error)
+        inventory_note(inventory, path, "cannot be read: %s", strerror(error));
+    else if (bad_lines)
+        inventory_note(inventory, path, "has %zu line(s) that are not \"path,digest,size\"",
+                       bad_lines);
+}
+
+const char *distribution_installer(struct inventory *inventory, const struct package *package)
+{
+    return text_trim(
+        text_or(tree_text(inventory->tree, path_join(package->record, "INSTALLER")), ""));
+}

@@ -1,0 +1,16 @@
+/* Reads the assignments of a shell script as text. Nothing is ever run. */
+#pragma once
+
+#include "inventory/variables.h"
+
+struct script {
+    const char *path;
+    const char *text;
+    const struct list *module_path; /* for the idiom that asks Python where a module lies */
+    struct tree *tree;
+};
+
+/* An assignment under a condition is taken as made, but as adding to the old value. */
+void shell_apply(const struct script *script, struct variables *variables);
+/* Expands $NAME and ${NAME} in one word. */
+const char *shell_expand(const char *word, const struct variables *variables);

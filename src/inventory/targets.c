@@ -1,0 +1,273 @@
+/* From a path that the user names, or from none, to consumers. */
+#include "inventory/consumer.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/progress.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { DEEPEST_SEARCH = 6 };
+
+static void add_toolkit_consumer(struct inventory *inventory,
+                                 const struct installed_toolkit *toolkit)
+{
+    struct consumer *consumer = inventory_add_directory_consumer(
+        inventory, "toolkit", toolkit->home->path, &toolkit->directories);
+    if (consumer)
+        consumer->version = version_text(toolkit->version);
+}
+
+static void add_lone_directory(struct inventory *inventory,
+                               const struct library_directory *directory)
+{
+    struct list one = {0};
+    list_add(&one, directory);
+    inventory_add_directory_consumer(inventory, "libraries", directory->directory->path, &one);
+}
+
+static bool belongs_to_a_consumer(const struct inventory *inventory,
+                                  const struct library_directory *directory)
+{
+    LIST_EACH(const struct consumer, consumer, &inventory->consumers)
+        if (list_has(&consumer->directories, directory))
+            return true;
+    return false;
+}
+
+void inventory_add_everything(struct inventory *inventory)
+{
+    inventory_discover_environments(inventory);
+    inventory_add_environment_consumers(inventory, &inventory->environments);
+    struct list applications = inventory_places(inventory, "applications");
+    LIST_EACH(const char, path, &applications)
+        if (tree_find_directory(inventory->tree, path))
+            inventory_add_application(inventory, tree_find(inventory->tree, path));
+    inventory_survey(inventory, true);
+    LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
+        add_toolkit_consumer(inventory, toolkit);
+    struct list shared = {0};
+    LIST_EACH(const struct library_directory, directory, &inventory->directories) {
+        if (directory->environment || !directory->entries.count)
+            continue;
+        list_add(&shared, directory);
+        if (!belongs_to_a_consumer(inventory, directory))
+            add_lone_directory(inventory, directory);
+    }
+    struct consumer *system =
+        inventory_add_directory_consumer(inventory, "any program", "/", &shared);
+    if (system)
+        system->kind = CONSUMER_SYSTEM;
+}
+
+/* The prefix of PREFIX/lib/pythonX.Y/site-packages/..., or NULL. */
+static struct file *prefix_around(struct file *file)
+{
+    for (; file != file->parent; file = file->parent)
+        if (text_ends(file->name, "-packages") && text_starts(file->parent->name, "python"))
+            return file->parent->parent->parent;
+    return NULL;
+}
+
+static void add_elf_consumer(struct inventory *inventory, struct file *entry,
+                             const struct list *directories)
+{
+    struct file *file = file_follow(entry), *prefix = prefix_around(entry);
+    const struct elf *elf = elf_of(file);
+    bool is_program = elf->is_program || (elf->interpreter && !elf->soname);
+    struct consumer *consumer = consumer_new(
+        inventory, is_program ? CONSUMER_PROGRAM : CONSUMER_LIBRARY, entry->name, entry->path);
+    struct environment *environment =
+        prefix && !is_program ? list_first(inventory_add_environments(inventory, prefix)) : NULL;
+    consumer->directories = *directories;
+    if (environment)
+        consumer_enter(inventory, consumer, environment);
+    if (is_program)
+        consumer->program = file->path;
+    else
+        list_add(&consumer->entry_files, entry->path);
+    struct list own = {0};
+    list_add(&own, entry->path);
+    consumer->cuda = cuda_of_files(inventory, &own);
+}
+
+static const char *add_file_target(struct inventory *inventory, struct file *entry)
+{
+    struct file *file = file_follow(entry), *prefix = entry->parent->parent;
+    if (text_starts(entry->name, "python") && text_equal(entry->parent->name, "bin") &&
+        directory_is_environment(prefix)) {
+        inventory_add_environment_consumers(inventory,
+                                            inventory_add_environments(inventory, prefix));
+        return NULL;
+    }
+    const struct elf *elf = elf_of(file);
+    if (elf->read_error)
+        return strerror(elf->read_error);
+    if (!elf->has_header && !name_is_shared_object(entry->name) && !elf_has_magic(file))
+        return "not an ELF file or a directory";
+    struct list beside = {0};
+    for (size_t i = 0; i < 2; i++) {
+        const char *path = path_join(file->parent->path, i ? "../lib" : ".");
+        const struct library_directory *directory =
+            text_starts(file->path, "/usr/bin/") ? NULL
+                                                 : inventory_add_directory(inventory, path, false);
+        if (directory)
+            list_add_once(&beside, directory);
+    }
+    add_elf_consumer(inventory, entry, &beside);
+    return NULL;
+}
+
+static bool is_lone_site(struct inventory *inventory, struct file *directory)
+{
+    return tree_glob(inventory->tree, directory->path, "*.dist-info").count > 0;
+}
+
+/* Returns whether the directory is one whole thing, whose inside needs no search. */
+static bool add_installation(struct inventory *inventory, struct file *directory)
+{
+    if (directory_is_environment(directory)) {
+        inventory_add_environment_consumers(inventory,
+                                            inventory_add_environments(inventory, directory));
+        return true;
+    }
+    if (is_lone_site(inventory, directory)) {
+        struct list one = {0};
+        list_add(&one, inventory_add_lone_site(inventory, directory));
+        inventory_add_environment_consumers(inventory, &one);
+        return true;
+    }
+    return inventory_add_application(inventory, directory);
+}
+
+struct search {
+    struct list files;       /* ELF files outside any installation */
+    struct list directories; /* struct library_directory */
+};
+
+static void collect_loose(struct inventory *inventory, struct file *directory,
+                          struct search *search)
+{
+    const struct library_directory *own = inventory_add_directory(inventory, directory->path, true);
+    if (own)
+        list_add(&search->directories, own);
+    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
+        struct file *file = file_find_entry(directory, entry->name);
+        if (file_is(file, FILE_REGULAR) && (name_is_shared_object(file->name) ||
+                                            ((file->status.mode & 0111) && elf_has_magic(file))))
+            list_add(&search->files, file);
+    }
+}
+
+static bool is_worth_entering(const struct file *directory)
+{
+    const char *name = directory->name;
+    if (directory->parent == directory->tree->root)
+        return !text_equal(name, "proc") && !text_equal(name, "sys") && !text_equal(name, "dev");
+    /* Package caches hold unpacked packages, which are not installations. */
+    if (text_equal(name, "pkgs") || text_equal(name, "node_modules"))
+        return false;
+    return *name != '.' || text_ends(name, "env") || text_ends(name, "envs") ||
+           text_equal(name, ".pixi") || text_equal(name, ".conda");
+}
+
+static void search_directory(struct inventory *inventory, struct file *directory, unsigned depth,
+                             struct search *search)
+{
+    progress_show("searching", directory->path);
+    if (directory != directory->parent && add_installation(inventory, directory)) {
+        struct file *nested = file_find_entry(directory, "envs");
+        if (file_is(nested, FILE_DIRECTORY))
+            search_directory(inventory, nested, 1, search);
+        return;
+    }
+    inventory_add_toolkit(inventory, directory->path, true);
+    collect_loose(inventory, directory, search);
+    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
+        struct file *child = depth ? file_find_entry(directory, entry->name) : NULL;
+        if (file_is(child, FILE_DIRECTORY) && is_worth_entering(child))
+            search_directory(inventory, child, depth - 1, search);
+        else if (file_is(child, FILE_LINK) && directory_is_environment(file_follow(child)))
+            add_installation(inventory, file_follow(child));
+    }
+}
+
+static bool in_toolkit(const struct inventory *inventory, const char *path)
+{
+    LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
+        if (path_within(path, toolkit->home->path) && file_find(toolkit->home, "bin/nvcc"))
+            return true;
+    return false;
+}
+
+static void add_search_results(struct inventory *inventory, const struct file *target,
+                               const struct search *search)
+{
+    struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
+    struct list covered = {0}, unused = {0};
+    size_t before = inventory->consumers.count;
+    /* A toolkit's own tools and samples expect launchers that set their paths. */
+    LIST_EACH(const char, path, &entries)
+        if (!in_toolkit(inventory, path))
+            add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
+    if (inventory->consumers.count > before)
+        return;
+    LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
+        if (path_within(toolkit->home->path, target->path)) {
+            add_toolkit_consumer(inventory, toolkit);
+            list_add_all(&covered, &toolkit->directories);
+        }
+    LIST_EACH(const struct library_directory, directory, &search->directories)
+        if (!list_has(&covered, directory) && !in_toolkit(inventory, directory->directory->path))
+            list_add(&unused, directory);
+    if (list_first(&search->directories) && !covered.count && in_toolkit(inventory, target->path))
+        list_add(&unused, list_first(&search->directories));
+    LIST_EACH(const struct library_directory, directory, &unused)
+        add_lone_directory(inventory, directory);
+}
+
+static const char *add_directory_target(struct inventory *inventory, struct file *directory)
+{
+    int error;
+    file_list(directory, &error);
+    if (error)
+        return strerror(error);
+    if (directory == directory->parent) {
+        inventory_add_everything(inventory);
+        return NULL;
+    }
+    struct search search = {0};
+    struct file *prefix = text_ends(directory->name, "-packages") ? prefix_around(directory) : NULL;
+    search_directory(inventory, prefix ? prefix : directory, DEEPEST_SEARCH, &search);
+    add_search_results(inventory, directory, &search);
+    return NULL;
+}
+
+static void drop_repeats(struct inventory *inventory, size_t first_new)
+{
+    for (size_t i = inventory->consumers.count; i-- > first_new;) {
+        const struct consumer *added = inventory->consumers.items[i];
+        for (size_t j = 0; j < first_new && !added->environment; j++) {
+            const struct consumer *old = inventory->consumers.items[j];
+            if (text_equal(old->location, added->location) && text_equal(old->name, added->name))
+                list_remove(&inventory->consumers, added);
+        }
+    }
+}
+
+const char *inventory_add_target(struct inventory *inventory, const char *path)
+{
+    struct file *file = tree_find(inventory->tree, path);
+    if (!file)
+        return strerror(errno);
+    size_t before = inventory->consumers.count;
+    const char *error = file_is(file, FILE_DIRECTORY)
+                            ? add_directory_target(inventory, file)
+                            : add_file_target(inventory, tree_find_entry(inventory->tree, path));
+    drop_repeats(inventory, before);
+    for (size_t i = before; i < inventory->consumers.count; i++)
+        ((struct consumer *)inventory->consumers.items[i])->named = file != file->parent;
+    return error;
+}

@@ -1,0 +1,67 @@
+#include "inventory/variables.h"
+
+#include "base/pairs.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+struct variables variables_from(char *const *assignments)
+{
+    struct variables variables = {0};
+    for (; *assignments; assignments++) {
+        const char *equals = strchr(*assignments, '=');
+        if (equals)
+            pairs_set(&variables.values, text_slice(*assignments, (size_t)(equals - *assignments)),
+                      text_copy(equals + 1));
+    }
+    return variables;
+}
+
+struct variables variables_copy(const struct variables *variables)
+{
+    return (struct variables){pairs_copy(&variables->values), pairs_copy(&variables->origins),
+                              variables->unknown_search_path};
+}
+
+const char *variables_get(const struct variables *variables, const char *name)
+{
+    return pairs_get(&variables->values, name);
+}
+
+static const char *origin_key(const char *name, const char *entry)
+{
+    return text_format("%s=%s", name, *entry ? path_tidy(entry) : "");
+}
+
+void variables_set(struct variables *variables, const char *name, const char *value,
+                   const char *origin)
+{
+    struct list before = text_split(variables_get(variables, name), ":");
+    struct list entries = text_split(origin ? value : NULL, ":");
+    LIST_EACH(const char, entry, &entries)
+        if (!list_has_text(&before, entry))
+            pairs_set(&variables->origins, origin_key(name, entry), origin);
+    pairs_set(&variables->values, name, value);
+}
+
+void variables_unset(struct variables *variables, const char *name)
+{
+    LIST_EACH(const struct pair, pair, &variables->values)
+        if (text_equal(pair->key, name))
+            list_remove(&variables->values, pair);
+}
+
+const char *variables_origin(const struct variables *variables, const char *name, const char *entry)
+{
+    return pairs_get(&variables->origins, origin_key(name, entry));
+}
+
+void variables_prepend(struct variables *variables, const char *name, const struct list *entries,
+                       const char *origin)
+{
+    const char *old = text_or(variables_get(variables, name), "");
+    if (entries->count)
+        variables_set(variables, name,
+                      text_format("%s%s%s", text_join(entries, ":"), *old ? ":" : "", old), origin);
+}

@@ -1,0 +1,9 @@
+/* Plays a consumer's load steps, and those of the libraries it loads, into an image. */
+#pragma once
+
+#include "loader/image.h"
+
+/* `traced` keeps each place that the loader tried. */
+struct image *process_build(struct loader_system *system, struct consumer *consumer, bool traced);
+/* The load that gives the process the driver's library, or fails to; NULL if it asks for none. */
+struct load *process_driver_load(const struct image *image);
