@@ -1,0 +1,157 @@
+#include "audit/audit.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "loader/process.h"
+#include "probe/probe.h"
+
+#include <string.h>
+
+static int compare_consumers(const void *left_item, const void *right_item)
+{
+    const struct consumer *left = left_item, *right = right_item;
+    bool left_is_bare = left->kind >= CONSUMER_DIRECTORY,
+         right_is_bare = right->kind >= CONSUMER_DIRECTORY;
+    return left_is_bare != right_is_bare ? left_is_bare - right_is_bare
+                                         : strcmp(left->location, right->location);
+}
+
+/* What any program gets adds nothing to the directories' own rows unless it mixes them. */
+static bool adds_nothing(const struct image *image)
+{
+    const struct file *directory = NULL;
+    if (image->consumer->kind != CONSUMER_SYSTEM)
+        return false;
+    LIST_EACH(const struct object, object, &image->objects) {
+        if (!object->library || object->library->library->driver)
+            continue;
+        if (directory && directory != object->file->parent)
+            return false;
+        directory = object->file->parent;
+    }
+    return true;
+}
+
+static void build_images(struct model *model, bool traced)
+{
+    struct list consumers = {0};
+    list_sort(&model->inventory->consumers, compare_consumers);
+    list_add_all(&consumers, &model->inventory->consumers);
+    LIST_EACH(struct consumer, consumer, &consumers) {
+        progress_show("modelling", consumer->location);
+        struct image *image = process_build(model->system, consumer, traced);
+        if (adds_nothing(image))
+            list_remove(&model->inventory->consumers, consumer);
+        else
+            list_add(&model->images, image);
+        elf_release_mappings();
+    }
+}
+
+struct image *audit_plain_image(struct model *model, struct environment *environment, bool traced)
+{
+    struct consumer *anyone = NEW(struct consumer);
+    *anyone = (struct consumer){.kind = CONSUMER_SYSTEM,
+                                .name = "any program",
+                                .location = "/",
+                                .variables = model->inventory->variables};
+    if (environment) {
+        consumer_enter(model->inventory, anyone, environment);
+        anyone->location = environment->prefix->path;
+    }
+    return image_start(model->system, anyone, NULL, traced);
+}
+
+static void find_driver(struct model *model)
+{
+    struct inventory *inventory = model->inventory;
+    model->bare_image = audit_plain_image(model, NULL, false);
+    struct request wish = {.name = knowledge_library(inventory->knowledge, "cuda")->soname,
+                           .stage = STAGE_USE};
+    const struct load *load = image_open(model->bare_image, &wish)->load;
+    const struct library_file *driver = load->object ? load->object->library : NULL;
+    if (driver && driver->library->driver && !driver->is_stub)
+        model->host->driver_library = driver;
+}
+
+struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
+                          const struct audit_options *options, const char **error)
+{
+    struct model *model = NEW(struct model);
+    model->inventory = inventory_new(tree, knowledge, &options->variables, options->every_home);
+    model->system = loader_system_read(model->inventory);
+    model->system->assumed = options->assumed;
+    if (options->predict_cache)
+        loader_predict_cache(model->system);
+    model->host = host_read(model->inventory, options->driver, &options->gpus);
+    model->whole_system = !options->targets.count;
+    if (model->whole_system)
+        inventory_add_everything(model->inventory);
+    LIST_EACH(const char, target, &options->targets) {
+        const char *cause = inventory_add_target(model->inventory, target);
+        if (cause) {
+            *error = text_format("%s: %s", target, cause);
+            return NULL;
+        }
+    }
+    find_driver(model);
+    build_images(model, options->traced);
+    return model;
+}
+
+static bool is_ignored_by(const struct finding *finding, const char *rule)
+{
+    const char *rest = text_after(rule, finding->id);
+    if (!rest || *rest != ':')
+        return rest && !*rest;
+    LIST_EACH(const char, path, &finding->paths)
+        if (text_matches(path, rest + 1))
+            return true;
+    return finding->environment && text_matches(finding->environment, rest + 1);
+}
+
+void audit_settle(struct model *model, const struct audit_options *options)
+{
+    LIST_EACH(struct finding, finding, &model->findings)
+        LIST_EACH(const char, rule, &options->ignored)
+            finding->ignored = finding->ignored || is_ignored_by(finding, rule);
+    findings_sort(model);
+}
+
+static void add_closing_notes(struct model *model)
+{
+    struct list shrunken = elf_shrunken_files();
+    LIST_EACH(const char, path, &shrunken)
+        inventory_note(model->inventory, path, "shrank while it was read; scan again");
+    LIST_EACH(const struct image, image, &model->images) {
+        struct consumer *consumer = image->consumer;
+        LIST_EACH(const struct object, object, &image->objects)
+            if (object->file && list_has_text(&shrunken, object->file->path))
+                consumer->unknown = "a file changed during the scan";
+        if (consumer->unknown)
+            inventory_note(model->inventory, consumer->location, "%s cannot be judged in full: %s",
+                           consumer->name, consumer->unknown);
+    }
+}
+
+void audit_judge(struct model *model, const struct audit_options *options)
+{
+    struct list probes = {0};
+    if (options->live != LIVE_NONE && model->inventory->tree->is_host)
+        probes = probes_run(model, options->probe_time_limit_ms);
+    checks_run(model);
+    probes_reconcile(model, &probes);
+    add_closing_notes(model);
+    audit_settle(model, options);
+    progress_clear();
+}
+
+struct model *audit_run(struct tree *tree, const struct knowledge *knowledge,
+                        const struct audit_options *options, const char **error)
+{
+    struct model *model = audit_model(tree, knowledge, options, error);
+    if (model)
+        audit_judge(model, options);
+    return model;
+}

@@ -1,0 +1,35 @@
+/* One audit from end to end: inventory, loader, checks and probe, over any tree. */
+#pragma once
+
+#include "checks/model.h"
+
+enum live_level { LIVE_NONE, LIVE_LOAD };
+
+struct audit_options {
+    struct list targets; /* paths; none means everything */
+    struct variables variables;
+    bool every_home;
+    const char *driver;   /* in place of the machine's, or NULL */
+    struct list gpus;     /* likewise: compute capabilities as text */
+    enum live_level live; /* a tree that is not the host's is never probed */
+    int probe_time_limit_ms;
+    struct list ignored; /* "ID" or "ID:PATH-GLOB" */
+    bool traced;         /* keep each place that the loader tries */
+    bool predict_cache;  /* judge as if ldconfig had just run */
+    struct list assumed; /* globs of library names to take as present */
+};
+
+/* The model, without findings. Returns NULL and sets `*error` if a target cannot be audited. */
+struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
+                          const struct audit_options *options, const char **error);
+/* Probes and checks a model. */
+void audit_judge(struct model *model, const struct audit_options *options);
+/* Marks the ignored findings and sorts them all; call it again after adding any. */
+void audit_settle(struct model *model, const struct audit_options *options);
+/* Both steps. */
+struct model *audit_run(struct tree *tree, const struct knowledge *knowledge,
+                        const struct audit_options *options, const char **error);
+
+/* A process that has loaded nothing yet: of the environment's Python or, given NULL, of any
+ * program. */
+struct image *audit_plain_image(struct model *model, struct environment *environment, bool traced);

@@ -1,0 +1,113 @@
+/* The wrong build of a framework, or of its add-on. */
+#include "checks/remedy.h"
+
+#include "base/text.h"
+
+static void check_cpu_build(struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer;
+    if (!consumer->framework->expects_gpu || !exam->model->host->gpus.count ||
+        pairs_get(&consumer->facts, "other_gpu"))
+        return;
+    struct finding *finding = finding_add(exam->model, consumer, "cpu-only-build", SEVERITY_WARNING,
+                                          "%s is built for the CPU only, and will not use the GPU",
+                                          consumer_label(consumer));
+    finding_add_path(finding,
+                     text_format("%s/%s", consumer->base, pairs_get(&consumer->facts, "package")));
+    bool by_conda =
+        consumer->package &&
+        text_equal(distribution_installer(exam->model->inventory, consumer->package), "conda");
+    finding->remedy = by_conda ? consumer->framework->conda_install : NULL;
+    if (!finding->remedy)
+        finding->remedy = text_or(remedy_fitting_build(exam), "install a build for CUDA");
+}
+
+/* The add-on's release for this host, from the index that the host's own build comes from. */
+static const char *companion_remedy(const struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer, *host = consumer->host;
+    struct list facts = {0};
+    facts_set_cuda(&facts, host->cuda);
+    LIST_EACH(const struct release, release, &consumer->framework->releases)
+        if (release->host && range_admits(release->host, host->number) &&
+            !pairs_get(&facts, "release"))
+            pairs_set(&facts, "release", version_text(release_newest(release)));
+    const char *command = pairs_expand(&facts, consumer->framework->install);
+    const char *arguments = command ? text_after(command, "pip install ") : NULL;
+    if (arguments)
+        return text_format("%s --force-reinstall --no-deps %s",
+                           remedy_pip(consumer->environment, "install"), arguments);
+    return command ? command
+                   : text_format("install a build of %s made for %s", consumer->name,
+                                 consumer_label(host));
+}
+
+static void report(struct examination *exam, bool unverified, const char *message)
+{
+    const struct consumer *consumer = exam->consumer;
+    struct finding *finding = finding_add(exam->model, consumer, "companion-mismatch",
+                                          unverified ? SEVERITY_WARNING : SEVERITY_ERROR, "%s %s",
+                                          consumer_label(consumer), message);
+    finding_add_path(finding,
+                     text_format("%s/%s", consumer->base, pairs_get(&consumer->facts, "package")));
+    finding->remedy =
+        consumer->host ? companion_remedy(exam) : text_format("reinstall %s", consumer->name);
+    /* Its missing symbols and its CUDA's libraries follow from this. */
+    list_add_all(&exam->explained, &exam->objects);
+    LIST_EACH(const struct request, request, &exam->image->requests)
+        list_add_all(&exam->explained, &request->unresolved);
+    exam->loads.count = 0;
+}
+
+static bool check_host_cuda(struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer, *host = consumer->host;
+    LIST_EACH(const struct rule, rule, &consumer->framework->rules) {
+        unsigned parts = rule->same_as_host == HOST_CUDA_MINOR ? 2 : 1;
+        if (rule->same_as_host == HOST_ANY || !range_admits(rule->versions, consumer->number) ||
+            version_agrees(version_cut(consumer->cuda, parts), host->cuda))
+            continue;
+        report(exam, rule->record.unverified,
+               text_format("is built for CUDA %s, and %s for CUDA %s", version_text(consumer->cuda),
+                           consumer_label(host), version_text(host->cuda)));
+        return true;
+    }
+    return false;
+}
+
+static bool has_missing_symbols(const struct examination *exam)
+{
+    LIST_EACH(const struct load, load, &exam->loads)
+        if (load->request->failed)
+            return true;
+    return false;
+}
+
+/* The add-on's own requirement outranks the table. Whether a mismatch is fatal shows in its
+ * symbols. */
+static void check_host_version(struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer, *host = consumer->host;
+    const struct release *release = framework_release(consumer->framework, consumer->number);
+    const char *range =
+        text_or(pairs_get(&consumer->facts, "host_version"), release ? release->host : NULL);
+    if (range && range_is_valid(range) && host->number.count && !range_admits(range, host->number))
+        report(exam, !has_missing_symbols(exam),
+               text_format("is built for %s %s, not for %s", host->name, range, host->version));
+}
+
+void check_companions(struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer;
+    const struct step *absent = list_first(&exam->image->absent_steps);
+    if (!consumer->framework)
+        return;
+    if (consumer->cpu_only && !(consumer->host && consumer->host->cpu_only))
+        check_cpu_build(exam);
+    if (absent)
+        report(
+            exam, absent->record.unverified,
+            text_or(pairs_expand(&consumer->facts, absent->absent), "lacks a file that it needs"));
+    else if (consumer->host && !check_host_cuda(exam))
+        check_host_version(exam);
+}

@@ -1,0 +1,101 @@
+/* Files that load but are not what their names promise: stubs, and links across sonames. */
+#include "checks/remedy.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+enum { FIRST_RELEASE_NUMBER = 100 }; /* from here on, a suffix is a driver release or a year */
+
+static bool is_table_soname(const struct knowledge *knowledge, const struct library *library,
+                            const char *name)
+{
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
+        if (text_equal(knowledge_soname(knowledge, library, toolkit_version(toolkit)), name))
+            return true;
+    return false;
+}
+
+bool name_misleads(const struct knowledge *knowledge, const char *name, const struct elf *elf)
+{
+    const struct library *named = knowledge_library_of_file(knowledge, name);
+    struct version promised = soname_version(name), real = soname_version(elf->soname);
+    if (!named || !elf->soname || text_equal(name, elf->soname))
+        return false;
+    if (named != knowledge_library_of_file(knowledge, elf->soname))
+        return true;
+    if (version_agrees(promised, real) || promised.part[0] >= FIRST_RELEASE_NUMBER ||
+        (named->free_major && promised.count > 1))
+        return false;
+    return promised.part[0] != real.part[0] || is_table_soname(knowledge, named, name);
+}
+
+static void report_misleading(struct examination *exam, struct load *load)
+{
+    const char *name = path_name(load->name);
+    struct finding *finding =
+        finding_add(exam->model, exam->consumer, "soname-mismatch", load_severity(exam, load),
+                    "%s asks for %s and gets %s, whose soname is %s", subject_of(exam->consumer),
+                    name, load->file->name, load->object->elf->soname);
+    finding_add_path(finding, load->opened_as);
+    finding_add_load(finding, exam->image, load);
+    struct list soname = text_words(name, "");
+    const char *removal = text_format("rm %s", text_shell_word(load->opened_as));
+    finding->remedy =
+        copy_on_disk(exam, name)
+            ? removal
+            : text_format("%s, then %s", removal, remedy_install(exam, &soname, NULL, NULL));
+    explain_object(exam, load->object);
+}
+
+static const char *stub_remedy(const struct examination *exam, const struct load *load)
+{
+    struct file *entry = tree_find_entry(exam->model->inventory->tree, load->opened_as);
+    const char *drop = remedy_drop_entry(exam->image, load);
+    const char *configured = loader_configured_at(exam->image->system, entry->parent);
+    bool among_stubs = directory_holds_stubs(entry->parent);
+    if (drop && (among_stubs || load->via == VIA_LD_PRELOAD))
+        return drop;
+    if (load->via == VIA_CACHE && among_stubs && configured)
+        return text_format("delete the line at %s, then run: sudo ldconfig", configured);
+    if (among_stubs && load->path_owner)
+        return text_format("relink %s without %s in its run path", load->path_owner->file->path,
+                           load->entry);
+    return text_format("rm %s%s%s", text_shell_word(entry->path), drop ? ", or " : "",
+                       text_or(drop, ""));
+}
+
+static void report_stub(struct examination *exam, struct load *load)
+{
+    const struct library *library = load->object->library->library;
+    struct finding *finding = NULL;
+    LIST_EACH(struct finding, other, &exam->model->findings)
+        if (other->consumer == exam->consumer && text_equal(other->id, "stub-loaded") &&
+            text_equal(path_parent(list_first(&other->paths)), load->file->parent->path))
+            finding = other;
+    if (!finding) {
+        /* Whoever opens the driver, under whatever name, has no other way to a GPU. */
+        enum severity severity = library->driver ? SEVERITY_ERROR : load_severity(exam, load);
+        finding = finding_add(exam->model, exam->consumer, "stub-loaded", severity,
+                              "%s will load a link-time stub as %s%s", subject_of(exam->consumer),
+                              path_name(load->name),
+                              library->stub_function
+                                  ? text_format(", so %s returns error %u", library->stub_function,
+                                                library->stub_returns)
+                                  : ", whose functions do nothing");
+        finding->remedy = stub_remedy(exam, load);
+    }
+    finding_add_load(finding, exam->image, load);
+    explain_object(exam, load->object);
+}
+
+void check_identities(struct examination *exam)
+{
+    LIST_EACH(struct load, load, &exam->loads) {
+        if (!load->object || load->via == VIA_LOADED)
+            continue;
+        if (name_misleads(exam->knowledge, path_name(load->name), load->object->elf))
+            report_misleading(exam, load);
+        else if (load_is_first(load) && load->object->library && load->object->library->is_stub)
+            report_stub(exam, load);
+    }
+}

@@ -1,0 +1,277 @@
+/* Loads that fail: the file is damaged, refused, off the search path or nowhere. */
+#include "checks/remedy.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "loader/process.h"
+#include "loader/search.h"
+
+#include <errno.h>
+
+static struct list searched_directories(const struct examination *exam, const struct load *load)
+{
+    struct list paths = search_directories(exam->image, load->requester), directories = {0};
+    struct list cached = loader_cached_directories(exam->image->system);
+    LIST_EACH(const char, path, &paths) {
+        const struct file *directory = tree_find_directory(exam->model->inventory->tree, path);
+        if (directory)
+            list_add_once(&directories, directory);
+    }
+    list_add_all(&directories, &cached);
+    return directories;
+}
+
+/* Findings of one kind for one consumer share a cause, and so one entry. */
+static struct finding *finding_for(struct examination *exam, const char *id, enum severity severity,
+                                   struct load *load)
+{
+    struct finding *finding = finding_add(exam->model, exam->consumer, id, severity, "%s", "");
+    LIST_EACH(struct finding, other, &exam->model->findings)
+        if (other != finding && other->consumer == finding->consumer && text_equal(other->id, id) &&
+            other->severity == finding->severity) {
+            list_remove(&exam->model->findings, finding);
+            finding = other;
+        }
+    list_add(&finding->loads, load);
+    return finding;
+}
+
+static struct list names_in(const struct finding *finding)
+{
+    struct list names = {0};
+    LIST_EACH(const struct load, load, &finding->loads)
+        list_add_text_once(&names, path_name(load->name));
+    return names;
+}
+
+static struct finding *report(struct examination *exam, const char *id, enum severity severity,
+                              struct load *load, const struct file *entry, const char *cause)
+{
+    struct finding *finding = finding_for(exam, id, severity, load);
+    struct list names = names_in(finding);
+    const struct library_file *library =
+        library_file_of(exam->model->inventory, (struct file *)entry);
+    finding->message = text_format("%s cannot load %s: %s", subject_of(exam->consumer),
+                                   text_enumerate(&names, 3), cause);
+    finding_add_detail(finding, (struct detail){path_name(load->name),
+                                                library ? library->version_text : NULL, entry->path,
+                                                load_reason(exam->image, load)});
+    finding_add_path(finding, library ? library->file->path : NULL);
+    return finding;
+}
+
+static const char *with_ldconfig(const struct examination *exam, const struct file *directory,
+                                 const char *command)
+{
+    return loader_configured_at(exam->image->system, directory)
+               ? text_format("sudo %s && sudo ldconfig", command)
+               : command;
+}
+
+static struct finding *report_link(struct examination *exam, struct load *load,
+                                   enum severity severity, struct file *directory)
+{
+    struct inventory *inventory = exam->model->inventory;
+    struct file *link = file_find_entry(directory, load->name);
+    const struct library_directory *listed =
+        inventory_add_directory(inventory, directory->path, false);
+    const struct file *real = entry_with_soname(exam, listed, load->name);
+    bool dangles = link && !file_follow(link) && errno != EACCES;
+    if (!dangles && (link || !real))
+        return NULL;
+    struct finding *finding =
+        dangles ? report(exam, "link-dangling", severity, load, link, "the link leads nowhere")
+                : report(exam, "link-missing", severity, load, real,
+                         "the library is there, but no link bears that name");
+    const char *path = path_join(directory->path, load->name);
+    finding_add_path(finding, path);
+    const char *command =
+        real ? with_ldconfig(exam, directory, remedy_link(real->name, path)) : NULL;
+    if (command && finding->remedy)
+        finding->remedy = text_format("%s; %s", finding->remedy, command);
+    else if (!finding->remedy)
+        finding->remedy = command ? command : remedy_restore(inventory, link);
+    return finding;
+}
+
+static const char *unreachable_remedy(const struct finding *finding)
+{
+    struct list directories = {0};
+    LIST_EACH(const struct detail, detail, &finding->details)
+        list_add_text_once(&directories, path_parent(detail->path));
+    return remedy_add_to_path(text_join(&directories, ":"));
+}
+
+struct finding *report_misplaced(struct examination *exam, struct load *load,
+                                 enum severity severity)
+{
+    struct list searched = searched_directories(exam, load);
+    LIST_EACH(struct file, directory, &searched) {
+        struct finding *finding = report_link(exam, load, severity, directory);
+        if (finding)
+            return finding;
+    }
+    const struct file *copy = copy_on_disk(exam, load->name);
+    if (!copy)
+        return NULL;
+    if (loader_configured_at(exam->image->system, copy->parent) &&
+        !load->requester->elf->no_default_paths) {
+        struct finding *finding =
+            report(exam, "cache-stale", severity, load, copy,
+                   "ld.so.conf names its directory, but ld.so.cache is out of date");
+        finding_add_path(finding, "/etc/ld.so.cache");
+        finding->remedy = "sudo ldconfig";
+        return finding;
+    }
+    struct finding *finding = report(exam, "library-unreachable", severity, load, copy,
+                                     "on disk, but off the search path");
+    finding->remedy = unreachable_remedy(finding);
+    if (!text_equal(copy->name, load->name))
+        finding->remedy = text_format(
+            "%s; %s", remedy_link(copy->name, path_join(copy->parent->path, load->name)),
+            finding->remedy);
+    return finding;
+}
+
+static void word_missing(struct examination *exam, struct finding *finding)
+{
+    struct list names = names_in(finding);
+    const struct load *first = list_first(&finding->loads);
+    finding->message = text_format("%s %s %s, which %s not installed%s", subject_of(exam->consumer),
+                                   finding->severity == SEVERITY_INFO ? "could use" : "needs",
+                                   text_enumerate(&names, 3), names.count > 1 ? "are" : "is",
+                                   exam->consumer->environment ? " for it" : "");
+    const struct recorded_file *lost = record_of_lost(exam, path_name(first->name));
+    const struct library_file *present = lost ? NULL : other_major(exam, path_name(first->name));
+    LIST_EACH(const struct load, load, &finding->loads)
+        finding_add_detail(finding, (struct detail){.name = path_name(load->name),
+                                                    .why = load_reason(exam->image, load)});
+    finding_add_path(finding, lost ? lost->path : NULL);
+    finding_add_path(finding, first->requester->file ? first->requester->file->path : NULL);
+    finding->remedy = lost ? remedy_reinstall(exam->model->inventory, lost->package)
+                           : remedy_install(exam, &names, NULL, NULL);
+    if (!present || finding->severity == SEVERITY_INFO)
+        return;
+    finding_add_detail(finding, (struct detail){present->elf->soname, present->version_text,
+                                                present->file->path,
+                                                "another major, which cannot stand in"});
+    if (exam->consumer->kind < CONSUMER_DIRECTORY)
+        finding->remedy =
+            text_format("%s; or %s", finding->remedy, remedy_other_build(exam, present));
+}
+
+static void report_refused(struct examination *exam, struct load *load)
+{
+    bool is_damaged = load->failure == FAILURE_DAMAGED;
+    LIST_EACH(const struct finding, other, &exam->model->findings)
+        if (other->consumer == exam->consumer && list_has_text(&other->paths, load->file->path))
+            return;
+    struct finding *finding = finding_add(
+        exam->model, exam->consumer, is_damaged ? "library-damaged" : "executable-stack",
+        load_severity(exam, load), "%s cannot load %s: %s", subject_of(exam->consumer),
+        path_name(load->name),
+        is_damaged ? text_format("the file %s", load->reason)
+                   : text_format("it asks for an executable stack, which glibc %s refuses",
+                                 version_text(exam->image->platform->glibc)));
+    finding_add_load(finding, exam->image, load);
+    finding->remedy =
+        is_damaged
+            ? remedy_restore(exam->model->inventory, load->file)
+            : text_format("upgrade the package, or clear the flag: patchelf --clear-execstack %s",
+                          text_shell_word(load->file->path));
+}
+
+/* A plain "pip install tensorflow" on a machine with no GPU is meant to run on the CPU. */
+static bool is_meant_for_cpu(const struct examination *exam)
+{
+    const struct framework *framework = exam->consumer->framework;
+    const struct host *host = exam->model->host;
+    if (!framework || !framework->runs_without_cuda || host->gpus.count || host->kernel_version)
+        return false;
+    LIST_EACH(const struct load, load, &exam->loads)
+        if (knowledge_library_of_file(exam->knowledge, path_name(load->name)) &&
+            load->request->need == NEED_REQUIRED && !load->request->lacks_driver &&
+            (load->file || copy_on_disk(exam, load->name) || other_major(exam, load->name)))
+            return false;
+    return true;
+}
+
+static bool is_driver(const struct examination *exam, const struct load *load)
+{
+    const struct library *library = knowledge_library_of_file(exam->knowledge, load->name);
+    return library && library->driver;
+}
+
+/* The driver's absence is the machine's fault, not the consumer's, unless the consumer cannot even
+ * start without it or wants a name that the installed driver lacks. */
+static void judge_absent_driver(struct examination *exam, struct load *load)
+{
+    const struct load *driver = process_driver_load(exam->image);
+    const struct host *host = exam->model->host;
+    if (driver && driver->object && text_ends(load->name, ".so") &&
+        !driver->object->library->is_stub) {
+        struct finding *finding = report(exam, "link-missing", load_severity(exam, load), load,
+                                         driver->file, "the driver has no link of that bare name");
+        const char *link = path_join(path_parent(driver->opened_as), load->name);
+        finding_add_path(finding, link);
+        finding->remedy = text_format("sudo %s && sudo ldconfig", remedy_link(driver->name, link));
+    } else if (load->request->stage == STAGE_START && !host->gpus.count && !host->driver_given) {
+        struct finding *finding = finding_add(
+            exam->model, exam->consumer, "driver-missing", SEVERITY_ERROR,
+            "%s cannot start without the NVIDIA driver's %s", exam->consumer->name, load->name);
+        finding_add_load(finding, exam->image, load);
+        finding_add_path(finding, exam->consumer->program);
+        finding->remedy = "run it on a machine with an NVIDIA GPU and its driver";
+    }
+}
+
+static bool already_told(const struct examination *exam, const struct load *load)
+{
+    LIST_EACH(const struct load, other, &exam->loads) {
+        if (other == load)
+            return false;
+        if (other->failure == FAILURE_NOT_FOUND && text_equal(other->name, load->name) &&
+            load_severity(exam, other) <= load_severity(exam, load))
+            return true;
+    }
+    return false;
+}
+
+static void judge_not_found(struct examination *exam, struct load *load, struct list *missing)
+{
+    const struct consumer *consumer = exam->consumer;
+    enum severity severity = is_meant_for_cpu(exam) && load->request->stage == STAGE_USE
+                                 ? SEVERITY_INFO
+                                 : load_severity(exam, load);
+    bool is_discovered_set = consumer->kind == CONSUMER_DIRECTORY && !consumer->named;
+    bool found_somewhere = copy_on_disk(exam, path_name(load->name));
+    if (consumer->variables.unknown_search_path && found_somewhere) {
+        exam->image->consumer->unknown =
+            text_format("%s sets LD_LIBRARY_PATH by a command, so whether %s is found is not known",
+                        consumer->variables.unknown_search_path, load->name);
+        return;
+    }
+    /* Whoever uses such a set will say where its neighbours are. */
+    if (load->request->need == NEED_QUIET || (is_discovered_set && found_somewhere))
+        return;
+    if (!report_misplaced(exam, load, severity))
+        list_add_once(missing, finding_for(exam, "library-missing", severity, load));
+}
+
+void check_failed_loads(struct examination *exam)
+{
+    struct list missing = {0};
+    LIST_EACH(struct load, load, &exam->loads) {
+        if (load->failure == FAILURE_NONE || already_told(exam, load))
+            continue;
+        if (load->failure != FAILURE_NOT_FOUND)
+            report_refused(exam, load);
+        else if (is_driver(exam, load))
+            judge_absent_driver(exam, load);
+        else
+            judge_not_found(exam, load, &missing);
+    }
+    LIST_EACH(struct finding, finding, &missing)
+        word_missing(exam, finding);
+}

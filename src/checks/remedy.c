@@ -1,0 +1,291 @@
+#include "checks/remedy.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "loader/search.h"
+
+#include <string.h>
+
+/* NVIDIA's wheels begin with CUDA 11 and lose their -cu suffix with 13; its cuDNN packages for
+ * Debian and RPM gain a CUDA suffix with cuDNN 9. */
+enum { FIRST_WHEEL_CUDA = 11, FIRST_PLAIN_WHEEL_CUDA = 13, FIRST_SUFFIXED_MAJOR = 9 };
+
+const char *remedy_pip(const struct environment *environment, const char *verb)
+{
+    if (!environment || !environment->interpreter)
+        return text_format("pip %s", verb);
+    const char *python = text_shell_word(environment->interpreter);
+    return environment->made_by_uv ? text_format("uv pip %s --python %s", verb, python)
+                                   : text_format("%s -m pip %s", python, verb);
+}
+
+static const struct environment *environment_of(const struct inventory *inventory,
+                                                const struct package *package)
+{
+    LIST_EACH(const struct environment, environment, &inventory->environments)
+        if (path_within(package->record, environment->prefix->path))
+            return environment;
+    return NULL;
+}
+
+const char *remedy_reinstall(struct inventory *inventory, const struct package *package)
+{
+    const char *name = text_shell_word(package->name);
+    const char *pinned =
+        text_shell_word(text_format("%s==%s", package->name, text_or(package->version, "")));
+    switch (package->manager) {
+    case MANAGER_PIP:
+        return text_format("%s --force-reinstall --no-deps %s",
+                           remedy_pip(environment_of(inventory, package), "install"), pinned);
+    case MANAGER_CONDA:
+        return text_format("conda install -p %s --force-reinstall %s",
+                           text_shell_word(package->base->path), pinned);
+    case MANAGER_DPKG:
+        return text_format("sudo apt-get install --reinstall %s", name);
+    case MANAGER_PACMAN:
+        return text_format("sudo pacman -S %s", name);
+    default:
+        return text_format("sudo dnf reinstall %s", name);
+    }
+}
+
+const char *remedy_restore(struct inventory *inventory, struct file *entry)
+{
+    const struct package *package = package_owning(inventory, entry);
+    return package ? remedy_reinstall(inventory, package)
+                   : text_format("restore %s from where it came, or remove it; no package owns it",
+                                 entry->path);
+}
+
+static bool searches_wheels(const struct examination *exam)
+{
+    LIST_EACH(const struct object, object, &exam->image->objects)
+        if (strstr(text_or(object->elf->runpath, text_or(object->elf->rpath, "")), "/nvidia/") ||
+            (object->file && strstr(object->file->path, "-packages/nvidia/")))
+            return true;
+    return false;
+}
+
+/* A wheel helps only a consumer that looks for one. */
+static bool manager_for(const struct examination *exam, struct version cuda, enum manager *manager)
+{
+    struct inventory *inventory = exam->model->inventory;
+    const struct environment *environment = exam->consumer->environment;
+    const struct package *package = exam->consumer->package;
+    bool is_conda = environment && environment->kind == ENVIRONMENT_CONDA;
+    bool by_conda =
+        is_conda && (!package || text_equal(distribution_installer(inventory, package), "conda"));
+    bool has_wheels = environment && cuda.part[0] >= FIRST_WHEEL_CUDA;
+    *manager = MANAGER_PIP;
+    if (has_wheels && !by_conda && searches_wheels(exam))
+        return true;
+    *manager = MANAGER_CONDA;
+    if (is_conda || system_manager(inventory, manager))
+        return true;
+    *manager = MANAGER_PIP;
+    return has_wheels;
+}
+
+static struct list facts_for(const struct knowledge *knowledge, const char *soname,
+                             struct version cuda)
+{
+    struct list facts = {0};
+    const struct toolkit *newest = knowledge_toolkit(knowledge, cuda);
+    unsigned major = soname_version(soname).part[0];
+    facts_set_cuda(&facts, cuda.count == 1 && newest ? toolkit_version(newest) : cuda);
+    pairs_set(&facts, "major", text_format("%u", major));
+    if (major < FIRST_SUFFIXED_MAJOR)
+        pairs_set(&facts, "cuda_suffix", "");
+    else if (cuda.count)
+        pairs_set(&facts, "cuda_suffix", text_format("-cuda-%u", cuda.part[0]));
+    if (cuda.count)
+        pairs_set(&facts, "wheel_suffix",
+                  cuda.part[0] < FIRST_PLAIN_WHEEL_CUDA ? text_format("-cu%u", cuda.part[0]) : "");
+    return facts;
+}
+
+static const char *requirement(const struct knowledge *knowledge, const char *soname,
+                               struct version cuda, const char *range, enum manager manager)
+{
+    const struct library *library = knowledge_library_of_file(knowledge, soname);
+    if (!library)
+        return NULL;
+    const struct library *front = knowledge_front(knowledge, library);
+    struct list facts = facts_for(knowledge, soname, cuda);
+    const char *name = pairs_expand(&facts, pairs_get(&front->packages, manager_names[manager]));
+    unsigned major = soname_version(soname).part[0];
+    if (!name || (manager != MANAGER_PIP && manager != MANAGER_CONDA))
+        return name;
+    /* conda-forge split its toolkit into libraries only with CUDA 12. */
+    if (manager == MANAGER_CONDA && cuda.count > 1 && cuda.part[0] < 12 &&
+        knowledge_soname(knowledge, library, cuda) && !library->soname)
+        return text_format("cudatoolkit=%s", version_text(cuda));
+    if (!range && major)
+        range = text_format(">=%u,<%u", major, major + 1);
+    return text_shell_word(text_format("%s%s", name, text_or(range, "")));
+}
+
+static const char *install_command(const struct examination *exam, enum manager manager)
+{
+    const struct environment *environment = exam->consumer->environment;
+    switch (manager) {
+    case MANAGER_PIP:
+        return remedy_pip(environment, "install");
+    case MANAGER_CONDA:
+        return text_format("conda install%s%s -c conda-forge", environment ? " -p " : "",
+                           environment ? text_shell_word(environment->prefix->path) : "");
+    case MANAGER_DPKG:
+        return "sudo apt-get install";
+    case MANAGER_PACMAN:
+        return "sudo pacman -S";
+    default:
+        return "sudo dnf install";
+    }
+}
+
+const char *remedy_install(const struct examination *exam, const struct list *sonames,
+                           const char *range, const struct package *owner)
+{
+    struct version cuda =
+        exam->consumer->cuda.count ? exam->consumer->cuda : image_cuda(exam->image);
+    enum manager manager = owner ? owner->manager : MANAGER_PIP;
+    struct list requirements = {0};
+    bool known = owner || manager_for(exam, cuda, &manager);
+    LIST_EACH(const char, soname, sonames) {
+        struct version own = knowledge_cuda_of_soname(exam->knowledge, soname);
+        const char *text =
+            requirement(exam->knowledge, soname,
+                        cuda.count && version_agrees(own, cuda) ? cuda : own, range, manager);
+        if (known && text)
+            list_add_text_once(&requirements, text);
+    }
+    const char *version = range ? text_format(" (version %s)", range) : "";
+    if (!requirements.count)
+        return text_format("install the package that provides %s%s%s%s", text_enumerate(sonames, 3),
+                           version, cuda.count ? " for CUDA " : "",
+                           text_or(version_text(cuda), ""));
+    return text_format("%s %s%s", install_command(exam, manager), text_join(&requirements, " "),
+                       manager == MANAGER_PIP || manager == MANAGER_CONDA ? "" : version);
+}
+
+const char *remedy_drop_entry(const struct image *image, const struct load *load)
+{
+    if (load->via != VIA_LD_LIBRARY_PATH && load->via != VIA_LD_PRELOAD)
+        return NULL;
+    if (load->via == VIA_LD_PRELOAD && list_has_text(&image->system->preloads, load->entry))
+        return text_format("take %s out of /etc/ld.so.preload", load->entry);
+    const char *origin = inventory_origin(image->system->inventory, &image->consumer->variables,
+                                          via_name(load->via), load->entry);
+    bool in_file = origin && *origin == '/';
+    return text_format("take %s out of %s%s%s", *load->entry ? load->entry : "the empty entry",
+                       via_name(load->via), in_file ? ", which gets it at " : "",
+                       in_file ? origin : "");
+}
+
+const char *remedy_add_to_path(const char *directory)
+{
+    return text_format("export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
+                       text_shell_word(directory));
+}
+
+const char *remedy_link(const char *target, const char *link)
+{
+    return text_format("ln -sfn %s %s", text_shell_word(target), text_shell_word(link));
+}
+
+static struct load without_variables(const struct examination *exam, const struct load *load)
+{
+    struct load trial = {.name = path_name(load->name), .requester = load->requester};
+    if (load->object && load->object->elf->soname)
+        trial.name = load->object->elf->soname;
+    search_library(exam->image, &trial, SEARCH_WITHOUT_VARIABLES);
+    return trial;
+}
+
+static bool entry_is_needed(const struct examination *exam, const struct load *culprit)
+{
+    LIST_EACH(const struct load, load, &exam->loads)
+        if (load->via == VIA_LD_LIBRARY_PATH && text_equal(load->entry, culprit->entry) &&
+            load->request->need == NEED_REQUIRED && !without_variables(exam, load).file)
+            return true;
+    return false;
+}
+
+const char *remedy_wrong_copy(const struct examination *exam, const struct load *load,
+                              const char *range)
+{
+    struct inventory *inventory = exam->model->inventory;
+    const char *drop = remedy_drop_entry(exam->image, load);
+    const struct file *intended = intended_copy(exam, load);
+    struct load otherwise = without_variables(exam, load);
+    bool has_other = otherwise.failure == FAILURE_NONE && !file_same(otherwise.file, load->file);
+    if (load->via == VIA_LD_PRELOAD || (drop && has_other && !entry_is_needed(exam, load)))
+        return drop;
+    if (intended && (drop || load->via == VIA_CACHE || load->via == VIA_DEFAULT))
+        return remedy_add_to_path(intended->parent->path);
+    const struct package *owner = package_owning(inventory, load->file);
+    bool is_own = path_within(load->file->path, exam->consumer->location);
+    struct list soname = {0};
+    list_add(&soname, otherwise.name);
+    if (!knowledge_library_of_file(exam->knowledge, otherwise.name) && owner)
+        return remedy_reinstall(inventory, owner);
+    return remedy_install(exam, &soname, range,
+                          is_own || !exam->consumer->environment || !searches_wheels(exam) ? owner
+                                                                                           : NULL);
+}
+
+const char *remedy_fitting_build(const struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer;
+    if (!consumer->framework)
+        return NULL;
+    struct machine_profile machine = profile_of(exam->model, exam->image);
+    const struct release *own = framework_release(consumer->framework, consumer->number);
+    struct advice advice = advice_best(exam->knowledge, consumer->framework, own, &machine);
+    if (!advice.build || advice.build == consumer->build)
+        advice = advice_best(exam->knowledge, consumer->framework, NULL, &machine);
+    const char *command = advice.build == consumer->build ? NULL : advice_command(&advice);
+    const char *arguments = command ? text_after(command, "pip install ") : NULL;
+    if (!arguments)
+        return command;
+    /* pip takes another build of the same release for the one that is installed. */
+    return text_format("%s %s%s", remedy_pip(consumer->environment, "install"),
+                       advice.release == own ? "--force-reinstall " : "", arguments);
+}
+
+static bool build_uses(const struct build *build, const struct library_file *library)
+{
+    struct version major = version_cut(soname_version(library->elf->soname), 1);
+    if (text_equal(library->library->family, "cudnn"))
+        return build->cudnn.count && version_agrees(build->cudnn, major);
+    return library->cuda.count && build->cuda.part[0] == library->cuda.part[0];
+}
+
+const char *remedy_other_build(const struct examination *exam, const struct library_file *present)
+{
+    const struct consumer *consumer = exam->consumer;
+    struct advice older = {0}, newer = {0};
+    for (size_t i = 0; consumer->framework && i < consumer->framework->releases.count; i++) {
+        const struct release *release = consumer->framework->releases.items[i];
+        LIST_EACH(const struct build, build, &release->builds) {
+            bool is_newer = version_compare(release_oldest(release), consumer->number) > 0;
+            struct advice *side = is_newer ? &newer : &older;
+            if (build_uses(build, present) &&
+                (!side->build || (version_compare(release_oldest(release),
+                                                  release_oldest(side->release)) < 0) == is_newer))
+                *side = (struct advice){consumer->framework, release, build, FIT_FULLY};
+        }
+    }
+    const char *name =
+        text_or(consumer->framework ? consumer->framework->title : NULL, consumer->name);
+    const char *label = library_label(exam->knowledge, present);
+    if (older.build)
+        return text_format("downgrade to the %s %s built for CUDA %s and %s", name,
+                           version_text(release_newest(older.release)),
+                           version_text(older.build->cuda), label);
+    if (newer.build)
+        return text_format("upgrade to %s %s or later, which works with %s", name,
+                           version_text(release_oldest(newer.release)), label);
+    return text_format("use a build of %s made for %s", name, label);
+}

@@ -1,0 +1,151 @@
+/* How a probe's process is started. Nothing is written to disk: all three files are in memory. */
+#include "probe/probe.h"
+
+#include "base/embedded.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "elf/symbols.h"
+#include "probe/stand_in.h"
+#include "probe/trust.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+_Static_assert((int)ANSWER_FD == CHILD_ANSWER_FD && (int)SCRIPT_FD == CHILD_FIRST_INPUT_FD,
+               "the probe expects its descriptors where a child gets them");
+
+static struct bytes probe_library(void)
+{
+    const struct embedded_file *file = embedded_files;
+    while (file->name && !text_ends(file->name, "/probe.so"))
+        file++;
+    return embedded_bytes(file);
+}
+
+static int add_input(struct child *child, const void *bytes, size_t size)
+{
+    int fd = memfd_create("cudaudit-probe", MFD_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    child->inputs[child->input_count++] = fd;
+    return write(fd, bytes, size) == (ssize_t)size ? 0 : ENOMEM;
+}
+
+static int prepare(struct child *child)
+{
+    const struct probe *probe = child->context;
+    BUFFER(script);
+    BUFFER(stand_in);
+    script_write(&probe->operations, &script);
+    stand_in_build(probe->image, &stand_in);
+    int error = add_input(child, script.bytes, script.length);
+    if (!error)
+        error = add_input(child, probe_library().start, probe_library().size);
+    return error ? error : add_input(child, stand_in.bytes, stand_in.length);
+}
+
+/* Only a true interpreter is started, and only one that takes preloads. */
+static bool runs_in_python(const struct image *image)
+{
+    const struct object *program = image->program;
+    struct symbol_query query = symbol_query_for("Py_Initialize", NULL);
+    if (!image->consumer->environment || !program->file || !program->elf->interpreter ||
+        (program->file->status.mode & 06000) || !(program->file->status.mode & 0111))
+        return false;
+    LIST_EACH(const char, name, &program->elf->needed)
+        if (text_starts(name, "libpython"))
+            return true;
+    return elf_defines(program->elf, &query, NULL);
+}
+
+/* Another user's code must not see the caller's secrets, so only what bears on loading is passed.
+ */
+static bool is_passed_on(const char *name)
+{
+    static const char *const prefixes[] = {"CUDA_", "CUDNN_", "CUBLAS_", "NVIDIA_",
+                                           "GLIBC_TUNABLES"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+static const char *library_path_for(const struct image *image)
+{
+    const char *own = text_or(variables_get(&image->consumer->variables, "LD_LIBRARY_PATH"), "");
+    const char *assumed = text_join(&image->assumed_path, ":");
+    if (image->program->file && !runs_in_python(image))
+        own = text_replace(text_replace(own, "${ORIGIN}", image->program->origin), "$ORIGIN",
+                           image->program->origin);
+    if (!*own || !*assumed)
+        return *own ? own : assumed;
+    return image->assumed_path_first ? text_format("%s:%s", assumed, own)
+                                     : text_format("%s:%s", own, assumed);
+}
+
+static struct list environment_for(const struct image *image)
+{
+    const struct variables *variables = &image->consumer->variables;
+    struct list settings = {0};
+    LIST_EACH(const struct pair, pair, &variables->values)
+        if (is_passed_on(pair->key))
+            list_add(&settings, text_format("%s=%s", pair->key, pair->value));
+    list_add(&settings, text_format("LD_LIBRARY_PATH=%s", library_path_for(image)));
+    list_add(&settings, text_format("LD_PRELOAD=/proc/self/fd/%d %s", PROBE_FD,
+                                    text_or(variables_get(variables, "LD_PRELOAD"), "")));
+    if (!runs_in_python(image))
+        list_add(&settings, "LD_BIND_NOW=1");
+    return settings;
+}
+
+static const char *obstacle_to(struct image *image)
+{
+    struct tree *tree = image->system->inventory->tree;
+    struct bytes own = probe_library();
+    if (bytes_u16(own, offsetof(Elf64_Ehdr, e_machine)) != image->platform->machine.machine ||
+        !image->platform->machine.is_64_bit)
+        return "it is built for another kind of machine";
+    if (!image->platform->has_libc || !tree_find(tree, image->platform->interpreter))
+        return "its loader is not glibc's, or is missing";
+    if (!tree_find_entry(tree, "/proc/self"))
+        return "/proc is not mounted";
+    if (image->program_provides && !runs_in_python(image))
+        return "its libraries take symbols from the program, which is never started";
+    return NULL;
+}
+
+struct child *launch_plan(struct probe *probe, int time_limit_ms)
+{
+    struct image *image = probe->image;
+    struct permission permission = {.refusal = obstacle_to(image)};
+    if (!permission.refusal)
+        permission = trust_judge(image);
+    if (permission.refusal) {
+        inventory_note(image->system->inventory, image->consumer->location,
+                       "was not loaded live: %s", permission.refusal);
+        return NULL;
+    }
+    struct child *child = NEW(struct child);
+    *child = (struct child){
+        .label = image->consumer->location,
+        .environment = environment_for(image),
+        .prepare = prepare,
+        .context = probe,
+        .switch_user = permission.switch_user,
+        .uid = permission.uid,
+        .gid = permission.gid,
+        .time_limit_ms = time_limit_ms,
+    };
+    /* If the preload failed, main would run: so the interpreter is given nothing to do. The
+     * stand-in goes through the loader, since a system may forbid executing a file in memory. */
+    bool in_python = runs_in_python(image);
+    child->program = in_python ? image->program->file->path : image->platform->interpreter;
+    child->arguments = text_words(in_python ? "python -E -S -c pass"
+                                            : text_format("ld.so /proc/self/fd/%d", STAND_IN_FD),
+                                  " ");
+    child->arguments.items[0] = (void *)child->program;
+    return child;
+}

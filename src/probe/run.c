@@ -1,0 +1,90 @@
+#include "probe/probe.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <sched.h>
+
+/* Each probe maps gigabytes, so more than a few at once only compete for the disk. */
+enum { MOST_PROBES_AT_ONCE = 8 };
+
+/* Equal for probes that would do the same to the same files, under whatever paths. */
+static const char *sharing_key(const struct probe *probe, const struct child *child)
+{
+    BUFFER(key);
+    buffer_format(&key, "%u %s\n", child->uid, text_join(&child->environment, "\n"));
+    LIST_EACH(const struct object, object, &probe->image->objects)
+        buffer_format(&key, "%s\n", object->file ? file_identity(object->file) : "");
+    LIST_EACH(const struct operation, operation, &probe->operations) {
+        bool is_fault =
+            operation->request && operation->request->failed && !operation->request->undone;
+        buffer_format(&key, "%c%s %s %s\n", operation->kind, operation->flags,
+                      is_fault ? probe->image->consumer->location : "", path_name(operation->name));
+    }
+    return buffer_finish(&key);
+}
+
+static bool has_anything_to_load(const struct image *image)
+{
+    return !image->consumer->cpu_only && (image->requests.count > 1 || image->program->file);
+}
+
+/* The live answer wins, provided that it came from the very file that the model has. */
+static void adopt_version(struct model *model, const struct probe *probe,
+                          const struct operation *operation)
+{
+    struct version live = operation_version(operation);
+    const struct object *reporter =
+        live.count ? image_reporter(probe->image, operation->subject->library->library) : NULL;
+    if (!reporter || !probe_mapped(probe, reporter->file) ||
+        image_find(probe->image, operation->subject->library->library) != operation->subject)
+        return;
+    struct library_file *library = library_file_of(model->inventory, reporter->file);
+    if (version_agrees(live, library->version) && live.count <= library->version.count)
+        return;
+    if (!version_agrees(live, library->version))
+        inventory_note(model->inventory, library->file->path,
+                       "reports version %s when it runs, though its %s says %s", version_text(live),
+                       library->version_source, library->version_text);
+    library->version = live;
+    library->version_text = version_text(live);
+    library->version_source = "live";
+}
+
+static size_t probes_at_once(void)
+{
+    cpu_set_t processors;
+    int count =
+        sched_getaffinity(0, sizeof(processors), &processors) == 0 ? CPU_COUNT(&processors) : 1;
+    return (size_t)MIN_OF(count, MOST_PROBES_AT_ONCE);
+}
+
+struct list probes_run(struct model *model, int time_limit_ms)
+{
+    struct list probes = {0}, children = {0};
+    struct map shared = {0};
+    LIST_EACH(struct image, image, &model->images) {
+        struct probe *probe = NEW(struct probe);
+        *probe = (struct probe){.image = image, .operations = script_operations(image)};
+        struct child *child =
+            has_anything_to_load(image) ? launch_plan(probe, time_limit_ms) : NULL;
+        if (!child)
+            continue;
+        const char *key = sharing_key(probe, child);
+        if (!(probe->child = map_get(&shared, key))) {
+            map_put(&shared, key, probe->child = child);
+            list_add(&children, child);
+        }
+        list_add(&probes, probe);
+    }
+    children_run(&children, probes_at_once());
+    LIST_EACH(struct probe, probe, &probes) {
+        answer_read(probe);
+        if (((const struct operation *)list_first(&probe->operations))->outcome != OUTCOME_NOT_RUN)
+            probe->image->consumer->live = "load";
+        LIST_EACH(const struct operation, operation, &probe->operations)
+            adopt_version(model, probe, operation);
+    }
+    return probes;
+}

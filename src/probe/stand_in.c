@@ -1,0 +1,99 @@
+#include "probe/stand_in.h"
+
+#include "base/text.h"
+#include "loader/search.h"
+
+#include <elf.h>
+#include <string.h>
+
+enum {
+    SEGMENT_HEADERS,
+    SEGMENT_INTERPRETER,
+    SEGMENT_LOAD,
+    SEGMENT_DYNAMIC,
+    SEGMENT_STACK,
+    SEGMENTS
+};
+enum { PAGE_ALIGNMENT = 0x10000 };
+
+struct fixed_part {
+    Elf64_Ehdr header;
+    Elf64_Phdr segments[SEGMENTS];
+    Elf64_Sym no_symbol;
+};
+
+static void add_entry(struct buffer *dynamic, Elf64_Sxword tag, uint64_t value)
+{
+    buffer_add_bytes(dynamic, &(Elf64_Dyn){tag, {value}}, sizeof(Elf64_Dyn));
+}
+
+static size_t add_string(struct buffer *strings, const char *text)
+{
+    size_t offset = strings->length;
+    buffer_add_bytes(strings, text, strlen(text) + 1);
+    return offset;
+}
+
+static Elf64_Phdr segment(uint32_t type, uint32_t flags, size_t offset, size_t size)
+{
+    return (Elf64_Phdr){.p_type = type,
+                        .p_flags = flags,
+                        .p_offset = offset,
+                        .p_vaddr = offset,
+                        .p_filesz = size,
+                        .p_memsz = size,
+                        .p_align = type == PT_LOAD ? PAGE_ALIGNMENT : sizeof(uint64_t)};
+}
+
+static Elf64_Ehdr header_for(const struct elf *machine)
+{
+    return (Elf64_Ehdr){
+        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+        .e_type = ET_DYN,
+        .e_machine = machine->machine,
+        .e_version = EV_CURRENT,
+        .e_phoff = offsetof(struct fixed_part, segments),
+        .e_ehsize = sizeof(Elf64_Ehdr),
+        .e_phentsize = sizeof(Elf64_Phdr),
+        .e_phnum = SEGMENTS,
+    };
+}
+
+void stand_in_build(const struct image *image, struct buffer *program)
+{
+    const struct object *original = image->program;
+    const char *run_path = text_or(original->elf->runpath, original->elf->rpath);
+    BUFFER(strings);
+    BUFFER(dynamic);
+    add_string(&strings, "");
+    size_t interpreter = add_string(&strings, image->platform->interpreter);
+    LIST_EACH(const char, name, &original->elf->needed)
+        add_entry(&dynamic, DT_NEEDED, add_string(&strings, search_expand(image, original, name)));
+    if (run_path)
+        add_entry(&dynamic, original->elf->runpath ? DT_RUNPATH : DT_RPATH,
+                  add_string(&strings, search_expand(image, original, run_path)));
+    while (strings.length % sizeof(uint64_t))
+        add_string(&strings, "");
+    struct fixed_part fixed = {.header = header_for(&image->platform->machine)};
+    add_entry(&dynamic, DT_FLAGS_1,
+              DF_1_PIE | (original->elf->no_default_paths ? DF_1_NODEFLIB : 0));
+    add_entry(&dynamic, DT_STRTAB, sizeof(fixed));
+    add_entry(&dynamic, DT_STRSZ, strings.length);
+    add_entry(&dynamic, DT_SYMTAB, offsetof(struct fixed_part, no_symbol));
+    add_entry(&dynamic, DT_SYMENT, sizeof(Elf64_Sym));
+    add_entry(&dynamic, DT_NULL, 0);
+
+    size_t dynamic_start = sizeof(fixed) + strings.length;
+    fixed.segments[SEGMENT_HEADERS] =
+        segment(PT_PHDR, PF_R, fixed.header.e_phoff, sizeof(fixed.segments));
+    fixed.segments[SEGMENT_INTERPRETER] = segment(PT_INTERP, PF_R, sizeof(fixed) + interpreter,
+                                                  strlen(image->platform->interpreter) + 1);
+    fixed.segments[SEGMENT_LOAD] = segment(PT_LOAD, PF_R | PF_W, 0, dynamic_start + dynamic.length);
+    fixed.segments[SEGMENT_DYNAMIC] =
+        segment(PT_DYNAMIC, PF_R | PF_W, dynamic_start, dynamic.length);
+    fixed.segments[SEGMENT_STACK] =
+        segment(PT_GNU_STACK, PF_R | PF_W | (original->elf->executable_stack ? PF_X : 0), 0, 0);
+    buffer_add_bytes(program, &fixed, sizeof(fixed));
+    buffer_add_bytes(program, strings.bytes, strings.length);
+    buffer_add_bytes(program, dynamic.bytes, dynamic.length);
+}
