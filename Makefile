@@ -1,0 +1,85 @@
+VERSION := 0.1.0
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+PYTHON ?= /usr/bin/python3
+CUDA_HOME ?= $(firstword $(wildcard /usr/local/cuda /opt/cuda))
+JOBS ?= $(shell nproc)
+
+PACKAGES := libelf yaml-0.1 jansson
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc -DCUDAUDIT_VERSION='"$(VERSION)"'
+SANITIZERS := $(if $(SANITIZE),-DCUDAUDIT_SANITIZE -fsanitize=address -fsanitize=undefined \
+	-fno-sanitize-recover=all -fno-omit-frame-pointer)
+# These are expanded late, since `make setup` may install what they ask for.
+PACKAGE_FLAGS = $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
+CUDA_FLAGS = $(if $(wildcard $(CUDA_HOME)/include/crt/host_defines.h), \
+	-DHAVE_CUDA_HEADERS -isystem $(CUDA_HOME)/include)
+
+# cudaudit runs where the loader is misconfigured, so by default it needs no loader.
+# LINK=shared is for distributions.
+LINK ?= $(if $(SANITIZE),shared,$(if $(filter /%,$(shell $(CC) -print-file-name=libelf.a)),static,shared))
+LINK_static = -static $(shell $(PKG_CONFIG) --static --libs $(PACKAGES))
+LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
+
+SOURCES := $(sort $(wildcard src/*/*.c))
+PROBE_SOURCES := $(sort $(wildcard src/probe/child/*.c))
+UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
+EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) $(BUILD)/probe.so
+OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded.o
+LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
+UNITS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup scan test units test-sanitized clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/cudaudit
+
+setup:
+	tools/setup.sh build $(if $(filter test%,$(MAKECMDGOALS)),test) $(if $(filter lint,$(MAKECMDGOALS)),lint)
+
+# Findings are the audit's result, not a failure of make.
+scan: $(BUILD)/cudaudit
+	@$< scan || [ $$? = 1 ]
+
+$(BUILD)/cudaudit: $(OBJECTS)
+	$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LINK_$(LINK)) $(LDLIBS)
+
+$(BUILD)/obj/%.o: src/%.c | $(SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/embedded.o: tools/embed.sh $(EMBEDDED) $(wildcard knowledge fixups)
+	@mkdir -p $(@D)
+	tools/embed.sh $(EMBEDDED) | $(CC) $(BASE_FLAGS) $(CFLAGS) -fno-lto -x c -c -o $@ -
+
+# The probe runs inside other programs, on any glibc from 2.28: it takes no sanitizer, names
+# libdl.so.2 although new glibcs have emptied it, and has a RUNPATH so that its own dlopen ignores
+# the program's RPATH.
+$(BUILD)/probe.so: $(PROBE_SOURCES) $(wildcard src/probe/child/*.h) src/probe/protocol.h | $(SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CUDA_FLAGS) -O2 -fPIC -fvisibility=hidden -shared -s -o $@ \
+		$(PROBE_SOURCES) -Wl,--no-as-needed,-z,now,-z,noexecstack -l:libdl.so.2 \
+		-Wl,--enable-new-dtags,-rpath,/proc/self/none
+
+$(BUILD)/unit/%: tests/unit/%.c $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_shared) -lcmocka
+
+units: $(UNITS)
+
+test: $(BUILD)/cudaudit $(UNITS)
+	CUDAUDIT=$(abspath $<) CUDAUDIT_UNIT_DIR=$(abspath $(BUILD)/unit) \
+		$(PYTHON) -m pytest -q -n $(JOBS) $(TESTS) $(if $(TESTS),,tests)
+
+test-sanitized: | $(SETUP)
+	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g' test
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard make/*.mk)
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,25 @@
+C_FILES := $(shell find src tests -name '*.[ch]')
+SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests $(wildcard packaging bench))
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+RUFF := $(BUILD)/lint-tools/bin/ruff
+
+.PHONY: lint format
+
+lint: $(TIDIED) $(RUFF)
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $(SHELL_FILES)
+	$(RUFF) check .
+	$(RUFF) format --check .
+
+format: $(RUFF)
+	clang-format -i $(C_FILES)
+	$(RUFF) format .
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy | $(SETUP)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) 2>$@.log || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+$(RUFF): | $(SETUP)
+	$(PYTHON) -m venv $(BUILD)/lint-tools
+	$(BUILD)/lint-tools/bin/pip install --quiet ruff==0.17.8

@@ -1,0 +1,61 @@
+/* The command line. A command is one file with one descriptor. */
+#pragma once
+
+#include "audit/audit.h"
+#include "report/report.h"
+
+enum status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
+
+/* What the options say, and what is made of them before a command runs. */
+struct invocation {
+    const struct command *command;
+    struct list operands;
+    const char *root;
+    const char *state_directory; /* as given, or NULL */
+    struct list variable_edits;  /* "NAME=VALUE", or "NAME" to unset */
+    struct list knowledge_directories;
+    const char *format;
+    int fail_on; /* the mildest severity that fails, or -1 */
+    bool wants_help, wants_version;
+
+    struct tree *tree;
+    const struct knowledge *knowledge;
+    struct audit_options audit;
+    struct report_options report;
+};
+
+struct option_spec {
+    const char *name;
+    const char *argument; /* its name in the help, or NULL for a flag; choices are "a|b" */
+    const char *help;
+    /* Returns NULL, or what is wrong with the value. */
+    const char *(*apply)(struct invocation *invocation, const char *value);
+};
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *formats;               /* "text|json"; NULL for all those of a report */
+    const struct option_spec *options; /* its own; ends with one that has no name; may be NULL */
+    enum status (*run)(struct invocation *invocation);
+};
+
+/* Both end with an empty entry. */
+extern const struct command *const commands[];
+extern const struct option_spec shared_options[];
+
+/* Returns NULL, or the usage mistake. */
+const char *arguments_parse(struct invocation *invocation, int count, char **arguments);
+/* Opens the tree, reads the knowledge and settles the variables. Returns NULL, or the trouble. */
+const char *invocation_prepare(struct invocation *invocation);
+const char *command_formats(const struct command *command);
+void help_print(FILE *out, const struct command *command);
+
+/* These print one line on stderr, and return STATUS_TROUBLE. */
+enum status cli_trouble(const char *format, ...) __attribute__((format(printf, 1, 2)));
+enum status cli_usage_mistake(const struct invocation *invocation, const char *mistake);
+
+/* Writes the report in the chosen format, and returns the status that --fail-on gives it. */
+enum status cli_report(const struct invocation *invocation, const struct model *model);
+enum status cli_status(const struct invocation *invocation, const struct model *model);

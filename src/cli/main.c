@@ -1,0 +1,44 @@
+#include "cli/cli.h"
+
+#include "base/progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+enum { DEFAULT_PROBE_TIME_LIMIT_MS = 60000 };
+
+static enum status run(struct invocation *invocation, int count, char **arguments)
+{
+    const char *mistake = arguments_parse(invocation, count, arguments);
+    if (mistake)
+        return cli_usage_mistake(invocation, mistake);
+    if (invocation->wants_help)
+        help_print(stdout, invocation->command);
+    else if (invocation->wants_version)
+        puts("cudaudit " CUDAUDIT_VERSION);
+    if (invocation->wants_help || invocation->wants_version)
+        return STATUS_CLEAN;
+    const char *trouble = invocation_prepare(invocation);
+    if (trouble)
+        return cli_trouble("%s", trouble);
+    progress_start();
+    return invocation->command->run(invocation);
+}
+
+int main(int count, char **arguments)
+{
+    struct invocation invocation = {
+        .format = "text",
+        .fail_on = SEVERITY_ERROR,
+        .audit = {.live = LIVE_LOAD, .probe_time_limit_ms = DEFAULT_PROBE_TIME_LIMIT_MS},
+    };
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no child could be awaited */
+    enum status status = run(&invocation, count, arguments);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    /* A reader that has seen enough, such as head, needs no message. */
+    return errno == EPIPE ? STATUS_TROUBLE
+                          : cli_trouble("cannot write the output: %s", strerror(errno));
+}

@@ -1,0 +1,169 @@
+/* The options that all commands share. */
+#include "cli/cli.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *set_root(struct invocation *invocation, const char *value)
+{
+    invocation->root = value;
+    return *value ? NULL : "needs a directory";
+}
+
+static const char *set_variable(struct invocation *invocation, const char *value)
+{
+    list_add(&invocation->variable_edits, value);
+    return *value != '=' && strchr(value, '=') ? NULL : "takes NAME=VALUE";
+}
+
+static const char *unset_variable(struct invocation *invocation, const char *value)
+{
+    list_add(&invocation->variable_edits, value);
+    return *value && !strchr(value, '=') ? NULL : "takes a NAME";
+}
+
+static const char *set_driver(struct invocation *invocation, const char *value)
+{
+    invocation->audit.driver = value;
+    return version_is_plain(value) && version_parse(value).part[0] >= 100
+               ? NULL
+               : "takes a driver's version, such as 550 or 550.54.14";
+}
+
+static const char *add_gpu(struct invocation *invocation, const char *value)
+{
+    struct list values = text_split(value, ",");
+    LIST_EACH(const char, one, &values)
+        if (!compute_capability_parse(one).count)
+            return "takes a compute capability, such as 8.6 or sm_86";
+    list_add_all(&invocation->audit.gpus, &values);
+    return NULL;
+}
+
+static const char *set_live(struct invocation *invocation, const char *value)
+{
+    invocation->audit.live = text_equal(value, "none") ? LIVE_NONE : LIVE_LOAD;
+    return NULL;
+}
+
+static const char *set_static(struct invocation *invocation, const char *value)
+{
+    (void)value;
+    return set_live(invocation, "none");
+}
+
+static const char *set_time_limit(struct invocation *invocation, const char *value)
+{
+    enum { LONGEST_S = 86400 };
+    struct version seconds = version_parse(value);
+    if (!version_is_plain(value) || seconds.count != 1 || !seconds.part[0] ||
+        seconds.part[0] > LONGEST_S)
+        return "takes a whole number of seconds, up to a day";
+    invocation->audit.probe_time_limit_ms = (int)seconds.part[0] * 1000;
+    return NULL;
+}
+
+static const char *set_format(struct invocation *invocation, const char *value)
+{
+    invocation->format = value ? value : "json";
+    return NULL;
+}
+
+static const char *set_fail_on(struct invocation *invocation, const char *value)
+{
+    invocation->fail_on = text_equal(value, "never")     ? -1
+                          : text_equal(value, "warning") ? SEVERITY_WARNING
+                                                         : SEVERITY_ERROR;
+    return NULL;
+}
+
+static const char *add_ignored(struct invocation *invocation, const char *value)
+{
+    list_add(&invocation->audit.ignored, value);
+    return NULL;
+}
+
+static const char *add_knowledge(struct invocation *invocation, const char *value)
+{
+    list_add(&invocation->knowledge_directories, value);
+    return NULL;
+}
+
+static const char *set_state_directory(struct invocation *invocation, const char *value)
+{
+    invocation->state_directory = value;
+    return *value ? NULL : "needs a directory";
+}
+
+static const char *set_verbose(struct invocation *invocation, const char *value)
+{
+    (void)value;
+    invocation->report.verbose = true;
+    return NULL;
+}
+
+static const char *ask_for_help(struct invocation *invocation, const char *value)
+{
+    (void)value;
+    invocation->wants_help = true;
+    return NULL;
+}
+
+static const char *ask_for_version(struct invocation *invocation, const char *value)
+{
+    (void)value;
+    invocation->wants_version = true;
+    return NULL;
+}
+
+const struct option_spec shared_options[] = {
+    {"root", "DIR", "take DIR as /; no code in it runs", set_root},
+    {"setenv", "NAME=VALUE", "set a variable of the modelled environment", set_variable},
+    {"unsetenv", "NAME", "unset one", unset_variable},
+    {"driver", "VERSION", "judge for this driver", set_driver},
+    {"gpu", "CC", "judge for this compute capability (8.6, sm_86); repeatable", add_gpu},
+    {"live", "none|load", "how far to confirm by running code", set_live},
+    {"static", NULL, "the same as --live none", set_static},
+    {"probe-timeout", "SECONDS", "the time limit of each live check (default 60)", set_time_limit},
+    {"format", "FORMAT", "the output's format", set_format},
+    {"json", NULL, "the same as --format json", set_format},
+    {"fail-on", "error|warning|never", "what gives exit status 1 (default error)", set_fail_on},
+    {"ignore", "ID[:PATH-GLOB]", "accept a finding; repeatable", add_ignored},
+    {"knowledge", "DIR", "YAML files that add to the built-in knowledge", add_knowledge},
+    {"state-dir", "DIR", "where journals and the last report are kept", set_state_directory},
+    {"verbose", NULL, "list every consumer, library and note", set_verbose},
+    {"help", NULL, "show this help", ask_for_help},
+    {"version", NULL, "show the version", ask_for_version},
+    {0},
+};
+
+static void apply_edit(struct variables *variables, const char *edit)
+{
+    const char *equals = strchr(edit, '=');
+    if (!equals) {
+        variables_unset(variables, edit);
+        return;
+    }
+    variables_set(variables, text_slice(edit, (size_t)(equals - edit)), equals + 1, "--setenv");
+}
+
+const char *invocation_prepare(struct invocation *invocation)
+{
+    const char *error = NULL;
+    invocation->tree = invocation->root ? tree_of_root(invocation->root) : tree_of_host();
+    if (!invocation->tree)
+        return text_format("%s: %s", invocation->root, strerror(errno));
+    if (!invocation->root)
+        invocation->audit.variables = variables_from(environ);
+    LIST_EACH(const char, edit, &invocation->variable_edits)
+        apply_edit(&invocation->audit.variables, edit);
+    invocation->audit.every_home = invocation->root || geteuid() == 0;
+    invocation->report.colour = isatty(STDOUT_FILENO) && !*text_or(getenv("NO_COLOR"), "") &&
+                                !text_equal(getenv("TERM"), "dumb");
+    invocation->knowledge = knowledge_load(&invocation->knowledge_directories, &error);
+    return error;
+}

@@ -1,0 +1,40 @@
+#include "cli/cli.h"
+
+#include "base/progress.h"
+#include "base/text.h"
+
+enum status cli_trouble(const char *format, ...)
+{
+    BUFFER(message);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    progress_clear();
+    fprintf(stderr, "cudaudit: %s\n", text_printable(buffer_text(&message)));
+    return STATUS_TROUBLE;
+}
+
+enum status cli_usage_mistake(const struct invocation *invocation, const char *mistake)
+{
+    const struct command *command = invocation->command;
+    return cli_trouble("%s; see cudaudit %s%s--help", mistake, command ? command->name : "",
+                       command ? " " : "");
+}
+
+enum status cli_status(const struct invocation *invocation, const struct model *model)
+{
+    for (int severity = SEVERITY_ERROR; severity <= invocation->fail_on; severity++)
+        if (report_count(model, (enum severity)severity))
+            return STATUS_FINDINGS;
+    return STATUS_CLEAN;
+}
+
+enum status cli_report(const struct invocation *invocation, const struct model *model)
+{
+    progress_clear();
+    for (const struct report_format *format = report_formats; format->name; format++)
+        if (text_equal(format->name, invocation->format))
+            format->write(stdout, model, &invocation->report);
+    return cli_status(invocation, model);
+}

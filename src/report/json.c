@@ -1,0 +1,174 @@
+#include "report/json.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "report/report.h"
+
+#include <string.h>
+
+json_t *json_of_text(const char *text)
+{
+    return text ? json_string(text_valid_utf8(text)) : json_null();
+}
+
+json_t *json_of_texts(const struct list *texts)
+{
+    json_t *array = json_array();
+    LIST_EACH(const char, text, texts)
+        json_array_append_new(array, json_of_text(text));
+    return array;
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, json_of_text(text));
+}
+
+static json_t *add_object(json_t *array)
+{
+    json_t *object = json_object();
+    json_array_append_new(array, object);
+    return object;
+}
+
+static json_t *add_array(json_t *object, const char *key)
+{
+    json_t *array = json_array();
+    json_object_set_new(object, key, array);
+    return array;
+}
+
+static json_t *json_of_host(const struct host *host)
+{
+    const struct library_file *library = host->driver_library;
+    json_t *driver = json_object(), *object = json_object();
+    set_text(driver, "kernel_version", host->kernel_version);
+    set_text(driver, "library_version", library ? library->version_text : NULL);
+    set_text(driver, "library", library ? library->file->path : NULL);
+    json_object_set_new(object, "driver", driver);
+    json_t *gpus = add_array(object, "gpus");
+    LIST_EACH(const struct gpu, gpu, &host->gpus) {
+        json_t *item = add_object(gpus);
+        set_text(item, "name", gpu->name);
+        set_text(item, "compute_capability", version_text(gpu->compute_capability));
+    }
+    return object;
+}
+
+static void describe_library(json_t *item, const struct library_file *library)
+{
+    set_text(item, "path", library->file->path);
+    set_text(item, "soname", library->elf->soname);
+    set_text(item, "version", library->version_text);
+    set_text(item, "version_source", library->version_source);
+    set_text(item, "package", library->package ? library->package->name : NULL);
+    set_text(item, "package_manager",
+             library->package ? manager_names[library->package->manager] : NULL);
+    json_object_set_new(item, "cuda_major",
+                        library->cuda.count ? json_integer(library->cuda.part[0]) : json_null());
+    json_object_set_new(item, "stub", json_boolean(library->is_stub));
+    set_text(item, "machine", library->elf->has_header ? elf_machine_name(library->elf) : NULL);
+    json_object_set_new(item, "needed", json_of_texts(&library->elf->needed));
+    struct list definitions = {0};
+    LIST_EACH(const char, name, &library->elf->version_definitions)
+        list_add_text_once(&definitions, name);
+    json_object_set_new(item, "version_definitions", json_of_texts(&definitions));
+    json_t *needs = add_array(item, "version_needs");
+    LIST_EACH(const struct version_need, need, &library->elf->version_needs)
+        json_array_append_new(needs, json_of_text(text_format("%s@%s", need->file, need->name)));
+}
+
+json_t *json_of_load(const struct load *load)
+{
+    bool loads = load->object && load->failure == FAILURE_NONE;
+    const struct file *requester = load->requester->file;
+    json_t *item = json_object();
+    /* cuDNN asks for a part by its full version first; the soname is what users know it by. */
+    const char *name = path_name(load->name),
+               *soname = load->object ? load->object->elf->soname : NULL;
+    bool is_series = soname && load == load->request->load && load->requester->library &&
+                     text_equal(soname_stem(name), soname_stem(soname)) &&
+                     version_agrees(soname_version(name), soname_version(soname));
+    set_text(item, "name", is_series ? soname : name);
+    set_text(item, "path", loads ? load->file->path : NULL);
+    set_text(item, "version", loads ? load_version(load) : NULL);
+    set_text(item, "via", via_name(load->via));
+    set_text(item, "requested_by", requester ? requester->path : NULL);
+    set_text(item, "requested_as", load->name);
+    json_object_set_new(item, "required", json_boolean(load->request->need == NEED_REQUIRED));
+    return item;
+}
+
+static void describe_consumer(json_t *item, const struct model *model, const struct image *image)
+{
+    const struct consumer *consumer = image->consumer;
+    set_text(item, "name", consumer->name);
+    set_text(item, "version", consumer->version);
+    set_text(item, "environment", consumer->location);
+    set_text(item, "verdict", verdict_names[model_verdict(model, consumer)]);
+    set_text(item, "built_for_cuda", version_text(consumer->cuda));
+    set_text(item, "live_level", consumer->live);
+    json_t *loads = add_array(item, "loads");
+    struct list listed = report_loads(image);
+    LIST_EACH(const struct load, load, &listed)
+        json_array_append_new(loads, json_of_load(load));
+}
+
+json_t *json_of_finding(const struct finding *finding)
+{
+    json_t *item = json_object();
+    set_text(item, "id", finding->id);
+    set_text(item, "severity", severity_names[finding->severity]);
+    set_text(item, "consumer", finding->consumer ? finding->consumer->name : NULL);
+    set_text(item, "environment", finding->environment);
+    set_text(item, "message", finding->message);
+    json_object_set_new(item, "paths", json_of_texts(&finding->paths));
+    set_text(item, "remedy", finding->remedy);
+    set_text(item, "live", live_names[finding->live]);
+    set_text(item, "live_note", finding->live_note);
+    json_t *details = add_array(item, "details");
+    LIST_EACH(const struct detail, detail, &finding->details) {
+        json_t *row = add_object(details);
+        set_text(row, "name", detail->name);
+        set_text(row, "version", detail->version);
+        set_text(row, "path", detail->path);
+        set_text(row, "why", detail->why);
+    }
+    return item;
+}
+
+json_t *json_of_report(const struct model *model)
+{
+    json_t *report = json_pack("{s:i}", "schema", REPORT_SCHEMA);
+    json_object_set_new(report, "host", json_of_host(model->host));
+    json_t *libraries = add_array(report, "libraries"), *consumers = add_array(report, "consumers");
+    json_t *findings = add_array(report, "findings"), *ignored = add_array(report, "ignored");
+    json_t *notes = add_array(report, "notes");
+    struct list listed = report_libraries(model);
+    LIST_EACH(const struct library_file, library, &listed)
+        describe_library(add_object(libraries), library);
+    LIST_EACH(const struct image, image, &model->images)
+        describe_consumer(add_object(consumers), model, image);
+    LIST_EACH(const struct finding, finding, &model->findings)
+        json_array_append_new(finding->ignored ? ignored : findings, json_of_finding(finding));
+    LIST_EACH(const struct note, note, &model->inventory->notes) {
+        json_t *item = add_object(notes);
+        set_text(item, "path", note->path);
+        set_text(item, "message", note->message);
+    }
+    return report;
+}
+
+/* ASCII only, so that no control character of any kind reaches a terminal. */
+void json_write(FILE *out, json_t *value)
+{
+    json_dumpf(value, out, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    fputc('\n', out);
+    json_decref(value);
+}
+
+void report_json(FILE *out, const struct model *model, const struct report_options *options)
+{
+    (void)options;
+    json_write(out, json_of_report(model));
+}

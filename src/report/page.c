@@ -1,0 +1,197 @@
+#include "report/page.h"
+
+#include "base/memory.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { COLUMN_GAP = 2, MOST_COLUMNS = 8, HANG = 2 };
+
+const char *page_tinted(const struct page *page, enum tint tint, const char *text)
+{
+    static const char *const codes[] = {[TINT_RED] = "1;31",
+                                        [TINT_YELLOW] = "1;33",
+                                        [TINT_GREEN] = "32",
+                                        [TINT_DIM] = "2",
+                                        [TINT_BOLD] = "1"};
+    return page->colour && tint && *text ? text_format("\033[%sm%s\033[0m", codes[tint], text)
+                                         : text;
+}
+
+/* Widths count bytes, which is never too few; cuts keep to whole characters. */
+static size_t character_start(const char *text, size_t at)
+{
+    while (at && (text[at] & 0xc0) == 0x80)
+        at--;
+    return at;
+}
+
+static size_t break_point(const char *text, size_t room, size_t next_room)
+{
+    if (strlen(text) <= room)
+        return strlen(text);
+    size_t at = room;
+    while (at && text[at] != ' ')
+        at--;
+    if (at || (room < next_room && strcspn(text, " ") <= next_room))
+        return at;
+    return character_start(text, room);
+}
+
+/* A word that is too long for any line is broken, and continues at the margin. */
+static void wrap(const struct page *page, size_t column, size_t indent, const char *text,
+                 bool is_command)
+{
+    size_t width = PAGE_WIDTH - (is_command ? strlen(" \\") : 0);
+    for (;;) {
+        size_t room = column < width ? width - column : 0;
+        size_t length = break_point(text, room, width - indent);
+        bool mid_word = length && text[length] != ' ';
+        fwrite(text, 1, length, page->out);
+        text += length + strspn(text + length, " ");
+        if (!*text)
+            break;
+        column = mid_word && is_command ? 0 : indent;
+        fprintf(page->out, "%s\n%*s",
+                !is_command || !length ? ""
+                : mid_word             ? "\\"
+                                       : " \\",
+                (int)column, "");
+    }
+    fputc('\n', page->out);
+}
+
+static size_t put_label(const struct page *page, size_t indent, enum tint tint, const char *label)
+{
+    label = text_printable(label);
+    fprintf(page->out, "%*s%s%s", (int)indent, "", page_tinted(page, tint, label),
+            *label ? " " : "");
+    return indent + strlen(label) + (*label != '\0');
+}
+
+void page_paragraph(const struct page *page, size_t indent, enum tint tint, const char *label,
+                    const char *text)
+{
+    wrap(page, put_label(page, indent, tint, label), indent + HANG, text_printable(text), false);
+}
+
+void page_remedy(const struct page *page, size_t indent, const char *label, const char *text)
+{
+    bool is_command = pattern_find("^(sudo|ln|rm|uv|pip|conda|export|cudaudit|/[^ ]*) ", text) &&
+                      !strstr(text, "; or ") && !strstr(text, ", ");
+    wrap(page, put_label(page, indent, TINT_BOLD, label), indent + HANG, text_printable(text),
+         is_command);
+}
+
+const char *page_shorten(const char *text, size_t width)
+{
+    size_t length = strlen(text = text_printable(text));
+    if (length <= width || width < 8)
+        return text;
+    size_t head = character_start(text, (width - 3) / 3), tail = length - (width - 3 - head);
+    while ((text[tail] & 0xc0) == 0x80)
+        tail++;
+    return text_format("%.*s...%s", (int)head, text, text + tail);
+}
+
+struct list *page_row(struct list *rows)
+{
+    list_add(rows, NEW(struct list));
+    return list_last(rows);
+}
+
+static void fit_widths(const struct list *rows, size_t widths[MOST_COLUMNS])
+{
+    size_t total = 0;
+    LIST_EACH(const struct list, row, rows)
+        for (size_t i = 0; i < row->count && i < MOST_COLUMNS; i++)
+            widths[i] = MAX_OF(widths[i],
+                               MIN_OF(strlen(text_printable(row->items[i])), (size_t)PAGE_WIDTH));
+    for (size_t i = 0; i < MOST_COLUMNS && widths[i]; i++)
+        total += widths[i] + (i ? COLUMN_GAP : 0);
+    for (; total > PAGE_WIDTH; total--) {
+        size_t widest = 0;
+        for (size_t i = 1; i < MOST_COLUMNS; i++)
+            widest = widths[i] > widths[widest] ? i : widest;
+        widths[widest]--;
+    }
+}
+
+void page_table(const struct page *page, const struct list *rows,
+                enum tint (*tint_of)(const char *))
+{
+    size_t widths[MOST_COLUMNS] = {0};
+    fit_widths(rows, widths);
+    LIST_EACH(const struct list, row, rows)
+        for (size_t i = 0; i < row->count && i < MOST_COLUMNS; i++) {
+            bool is_last = i + 1 == row->count;
+            const char *cell = page_shorten(row->items[i], widths[i]);
+            enum tint tint = row == list_first(rows) ? TINT_DIM
+                             : is_last && tint_of    ? tint_of(cell)
+                                                     : TINT_NONE;
+            fprintf(page->out, "%s%*s", page_tinted(page, tint, cell),
+                    is_last ? 0 : (int)(widths[i] - strlen(cell)) + COLUMN_GAP,
+                    is_last ? "\n" : "");
+        }
+}
+
+enum tint severity_tint(enum severity severity)
+{
+    return severity == SEVERITY_ERROR     ? TINT_RED
+           : severity == SEVERITY_WARNING ? TINT_YELLOW
+                                          : TINT_DIM;
+}
+
+enum tint verdict_tint(const char *verdict)
+{
+    return text_equal(verdict, verdict_names[VERDICT_OK])       ? TINT_GREEN
+           : text_equal(verdict, verdict_names[VERDICT_BROKEN]) ? TINT_RED
+                                                                : TINT_YELLOW;
+}
+
+static void put_detail(const struct page *page, const struct detail *detail,
+                       const struct detail *previous)
+{
+    enum { DETAIL_INDENT = 2, WHY_INDENT = 6 };
+    const char *what = detail->path ? detail->path : detail->name;
+    if (detail->name && detail->path && !text_ends(detail->path, detail->name))
+        what = text_format("%s => %s", detail->name, detail->path);
+    if (detail->version)
+        what = text_format("%s (%s)", what, detail->version);
+    bool repeats = previous && text_equal(previous->why, detail->why);
+    if (what && detail->why && !repeats && strlen(what) + strlen(detail->why) + 4 <= PAGE_WIDTH) {
+        page_paragraph(page, DETAIL_INDENT, TINT_NONE, "",
+                       text_format("%s: %s", what, detail->why));
+        return;
+    }
+    if (what)
+        page_paragraph(page, DETAIL_INDENT, TINT_NONE, "", what);
+    if (detail->why && !repeats)
+        page_paragraph(page, what ? WHY_INDENT : DETAIL_INDENT, TINT_NONE, "", detail->why);
+}
+
+void page_finding(const struct page *page, const struct finding *finding)
+{
+    const struct detail *previous = NULL;
+    page_paragraph(page, 0, severity_tint(finding->severity),
+                   text_format("%s[%s]:", severity_names[finding->severity], finding->id),
+                   finding->message);
+    bool names_place = !finding->environment || strstr(finding->message, finding->environment);
+    LIST_EACH(const struct detail, detail, &finding->details) {
+        put_detail(page, detail, previous);
+        names_place =
+            names_place || (detail->path && text_starts(detail->path, finding->environment));
+        previous = detail;
+    }
+    const char *first_path = list_first(&finding->paths);
+    if (!finding->details.count && first_path && !strstr(finding->message, first_path))
+        page_paragraph(page, 2, TINT_NONE, "", first_path);
+    else if (!names_place && !text_equal(finding->environment, "/"))
+        page_paragraph(page, 2, TINT_NONE, "in", finding->environment);
+    if (finding->live_note)
+        page_paragraph(page, 2, TINT_NONE, text_format("%s:", live_names[finding->live]),
+                       finding->live_note);
+    if (finding->remedy)
+        page_remedy(page, 2, "fix:", finding->remedy);
+}

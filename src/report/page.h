@@ -1,0 +1,32 @@
+/* Text for a terminal of 100 columns. Whatever goes through here is made printable. */
+#pragma once
+
+#include "checks/model.h"
+
+#include <stdio.h>
+
+enum { PAGE_WIDTH = 100 };
+enum tint { TINT_NONE, TINT_RED, TINT_YELLOW, TINT_GREEN, TINT_DIM, TINT_BOLD };
+
+struct page {
+    FILE *out;
+    bool colour;
+};
+
+const char *page_tinted(const struct page *page, enum tint tint, const char *text);
+/* A label, then text that wraps at spaces and continues two columns further in. */
+void page_paragraph(const struct page *page, size_t indent, enum tint tint, const char *label,
+                    const char *text);
+/* The same for something to do: a command wraps with backslashes, so that it can be pasted. */
+void page_remedy(const struct page *page, size_t indent, const char *label, const char *text);
+/* Cuts the middle out of a text that is longer than `width`. */
+const char *page_shorten(const char *text, size_t width);
+/* Rows are lists of strings, the first row the headings. The widest columns are shortened to fit.
+ * `tint_of`, which may be NULL, colours the last column. */
+void page_table(const struct page *page, const struct list *rows,
+                enum tint (*tint_of)(const char *));
+struct list *page_row(struct list *rows);
+
+enum tint severity_tint(enum severity severity);
+enum tint verdict_tint(const char *verdict);
+void page_finding(const struct page *page, const struct finding *finding);

@@ -1,0 +1,128 @@
+#include "report/report.h"
+
+#include "base/text.h"
+
+const struct report_format report_formats[] = {
+    {"text", report_text},
+    {"json", report_json},
+    {0},
+};
+
+static int compare_libraries(const void *left, const void *right)
+{
+    return file_compare(((const struct library_file *)left)->file,
+                        ((const struct library_file *)right)->file);
+}
+
+static void add_library(struct list *libraries, struct map *seen,
+                        const struct library_file *library)
+{
+    if (library && !map_get(seen, library->file->path)) {
+        map_put(seen, library->file->path, library);
+        list_add(libraries, library);
+    }
+}
+
+struct list report_libraries(const struct model *model)
+{
+    struct list libraries = {0};
+    struct map seen = {0};
+    add_library(&libraries, &seen, model->host->driver_library);
+    LIST_EACH(const struct library_directory, directory, &model->inventory->directories)
+        for (size_t i = 0; directory->audited && i < directory->entries.count; i++)
+            add_library(&libraries, &seen,
+                        library_file_of(model->inventory, directory->entries.items[i]));
+    LIST_EACH(const struct image, image, &model->images)
+        LIST_EACH(const struct object, object, &image->objects)
+            add_library(&libraries, &seen, object->library);
+    list_sort(&libraries, compare_libraries);
+    return libraries;
+}
+
+static bool is_runtime(const struct image *image, const struct load *load)
+{
+    const struct knowledge *knowledge = image->system->inventory->knowledge;
+    return text_matches_any(load->name, knowledge_list(knowledge, "system-libraries"));
+}
+
+struct list report_loads(const struct image *image)
+{
+    struct list all = image_loads(image), loads = {0}, failed_names = {0};
+    LIST_EACH(const struct load, load, &all) {
+        bool is_own = load == load->request->load || !load->requester->load;
+        bool is_listed = load->failure != FAILURE_NONE
+                             ? list_add_text_once(&failed_names, load->name)
+                             : load_is_first(load) &&
+                                   (load->object->library || (is_own && !is_runtime(image, load)));
+        if (is_listed)
+            list_add(&loads, load);
+    }
+    return loads;
+}
+
+const char *report_version_cell(const struct image *image, const char *library_name)
+{
+    const struct knowledge *knowledge = image->system->inventory->knowledge;
+    const struct library *library = knowledge_library(knowledge, library_name);
+    const struct object *reporter = image_reporter(image, library);
+    if (!reporter)
+        return "-";
+    struct version version = reporter->library->version;
+    LIST_EACH(const struct object, object, &image->objects)
+        if (object->library && knowledge_front(knowledge, object->library->library) == library &&
+            version_agrees(version_cut(object->library->version, 1), version) &&
+            !version_agrees(object->library->version, version))
+            return "mixed";
+    return text_or(reporter->library->version_text, "?");
+}
+
+size_t report_count(const struct model *model, enum severity severity)
+{
+    size_t count = 0;
+    LIST_EACH(const struct finding, finding, &model->findings)
+        count += !finding->ignored && finding->severity == severity;
+    return count;
+}
+
+static const char *gpu_text(const struct gpu *gpu)
+{
+    const char *capability = version_text(gpu->compute_capability);
+    if (!gpu->name)
+        return capability ? text_format("compute capability %s", capability) : "unknown";
+    return capability ? text_format("%s (%s)", gpu->name, capability) : gpu->name;
+}
+
+const char *report_host_line(const struct model *model)
+{
+    const struct host *host = model->host;
+    const char *driver = text_or(host->kernel_version,
+                                 host->driver_library ? host->driver_library->version_text : NULL);
+    const char *cuda =
+        version_text(knowledge_cuda_of_driver(model->inventory->knowledge, version_parse(driver)));
+    BUFFER(line);
+    buffer_format(&line, "Driver %s",
+                  text_or(driver, host->driver_library ? "of unknown version" : "none"));
+    if (cuda)
+        buffer_format(&line, " (CUDA %s)", cuda);
+    if (!host->gpus.count)
+        buffer_add(&line, "   GPU none");
+    for (size_t first = 0, last = 0; first < host->gpus.count; first = ++last) {
+        const char *text = gpu_text(host->gpus.items[first]);
+        while (last + 1 < host->gpus.count &&
+               text_equal(gpu_text(host->gpus.items[last + 1]), text))
+            last++;
+        buffer_format(&line, "   GPU %zu%s: %s", first,
+                      last > first ? text_format("-%zu", last) : "", text);
+    }
+    return buffer_finish(&line);
+}
+
+const char *report_summary(const struct model *model)
+{
+    size_t errors = report_count(model, SEVERITY_ERROR),
+           warnings = report_count(model, SEVERITY_WARNING);
+    size_t ignored = model->findings.count - errors - warnings - report_count(model, SEVERITY_INFO);
+    return text_format("%zu error%s, %zu warning%s%s", errors, errors == 1 ? "" : "s", warnings,
+                       warnings == 1 ? "" : "s",
+                       ignored ? text_format(", %zu ignored", ignored) : "");
+}

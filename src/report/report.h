@@ -1,0 +1,35 @@
+/* The formats of a scan's report, and what they share. */
+#pragma once
+
+#include "checks/model.h"
+
+#include <stdio.h>
+
+struct report_options {
+    bool colour;
+    bool verbose;
+};
+
+struct report_format {
+    const char *name;
+    void (*write)(FILE *out, const struct model *model, const struct report_options *options);
+};
+
+/* Ends with one that has no name. */
+extern const struct report_format report_formats[];
+
+void report_text(FILE *out, const struct model *model, const struct report_options *options);
+void report_json(FILE *out, const struct model *model, const struct report_options *options);
+
+/* The libraries of the audited directories and those that were loaded, by path. */
+struct list report_libraries(const struct model *model);
+/* The loads worth listing: CUDA libraries, the consumer's own entry files, and failures. */
+struct list report_loads(const struct image *image);
+/* The version of a library in the process: its number, "mixed", "?" if unknown, or "-". */
+const char *report_version_cell(const struct image *image, const char *library_name);
+/* Findings of that severity that are not ignored. */
+size_t report_count(const struct model *model, enum severity severity);
+/* "Driver 580.178.04 (CUDA 13.0)   GPU 0: NVIDIA H200 (9.0)" */
+const char *report_host_line(const struct model *model);
+/* "2 errors, 1 warning" */
+const char *report_summary(const struct model *model);

@@ -1,0 +1,106 @@
+/* The report for people: the verdicts first, then each cause once. */
+#include "report/report.h"
+
+#include "base/text.h"
+#include "report/page.h"
+
+/* So that a healthy machine's report fits one screen. */
+enum { MOST_HEALTHY_ROWS = 12, MOST_NOTES = 4 };
+
+static const char *cuda_cell(const struct image *image)
+{
+    if (image->consumer->cpu_only)
+        return "CPU";
+    return text_or(version_text(image_cuda(image)), "-");
+}
+
+static void put_consumers(const struct page *page, const struct model *model, bool verbose)
+{
+    struct list rows = {0};
+    size_t healthy = 0;
+    *page_row(&rows) = text_words("ENVIRONMENT CONSUMER CUDA cuDNN cuBLAS VERDICT", " ");
+    LIST_EACH(const struct image, image, &model->images) {
+        enum verdict verdict = model_verdict(model, image->consumer);
+        if (verdict == VERDICT_OK && ++healthy > MOST_HEALTHY_ROWS && !verbose)
+            continue;
+        struct list *row = page_row(&rows);
+        list_add(row, image->consumer->location);
+        list_add(row, consumer_label(image->consumer));
+        list_add(row, cuda_cell(image));
+        list_add(row, report_version_cell(image, "cudnn"));
+        list_add(row, report_version_cell(image, "cublas"));
+        list_add(row, verdict_names[verdict]);
+    }
+    if (!model->images.count)
+        fputs("Nothing that uses CUDA was found.\n", page->out);
+    else
+        page_table(page, &rows, verdict_tint);
+    if (healthy > MOST_HEALTHY_ROWS && !verbose)
+        fprintf(page->out, "and %zu more that are ok (--verbose lists them)\n",
+                healthy - MOST_HEALTHY_ROWS);
+}
+
+static void put_libraries(const struct page *page, const struct model *model)
+{
+    struct list rows = {0}, libraries = report_libraries(model);
+    *page_row(&rows) = text_words("LIBRARY VERSION EVIDENCE PACKAGE", " ");
+    LIST_EACH(const struct library_file, library, &libraries) {
+        struct list *row = page_row(&rows);
+        list_add(row, library->file->path);
+        list_add(row, library->is_stub ? "stub" : text_or(library->version_text, "?"));
+        list_add(row, text_or(library->version_source, "-"));
+        list_add(row, library->package ? library->package->name : "-");
+    }
+    fputc('\n', page->out);
+    page_table(page, &rows, NULL);
+}
+
+static void put_findings(const struct page *page, const struct model *model, bool verbose)
+{
+    bool in_short_list = false;
+    LIST_EACH(const struct finding, finding, &model->findings) {
+        if (finding->ignored)
+            continue;
+        bool is_short = finding->severity == SEVERITY_INFO && finding->live != LIVE_CONTRADICTED &&
+                        !text_equal(finding->id, "known-issue") && !verbose;
+        if (!is_short || !in_short_list)
+            fputc('\n', page->out);
+        in_short_list = is_short;
+        if (is_short)
+            page_paragraph(page, 0, TINT_DIM, text_format("info[%s]:", finding->id),
+                           finding->message);
+        else
+            page_finding(page, finding);
+    }
+}
+
+static void put_notes(const struct page *page, const struct list *notes, bool verbose)
+{
+    size_t shown = 0;
+    if (notes->count)
+        fputc('\n', page->out);
+    LIST_EACH(const struct note, note, notes)
+        if (verbose || shown++ < MOST_NOTES)
+            page_paragraph(page, 0, TINT_DIM,
+                           "note:", text_format("%s: %s", note->path, note->message));
+    if (shown > MOST_NOTES)
+        fprintf(page->out, "and %zu more notes (--verbose lists them)\n", shown - MOST_NOTES);
+}
+
+void report_text(FILE *out, const struct model *model, const struct report_options *options)
+{
+    struct page page = {out, options->colour};
+    size_t loaded = 0;
+    page_paragraph(&page, 0, TINT_NONE, "", report_host_line(model));
+    fputc('\n', out);
+    put_consumers(&page, model, options->verbose);
+    if (options->verbose)
+        put_libraries(&page, model);
+    put_findings(&page, model, options->verbose);
+    put_notes(&page, &model->inventory->notes, options->verbose);
+    LIST_EACH(const struct image, image, &model->images)
+        loaded += image->consumer->live != NULL;
+    fprintf(out, "\n%s; %s.\n", report_summary(model),
+            loaded ? text_format("%zu of %zu checked live", loaded, model->images.count)
+                   : "judged from the files alone");
+}

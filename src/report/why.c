@@ -1,0 +1,144 @@
+#include "report/why.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "report/json.h"
+#include "report/page.h"
+
+enum { DEEPEST_INDENT = 24, MOST_SYMBOLS = 3 };
+
+static const char *result_of(const struct load *load)
+{
+    if (load->assumed)
+        return "taken as present";
+    if (!load->file)
+        return load->request->need == NEED_REQUIRED ? "not found" : "not found (optional)";
+    const char *path = load_version(load)
+                           ? text_format("%s (%s)", load->file->path, load_version(load))
+                           : load->file->path;
+    if (load->failure == FAILURE_NONE)
+        return path;
+    return text_format("%s, which %s", path, text_or(load->reason, "asks for an executable stack"));
+}
+
+static struct list unresolved_of(const struct load *load)
+{
+    struct list names = {0};
+    LIST_EACH(const struct unresolved, symbol, &load->request->unresolved)
+        if (symbol->importer == load->object || symbol->provider == load)
+            list_add(&names,
+                     symbol->name ? symbol->name : text_format("version %s", symbol->version));
+    return names;
+}
+
+/* With the names that the same step tried in vain before: cuDNN's fully versioned ones. */
+static struct list load_attempts(const struct image *image, const struct load *load)
+{
+    struct list attempts = {0};
+    const struct request *own = load->request;
+    LIST_EACH(const struct request, request, &image->requests) {
+        if (request == own)
+            break;
+        if (load == own->load && own->step && own->step->dlopen.count &&
+            request->step == own->step && request->requester == own->requester &&
+            !text_equal(request->name, own->name))
+            list_add_all(&attempts, &request->load->tried);
+    }
+    list_add_all(&attempts, &load->tried);
+    return attempts;
+}
+
+static void put_load(const struct page *page, size_t indent, const struct load *load,
+                     const char *suffix)
+{
+    struct list unresolved = unresolved_of(load);
+    bool fails = load->failure != FAILURE_NONE;
+    page_paragraph(page, indent, fails ? TINT_RED : TINT_BOLD,
+                   page_shorten(path_name(load->name), 60),
+                   text_format("=> %s%s", result_of(load), suffix));
+    if (unresolved.count)
+        page_paragraph(page, indent + 2, TINT_RED,
+                       "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
+}
+
+static void put_branch(const struct page *page, const struct load *load, size_t indent)
+{
+    if (load->via == VIA_LOADED && !unresolved_of(load).count)
+        return;
+    put_load(page, indent, load, load->via ? text_format(" [%s]", via_name(load->via)) : "");
+    if (load_is_first(load))
+        LIST_EACH(const struct load, inner, &load->request->loads)
+            if (inner->requester == load->object && inner != load)
+                put_branch(page, inner, indent < DEEPEST_INDENT ? indent + 2 : indent);
+}
+
+static void put_tree(const struct page *page, const struct why_answer *answer)
+{
+    const struct object *opener = answer->image->program;
+    LIST_EACH(const struct load, load, &answer->loads) {
+        const struct request *request = load->request;
+        if (request->load ? load != request->load : load->requester != answer->image->program)
+            continue;
+        if (load->via != VIA_LOADED && load->requester != opener) {
+            opener = load->requester;
+            page_paragraph(page, 2, TINT_DIM, "opened by", object_name(opener));
+        }
+        put_branch(page, load, opener == answer->image->program ? 2 : 4);
+    }
+}
+
+static void put_search(const struct page *page, const struct image *image, const struct load *load)
+{
+    put_load(page, 2, load, "");
+    const char *asker = load->requester->file ? load->requester->file->path : "the program";
+    page_paragraph(page, 4, TINT_NONE, load == load->request->load ? "opened by" : "needed by",
+                   asker);
+    if (load->file)
+        page_paragraph(page, 4, TINT_NONE, "rule:", load_reason(image, load));
+    struct list attempts = load_attempts(image, load);
+    LIST_EACH(const struct attempt, attempt, &attempts)
+        page_paragraph(page, 4, TINT_DIM, text_format("%-15s", via_name(attempt->via)),
+                       text_format("%s: %s", attempt->path, attempt->outcome));
+}
+
+void why_text(FILE *out, const struct list *answers, const struct report_options *options)
+{
+    struct page page = {out, options->colour};
+    LIST_EACH(const struct why_answer, answer, answers) {
+        const struct consumer *consumer = answer->image->consumer;
+        if (answer != list_first(answers))
+            fputc('\n', out);
+        page_paragraph(&page, 0, TINT_NONE, "",
+                       text_format("%s (%s)", consumer_label(consumer), consumer->location));
+        if (answer->is_whole_tree)
+            put_tree(&page, answer);
+        else
+            LIST_EACH(const struct load, load, &answer->loads)
+                put_search(&page, answer->image, load);
+    }
+}
+
+static json_t *json_of_search(const struct image *image, const struct load *load)
+{
+    json_t *item = json_of_load(load), *tried = json_array();
+    struct list attempts = load_attempts(image, load), unresolved = unresolved_of(load);
+    LIST_EACH(const struct attempt, attempt, &attempts)
+        json_array_append_new(tried, json_pack("{s:o,s:s,s:o}", "path", json_of_text(attempt->path),
+                                               "via", via_name(attempt->via), "outcome",
+                                               json_of_text(attempt->outcome)));
+    json_object_set_new(item, "tried", tried);
+    json_object_set_new(item, "undefined", json_of_texts(&unresolved));
+    json_object_set_new(item, "consumer", json_of_text(image->consumer->name));
+    return item;
+}
+
+void why_json(FILE *out, const struct list *answers, const struct report_options *options)
+{
+    json_t *loads = json_array();
+    (void)options;
+    LIST_EACH(const struct why_answer, answer, answers)
+        LIST_EACH(const struct load, load, &answer->loads)
+            if (load->via != VIA_LOADED || !answer->is_whole_tree)
+                json_array_append_new(loads, json_of_search(answer->image, load));
+    json_write(out, json_pack("{s:i,s:o}", "schema", REPORT_SCHEMA, "loads", loads));
+}

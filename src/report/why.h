@@ -1,0 +1,15 @@
+/* The formats of `why`. */
+#pragma once
+
+#include "report/report.h"
+
+/* The loads of one consumer that answer the question. */
+struct why_answer {
+    const struct image *image;
+    struct list loads;
+    bool is_whole_tree;
+};
+
+/* `answers` holds struct why_answer. */
+void why_text(FILE *out, const struct list *answers, const struct report_options *options);
+void why_json(FILE *out, const struct list *answers, const struct report_options *options);
