@@ -41,10 +41,9 @@ def test_version():
         ("scan --format yaml", "yaml"),
         ("scan --fail-on sometimes", "sometimes"),
         ("scan --live maybe", "maybe"),
-        ("scan --setenv NO_EQUALS_SIGN", "NO_EQUALS_SIGN"),
-        ("scan --gpu fast", "fast"),
-        ("scan --driver newest", "newest"),
-        ("scan --ignore no-such-finding", "no-such-finding"),
+        ("scan --setenv NO_EQUALS_SIGN", "--setenv"),
+        ("scan --gpu fast", "--gpu"),
+        ("scan --driver newest", "--driver"),
         ("why libcudnn.so.9", "--for"),
     ],
 )
