@@ -20,7 +20,7 @@ CACHE = REPOSITORY / "build" / "fixture-cache"
 DT_NEEDED, DT_STRTAB, DT_RPATH, DT_RUNPATH, DT_FLAGS_1 = 1, 5, 15, 29, 0x6FFFFFFB
 DF_1_NODEFLIB = 0x800
 PT_DYNAMIC = 2
-MACHINES = {"x86_64": (2, 62), "aarch64": (2, 183), "i386": (1, 3)}  # class, e_machine
+MACHINES = {"x86_64": 62, "aarch64": 183}
 STRING_ROOM = 2048
 
 # Version getters must compile to the same instructions on every distribution.
@@ -61,14 +61,16 @@ class Elf:
     libc: bool = True
     execstack: bool = False
     hash_style: str = "gnu"
-    machine: str = "x86_64"  # another machine changes the header only
+    machine: str = "x86_64"  # aarch64 changes only the header; i386 keeps only the soname
 
     def build(self) -> bytes:
         """Returns the file's content."""
+        if self.machine == "i386":
+            flags = ("-m32", "-shared", "-nostdlib", f"-Wl,-soname,{self.soname}")
+            return _gcc("int unused;", "", flags, ()).read_bytes()
         image = bytearray(self._compile().read_bytes())
         self._rewrite_dynamic_section(image)
-        image[4], machine = MACHINES[self.machine]
-        struct.pack_into("<H", image, 18, machine)
+        struct.pack_into("<H", image, 18, MACHINES[self.machine])
         return bytes(image)
 
     def _source(self):

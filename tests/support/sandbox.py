@@ -48,12 +48,15 @@ def chroot(root: Path, uid=None):
 
 
 def with_loader_cache(cache):
-    """Leaves the child in the host's file system, with another file for /etc/ld.so.cache."""
+    """Leaves the child in the host's file system, with a tree's ld.so.cache and ld.so.conf."""
     _require_namespaces()
 
     def enter():
         _unshare()
         _mount(cache, "/etc/ld.so.cache", MS_BIND)
+        # Against the host's own configuration, any other cache would look stale.
+        _mount(Path(cache).with_name("ld.so.conf"), "/etc/ld.so.conf", MS_BIND)
+        _mount(Path(cache).with_name("ld.so.conf.d"), "/etc/ld.so.conf.d", MS_BIND)
 
     return enter
 
