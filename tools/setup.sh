@@ -1,15 +1,15 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing.
-# Usage: setup.sh GROUP...   Each group is a file in tools/packages.
+# Usage: setup.sh GROUP...   A group is the files in tools/packages that start with its name.
 set -eu
 
 missing=
 for group; do
-    while read -r package; do
-        case $package in '' | '#'*) continue ;; esac
+    packages=$(sed 's/#.*//' "$(dirname "$0")/packages/$group"*)
+    for package in $packages; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing="$missing $package"
-    done <"$(dirname "$0")/packages/$group"
+    done
 done
 [ -n "$missing" ] || exit 0
 

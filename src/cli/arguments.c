@@ -42,8 +42,8 @@ static const char *parse_option(struct invocation *invocation, char ***cursor, c
                            value ? "takes no value" : text_format("needs %s", option->argument));
     const char *mistake =
         value && strchr(option->argument, '|') ? check_choice(option->argument, value) : NULL;
-    if (!mistake)
-        mistake = option->apply(invocation, value);
+    if (!mistake && (mistake = option->apply(invocation, value)) && value)
+        mistake = text_format("%s, not \"%s\"", mistake, value);
     return mistake ? text_format("--%s %s", name, mistake) : NULL;
 }
 
@@ -53,16 +53,16 @@ static const char *parse_operand(struct invocation *invocation, const char *oper
         list_add(&invocation->operands, operand);
         return NULL;
     }
-    for (const struct command *const *command = commands; *command; command++)
-        if (text_equal((*command)->name, operand))
-            invocation->command = *command;
+    LIST_EACH(const struct command, command, commands())
+        if (text_equal(command->name, operand))
+            invocation->command = command;
     return invocation->command ? NULL : text_format("unknown command \"%s\"", operand);
 }
 
 const char *command_formats(const struct command *command)
 {
     struct list names = {0};
-    for (const struct report_format *format = report_formats; format->name; format++)
+    LIST_EACH(const struct report_format, format, report_formats())
         list_add(&names, format->name);
     return text_or(command->formats, text_join(&names, "|"));
 }

@@ -34,6 +34,7 @@ struct option_spec {
 
 struct command {
     const char *name;
+    int position; /* in the help */
     const char *operands;
     const char *summary;
     const char *formats;               /* "text|json"; NULL for all those of a report */
@@ -41,8 +42,16 @@ struct command {
     enum status (*run)(struct invocation *invocation);
 };
 
-/* Both end with an empty entry. */
-extern const struct command *const commands[];
+/* Stands after a command's descriptor, in the command's own file. */
+#define REGISTER_COMMAND(descriptor)                                                               \
+    __attribute__((constructor)) static void register_##descriptor(void)                           \
+    {                                                                                              \
+        command_register(&(descriptor));                                                           \
+    }
+void command_register(const struct command *command);
+const struct list *commands(void);
+
+/* Ends with one that has no name. */
 extern const struct option_spec shared_options[];
 
 /* Returns NULL, or the usage mistake. */

@@ -1,10 +1,19 @@
 #include "cli/cli.h"
 
-extern const struct command scan_command;
-extern const struct command why_command;
+static struct list registered;
 
-const struct command *const commands[] = {
-    &scan_command,
-    &why_command,
-    NULL,
-};
+static int compare_commands(const void *left, const void *right)
+{
+    return ((const struct command *)left)->position - ((const struct command *)right)->position;
+}
+
+void command_register(const struct command *command)
+{
+    list_add(&registered, command);
+    list_sort(&registered, compare_commands);
+}
+
+const struct list *commands(void)
+{
+    return &registered;
+}

@@ -24,8 +24,8 @@ void help_print(FILE *out, const struct command *command)
         fputs(
             "Usage: cudaudit COMMAND [OPTION...] [ARGUMENT...]\nAudits and repairs CUDA installations.\n\nCommands:\n",
             out);
-        for (const struct command *const *each = commands; *each; each++)
-            fprintf(out, "  %-*s %s\n", COMMAND_COLUMN, (*each)->name, (*each)->summary);
+        LIST_EACH(const struct command, each, commands())
+            fprintf(out, "  %-*s %s\n", COMMAND_COLUMN, each->name, each->summary);
     }
     fputs("\nOptions:\n", out);
     print_options(out, command ? command->options : NULL, command);

@@ -33,7 +33,7 @@ enum status cli_status(const struct invocation *invocation, const struct model *
 enum status cli_report(const struct invocation *invocation, const struct model *model)
 {
     progress_clear();
-    for (const struct report_format *format = report_formats; format->name; format++)
+    LIST_EACH(const struct report_format, format, report_formats())
         if (text_equal(format->name, invocation->format))
             format->write(stdout, model, &invocation->report);
     return cli_status(invocation, model);

@@ -9,10 +9,12 @@ static enum status run_scan(struct invocation *invocation)
     return model ? cli_report(invocation, model) : cli_trouble("%s", error);
 }
 
-const struct command scan_command = {
+static const struct command scan_command = {
     .name = "scan",
+    .position = 1,
     .operands = "[TARGET...]",
     .summary =
         "Audit environments, toolkits, applications or ELF files; with no target, all it can find.",
     .run = run_scan,
 };
+REGISTER_COMMAND(scan_command)

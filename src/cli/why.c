@@ -98,8 +98,9 @@ static enum status run_why(struct invocation *invocation)
     return status;
 }
 
-const struct command why_command = {
+static const struct command why_command = {
     .name = "why",
+    .position = 2,
     .operands = "[NAME] --for TARGET",
     .summary = "Show which file a process gets for a library, and each place tried before.",
     .formats = "text|json",
@@ -110,3 +111,4 @@ const struct command why_command = {
         },
     .run = run_why,
 };
+REGISTER_COMMAND(why_command)

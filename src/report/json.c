@@ -172,3 +172,4 @@ void report_json(FILE *out, const struct model *model, const struct report_optio
     (void)options;
     json_write(out, json_of_report(model));
 }
+REGISTER_FORMAT("json", report_json)

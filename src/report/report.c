@@ -2,11 +2,26 @@
 
 #include "base/text.h"
 
-const struct report_format report_formats[] = {
-    {"text", report_text},
-    {"json", report_json},
-    {0},
-};
+#include <string.h>
+
+static struct list registered;
+
+static int compare_formats(const void *left, const void *right)
+{
+    return strcmp(((const struct report_format *)left)->name,
+                  ((const struct report_format *)right)->name);
+}
+
+void report_register(const struct report_format *format)
+{
+    list_add(&registered, format);
+    list_sort(&registered, compare_formats);
+}
+
+const struct list *report_formats(void)
+{
+    return &registered;
+}
 
 static int compare_libraries(const void *left, const void *right)
 {

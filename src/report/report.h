@@ -15,8 +15,16 @@ struct report_format {
     void (*write)(FILE *out, const struct model *model, const struct report_options *options);
 };
 
-/* Ends with one that has no name. */
-extern const struct report_format report_formats[];
+/* Stands at the end of a format's own file. */
+#define REGISTER_FORMAT(format_name, writer)                                                       \
+    __attribute__((constructor)) static void register_##writer(void)                               \
+    {                                                                                              \
+        static const struct report_format format = {format_name, writer};                          \
+        report_register(&format);                                                                  \
+    }
+void report_register(const struct report_format *format);
+/* By name. */
+const struct list *report_formats(void);
 
 void report_text(FILE *out, const struct model *model, const struct report_options *options);
 void report_json(FILE *out, const struct model *model, const struct report_options *options);

@@ -104,3 +104,4 @@ void report_text(FILE *out, const struct model *model, const struct report_optio
             loaded ? text_format("%zu of %zu checked live", loaded, model->images.count)
                    : "judged from the files alone");
 }
+REGISTER_FORMAT("text", report_text)
