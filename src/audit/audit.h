@@ -3,7 +3,7 @@
 
 #include "checks/model.h"
 
-enum live_level { LIVE_NONE, LIVE_LOAD };
+enum live_level { LIVE_NONE, LIVE_LOAD, LIVE_GPU, LIVE_FRAMEWORK };
 
 struct audit_options {
     struct list targets; /* paths; none means everything */

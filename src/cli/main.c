@@ -31,7 +31,7 @@ int main(int count, char **arguments)
     struct invocation invocation = {
         .format = "text",
         .fail_on = SEVERITY_ERROR,
-        .audit = {.live = LIVE_LOAD, .probe_time_limit_ms = DEFAULT_PROBE_TIME_LIMIT_MS},
+        .audit = {.live = LIVE_GPU, .probe_time_limit_ms = DEFAULT_PROBE_TIME_LIMIT_MS},
     };
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no child could be awaited */

@@ -46,7 +46,10 @@ static const char *add_gpu(struct invocation *invocation, const char *value)
 
 static const char *set_live(struct invocation *invocation, const char *value)
 {
-    invocation->audit.live = text_equal(value, "none") ? LIVE_NONE : LIVE_LOAD;
+    invocation->audit.live = text_equal(value, "none")   ? LIVE_NONE
+                             : text_equal(value, "load") ? LIVE_LOAD
+                             : text_equal(value, "gpu")  ? LIVE_GPU
+                                                         : LIVE_FRAMEWORK;
     return NULL;
 }
 
@@ -126,7 +129,7 @@ const struct option_spec shared_options[] = {
     {"unsetenv", "NAME", "unset one", unset_variable},
     {"driver", "VERSION", "judge for this driver", set_driver},
     {"gpu", "CC", "judge for this compute capability (8.6, sm_86); repeatable", add_gpu},
-    {"live", "none|load", "how far to confirm by running code", set_live},
+    {"live", "none|load|gpu|framework", "how far to confirm by running code (default gpu)", set_live},
     {"static", NULL, "the same as --live none", set_static},
     {"probe-timeout", "SECONDS", "the time limit of each live check (default 60)", set_time_limit},
     {"format", "FORMAT", "the output's format", set_format},
