@@ -54,8 +54,7 @@ const char *remedy_restore(struct inventory *inventory, struct file *entry)
 {
     const struct package *package = package_owning(inventory, entry);
     return package ? remedy_reinstall(inventory, package)
-                   : text_format("restore %s from where it came, or remove it; no package owns it",
-                                 entry->path);
+                   : "restore it from where it came, or remove it: no package owns it";
 }
 
 static bool searches_wheels(const struct examination *exam)

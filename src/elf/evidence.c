@@ -11,7 +11,15 @@
 enum { LONGEST_GETTER = 8192, CALLEE_START = 48, LONGEST_STUB = 32, HIGHEST_MINOR = 99 };
 
 /* x86-64 opcodes. */
-enum { MOV_EAX = 0xb8, MOV_STORE = 0xc7, CALL = 0xe8, PUSH_BYTE = 0x6a, TO_RDI = 7, TO_RSI = 6 };
+enum {
+    COMPARE = 0x81,
+    MOV_EAX = 0xb8,
+    MOV_STORE = 0xc7,
+    CALL = 0xe8,
+    PUSH_BYTE = 0x6a,
+    TO_RDI = 7,
+    TO_RSI = 6
+};
 
 struct candidates {
     enum number_encoding encoding;
@@ -47,14 +55,20 @@ struct version evidence_from_data(struct elf *elf, const char *symbol,
     return evidence_decode(object.size == 4 ? bytes_u32(object, 0) : 0, encoding, major);
 }
 
-static void consider(struct candidates *candidates, uint32_t number)
+static void consider_as(struct candidates *candidates, uint32_t number,
+                        enum number_encoding encoding)
 {
-    struct version version = evidence_decode(number, candidates->encoding, candidates->major);
+    struct version version = evidence_decode(number, encoding, candidates->major);
     if (!version.count)
         return;
     if (candidates->only.count && version_compare(version, candidates->only) != 0)
         candidates->several = true;
     candidates->only = version;
+}
+
+static void consider(struct candidates *candidates, uint32_t number)
+{
+    consider_as(candidates, number, candidates->encoding);
 }
 
 /* Where the constant of a "mov $constant, memory" starts, counted from its ModRM byte. */
@@ -86,6 +100,11 @@ static void collect_from_callees(struct elf *elf, struct bytes code, uint64_t ad
         for (size_t i = 0; i + 6 <= start.size; i++)
             if (start.start[i] == MOV_STORE && start.start[i + 1] == TO_RDI)
                 consider(candidates, bytes_u32(start, i + 2));
+            else if (start.start[i] == COMPARE && (start.start[i + 1] & 0x38) == 0x38 &&
+                     candidates->major)
+                consider_as(candidates,
+                            bytes_u32(start, i + 1 + constant_offset(start.start[i + 1])),
+                            ENCODING_PACKED);
     }
 }
 
@@ -204,11 +223,12 @@ static struct version match_shape(struct bytes text, const char *shape)
     for (size_t at = 0; *shape; shape++) {
         size_t start = at;
         unsigned number = 0;
-        if (*shape != '#' && *shape != '*')
+        bool skips = *shape == '*' && shape[1] != ' ';
+        if (*shape != '#' && !skips)
             at += at < text.size && text.start[at] == (uint8_t)*shape;
         else
             while (at < text.size && at - start < 16 &&
-                   (isdigit(text.start[at]) || (*shape == '*' && text.start[at] == '.')))
+                   (isdigit(text.start[at]) || (skips && text.start[at] == '.')))
                 number = number * 10 + (text.start[at++] & 0xfU);
         if (at == start)
             return (struct version){0};

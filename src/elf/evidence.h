@@ -18,7 +18,8 @@ struct version evidence_decode(uint32_t number, enum number_encoding encoding, u
 /* An exported 4-byte object. */
 struct version evidence_from_data(struct elf *elf, const char *symbol,
                                   enum number_encoding encoding, unsigned major);
-/* The constant that a function returns or stores, itself or in a direct callee. */
+/* The constant that a function returns or stores, itself or in a direct callee. A callee may also
+ * compare it, packed, with another library's. */
 struct version evidence_from_getter(struct elf *elf, const char *symbol,
                                     enum number_encoding encoding, unsigned major);
 /* A function that stores the major and the minor through its two arguments. */
@@ -27,8 +28,8 @@ struct version evidence_from_pair(struct elf *elf, const char *symbol, unsigned 
 struct version evidence_from_name_format(struct elf *elf, unsigned major);
 /* The highest export that fits "prefix_#_#". */
 struct version evidence_from_exports(struct elf *elf, const char *prefix, unsigned major);
-/* A string in which each # stands for one part of the version and each * for any digits and
- * dots, within the first `limit` bytes of the constants. */
+/* A string within the first `limit` bytes of the constants. In `shape`, each # stands for one part
+ * of the version, and each * that no space follows for any digits and dots. */
 struct version evidence_from_string(struct elf *elf, const char *shape, size_t limit);
 
 bool evidence_mentions(struct elf *elf, const char *text, size_t limit);

@@ -66,7 +66,8 @@ static bool is_toolkit_home(struct inventory *inventory, struct file *home)
 {
     /* A distribution's /usr holds an nvcc too, and conda's toolkits are environments. */
     if (!home || home == home->parent || text_equal(home->path, "/usr") ||
-        text_equal(home->path, "/usr/local") || file_find(home, "conda-meta"))
+        text_equal(home->path, "/usr/local") || file_find(home, "conda-meta") ||
+        text_equal(home->parent->name, "targets"))
         return false;
     return file_find(home, "bin/nvcc") || file_find(home, "version.json") ||
            file_find(home, "version.txt") ||

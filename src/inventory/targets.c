@@ -28,13 +28,15 @@ static void add_lone_directory(struct inventory *inventory,
     inventory_add_directory_consumer(inventory, "libraries", directory->directory->path, &one);
 }
 
-static bool belongs_to_a_consumer(const struct inventory *inventory,
-                                  const struct library_directory *directory)
+/* A directory of links into a toolkit or an environment is no set of its own. */
+static bool is_judged_elsewhere(const struct map *judged, const struct library_directory *directory)
 {
-    LIST_EACH(const struct consumer, consumer, &inventory->consumers)
-        if (list_has(&consumer->directories, directory))
-            return true;
-    return false;
+    LIST_EACH(struct file, entry, &directory->entries) {
+        const struct file *file = file_follow(entry);
+        if (file && !map_get(judged, file->parent->path))
+            return false;
+    }
+    return true;
 }
 
 void inventory_add_everything(struct inventory *inventory)
@@ -49,11 +51,16 @@ void inventory_add_everything(struct inventory *inventory)
     LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
         add_toolkit_consumer(inventory, toolkit);
     struct list shared = {0};
+    struct map judged = {0};
+    LIST_EACH(const struct consumer, consumer, &inventory->consumers)
+        LIST_EACH(const struct library_directory, directory, &consumer->directories)
+            map_put(&judged, directory->directory->path, directory);
     LIST_EACH(const struct library_directory, directory, &inventory->directories) {
         if (directory->environment || !directory->entries.count)
             continue;
         list_add(&shared, directory);
-        if (!belongs_to_a_consumer(inventory, directory))
+        if (!map_get(&judged, directory->directory->path) &&
+            !is_judged_elsewhere(&judged, directory))
             add_lone_directory(inventory, directory);
     }
     struct consumer *system =

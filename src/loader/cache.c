@@ -36,6 +36,18 @@ static const char *read_entries(struct bytes table, uint64_t count, size_t entry
     return NULL;
 }
 
+/* Behind an old table, the loader does not find the names of the glibc-hwcaps subdirectories, and
+ * so passes over their entries. */
+static const char *read_appended(struct bytes content, struct list *entries)
+{
+    struct list all = {0};
+    const char *problem = cache_parse(content, &all);
+    LIST_EACH(const struct cache_entry, entry, &all)
+        if (!entry->needs_hardware || !strstr(entry->path, "/glibc-hwcaps/"))
+            list_add(entries, entry);
+    return problem;
+}
+
 const char *cache_parse(struct bytes content, struct list *entries)
 {
     if (starts_with(content, NEW_MAGIC))
@@ -49,7 +61,7 @@ const char *cache_parse(struct bytes content, struct list *entries)
     struct bytes newer =
         bytes_part(content, (end + NEW_ALIGNMENT - 1) / NEW_ALIGNMENT * NEW_ALIGNMENT, UINT64_MAX);
     if (starts_with(newer, NEW_MAGIC))
-        return cache_parse(newer, entries);
+        return read_appended(newer, entries);
     return read_entries(bytes_part(content, OLD_ENTRIES, UINT64_MAX), count, OLD_ENTRY_SIZE,
                         bytes_part(content, end, UINT64_MAX), entries);
 }

@@ -1,6 +1,7 @@
 #include "report/page.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
 
@@ -36,6 +37,10 @@ static size_t break_point(const char *text, size_t room, size_t next_room)
         at--;
     if (at || (room < next_room && strcspn(text, " ") <= next_room))
         return at;
+    /* Within a word, before a slash or a variable is the least confusing place. */
+    for (at = room; at > room / 2; at--)
+        if (text[at] == '/' || text_starts(text + at, "${"))
+            return at;
     return character_start(text, room);
 }
 
@@ -90,6 +95,12 @@ const char *page_shorten(const char *text, size_t width)
     if (length <= width || width < 8)
         return text;
     size_t head = character_start(text, (width - 3) / 3), tail = length - (width - 3 - head);
+    /* A path reads better if it is cut at slashes. */
+    const char *head_slash = memrchr(text, '/', head), *tail_slash = strchr(text + tail, '/');
+    if (head_slash && tail_slash) {
+        head = (size_t)(head_slash - text) + 1;
+        tail = (size_t)(strchr(text + length - (width - 3 - head), '/') - text);
+    }
     while ((text[tail] & 0xc0) == 0x80)
         tail++;
     return text_format("%.*s...%s", (int)head, text, text + tail);
@@ -154,11 +165,13 @@ static void put_detail(const struct page *page, const struct detail *detail,
                        const struct detail *previous)
 {
     enum { DETAIL_INDENT = 2, WHY_INDENT = 6 };
+    const char *version = detail->version ? text_format(" (%s)", detail->version) : "";
     const char *what = detail->path ? detail->path : detail->name;
-    if (detail->name && detail->path && !text_ends(detail->path, detail->name))
-        what = text_format("%s => %s", detail->name, detail->path);
-    if (detail->version)
-        what = text_format("%s (%s)", what, detail->version);
+    size_t room = PAGE_WIDTH - DETAIL_INDENT - MIN_OF(strlen(version), (size_t)PAGE_WIDTH / 2);
+    if (what)
+        what = text_format("%s%s", page_shorten(what, room), version);
+    if (detail->name && detail->path && !text_starts(path_name(detail->path), detail->name))
+        what = text_format("%s => %s", detail->name, what);
     bool repeats = previous && text_equal(previous->why, detail->why);
     if (what && detail->why && !repeats && strlen(what) + strlen(detail->why) + 4 <= PAGE_WIDTH) {
         page_paragraph(page, DETAIL_INDENT, TINT_NONE, "",
