@@ -67,6 +67,21 @@ const char *command_formats(const struct command *command)
     return text_or(command->formats, text_join(&names, "|"));
 }
 
+/* The knowledge has the ids. If it cannot be read, that is reported when the command starts. */
+static const char *check_ignored(const struct invocation *invocation)
+{
+    const char *error;
+    const struct knowledge *knowledge =
+        invocation->audit.ignored.count ? knowledge_load(&invocation->knowledge_directories, &error)
+                                        : NULL;
+    LIST_EACH(const char, rule, &invocation->audit.ignored) {
+        const char *id = text_slice(rule, strcspn(rule, ":"));
+        if (knowledge && !knowledge_finding(knowledge, id))
+            return text_format("--ignore takes a finding id, not \"%s\"", id);
+    }
+    return NULL;
+}
+
 const char *arguments_parse(struct invocation *invocation, int count, char **arguments)
 {
     const char *mistake = NULL;
@@ -84,5 +99,5 @@ const char *arguments_parse(struct invocation *invocation, int count, char **arg
     if (!invocation->command)
         return "no command given";
     mistake = check_choice(command_formats(invocation->command), invocation->format);
-    return mistake ? text_format("--format %s", mistake) : NULL;
+    return mistake ? text_format("--format %s", mistake) : check_ignored(invocation);
 }

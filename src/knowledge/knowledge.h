@@ -158,6 +158,51 @@ struct known_issue {
     const char *message, *remedy;
 };
 
+/* What a finding id means. */
+struct finding_kind {
+    struct record record; /* the name is the id */
+    const char *group, *summary, *explanation, *remedy;
+};
+
+/* What a line of a log is to the run, from the most telling to the least. */
+enum line_role { ROLE_FATAL, ROLE_CONSEQUENCE, ROLE_HARMLESS, ROLE_FOREIGN };
+extern const char *const role_names[];
+/* What to suspect when a scan shows no cause. */
+enum blame { BLAME_LAYOUT, BLAME_ELSEWHERE, BLAME_UNKNOWN };
+
+struct signature {
+    struct record record;
+    struct list says, with, unless; /* phrases */
+    struct list names;              /* globs for what {library} or {symbol} stands for */
+    enum line_role role;
+    enum blame blame;
+    const char *consumer, *library;
+    const char *id;
+    struct list findings;
+    const char *workaround;
+    const char *meaning, *remedy;
+};
+
+enum tool_kind { TOOL_NVCC, TOOL_PTXAS, TOOL_LIBDEVICE };
+extern const char *const tool_names[];
+
+/* Where a framework looks for a part of the toolchain. */
+struct tool_search {
+    struct record record;
+    const char *consumer, *versions;
+    enum tool_kind tool;
+    struct list homes, files;
+    struct list options; /* pairs: variable, the option within it that holds a directory */
+    struct version skips_below;
+    const char *absent, *remedy;
+};
+
+struct header {
+    struct record record;
+    const char *library;
+    struct list files, macros;
+};
+
 /* A named list of paths or globs, such as the homes of toolkits. */
 struct name_list {
     struct record record;
@@ -166,6 +211,7 @@ struct name_list {
 
 struct knowledge {
     struct list families, libraries, toolkits, chips, frameworks, issues, rivals, lists;
+    struct list findings, signatures, tools, headers;
     struct map library_by_name;
 };
 
@@ -186,6 +232,8 @@ const struct family *knowledge_family(const struct knowledge *knowledge,
 const struct library *knowledge_front(const struct knowledge *knowledge,
                                       const struct library *library);
 const char *knowledge_title(const struct knowledge *knowledge, const struct library *library);
+/* NULL if no finding has that id. */
+const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id);
 /* Never NULL. */
 const struct list *knowledge_list(const struct knowledge *knowledge, const char *name);
 

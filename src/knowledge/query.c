@@ -83,6 +83,11 @@ const char *knowledge_title(const struct knowledge *knowledge, const struct libr
     return family ? family->title : text_or(library->title, library->record.name);
 }
 
+const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id)
+{
+    return record_find(&knowledge->findings, id);
+}
+
 const struct list *knowledge_list(const struct knowledge *knowledge, const char *name)
 {
     static const struct list none;

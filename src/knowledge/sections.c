@@ -2,6 +2,9 @@
 #include "knowledge/sections.h"
 
 const char *const severity_names[] = {"error", "warning", "info", NULL};
+const char *const role_names[] = {"fatal", "consequence", "harmless", "foreign", NULL};
+const char *const tool_names[] = {"nvcc", "ptxas", "libdevice", NULL};
+static const char *const blame_names[] = {"layout", "elsewhere", "unknown", NULL};
 static const char *const need_names[] = {"required", "fragile", "optional", "quiet", NULL};
 static const char *const stage_names[] = {"import", "use", NULL};
 static const char *const encoding_names[] = {"decimal", "packed", "cuda", NULL};
@@ -184,6 +187,55 @@ static const struct field issue_fields[] = {
 };
 static const struct schema issue_schema = {sizeof(struct known_issue), issue_fields};
 
+static const struct field finding_fields[] = {
+    FIELD(struct finding_kind, group, FIELD_TEXT, .required = true),
+    FIELD(struct finding_kind, summary, FIELD_TEXT, .required = true),
+    FIELD(struct finding_kind, explanation, FIELD_TEXT, .required = true),
+    FIELD(struct finding_kind, remedy, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema finding_schema = {sizeof(struct finding_kind), finding_fields};
+
+static const struct field signature_fields[] = {
+    FIELD(struct signature, says, FIELD_TEXTS, .required = true),
+    FIELD(struct signature, with, FIELD_TEXTS),
+    FIELD(struct signature, unless, FIELD_TEXTS),
+    FIELD(struct signature, names, FIELD_TEXTS),
+    FIELD(struct signature, role, FIELD_CHOICE, .choices = role_names),
+    FIELD(struct signature, blame, FIELD_CHOICE, .choices = blame_names),
+    FIELD(struct signature, consumer, FIELD_TEXT),
+    FIELD(struct signature, library, FIELD_TEXT),
+    FIELD(struct signature, id, FIELD_TEXT),
+    FIELD(struct signature, findings, FIELD_TEXTS),
+    FIELD(struct signature, workaround, FIELD_TEXT),
+    FIELD(struct signature, meaning, FIELD_TEXT, .required = true),
+    FIELD(struct signature, remedy, FIELD_TEXT),
+    {0},
+};
+static const struct schema signature_schema = {sizeof(struct signature), signature_fields};
+
+static const struct field tool_fields[] = {
+    FIELD(struct tool_search, consumer, FIELD_TEXT, .required = true),
+    FIELD(struct tool_search, versions, FIELD_RANGE),
+    FIELD(struct tool_search, tool, FIELD_CHOICE, .choices = tool_names, .required = true),
+    FIELD(struct tool_search, homes, FIELD_TEXTS, .required = true),
+    FIELD(struct tool_search, files, FIELD_TEXTS, .required = true),
+    FIELD(struct tool_search, options, FIELD_PAIRS),
+    FIELD(struct tool_search, skips_below, FIELD_VERSION),
+    FIELD(struct tool_search, absent, FIELD_TEXT),
+    FIELD(struct tool_search, remedy, FIELD_TEXT),
+    {0},
+};
+static const struct schema tool_schema = {sizeof(struct tool_search), tool_fields};
+
+static const struct field header_fields[] = {
+    FIELD(struct header, library, FIELD_TEXT, .required = true),
+    FIELD(struct header, files, FIELD_TEXTS, .required = true),
+    FIELD(struct header, macros, FIELD_TEXTS, .required = true),
+    {0},
+};
+static const struct schema header_schema = {sizeof(struct header), header_fields};
+
 static const struct field list_fields[] = {
     FIELD(struct name_list, items, FIELD_TEXTS, .required = true, .accumulates = true),
     {0},
@@ -197,6 +249,10 @@ const struct section knowledge_sections[] = {
     {"toolkits", offsetof(struct knowledge, toolkits), &toolkit_schema},
     {"chips", offsetof(struct knowledge, chips), &chip_schema},
     {"issues", offsetof(struct knowledge, issues), &issue_schema},
+    {"findings", offsetof(struct knowledge, findings), &finding_schema},
+    {"signatures", offsetof(struct knowledge, signatures), &signature_schema},
+    {"tools", offsetof(struct knowledge, tools), &tool_schema},
+    {"headers", offsetof(struct knowledge, headers), &header_schema},
     {"rivals", offsetof(struct knowledge, rivals), &list_schema},
     {"lists", offsetof(struct knowledge, lists), &list_schema},
     {0},

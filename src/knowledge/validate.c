@@ -140,6 +140,7 @@ const char *knowledge_validate(const struct knowledge *knowledge)
     LIST_EACH(const struct known_issue, issue, &knowledge->issues) {
         require_entry(&validation, issue, &knowledge->frameworks, "framework", issue->consumer);
         require_library_keys(&validation, issue, &issue->libraries);
+        require_entry(&validation, issue, &knowledge->findings, "finding", issue->id);
     }
     return validation.error;
 }

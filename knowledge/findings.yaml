@@ -1,0 +1,312 @@
+# What each finding id means. `cudaudit explain ID` prints an entry; docs/findings.md has them all.
+findings:
+  - name: library-missing
+    group: Loading
+    summary: A needed library is nowhere on disk.
+    explanation: >-
+      The loader searched every place that the consumer allows, and no usable file of that name lies
+      anywhere else. Often another major version was installed in its place. The program fails to
+      start, or carries on without the GPU. An absent optional library is only info.
+    remedy: >-
+      Install the library at the major version that is asked for, or a build of the consumer made
+      for the one that is there. Never link one major version under the name of another.
+  - name: library-unreachable
+    group: Loading
+    summary: A needed library is on disk, but off the requester's search path.
+    explanation: >-
+      The file exists, in a directory that neither the run path, LD_LIBRARY_PATH nor ld.so.cache
+      leads to. Typical places are a wheel's nvidia/*/lib and a toolkit that was never added to
+      ld.so.conf.
+    remedy: >-
+      Run cudaudit fix --symlinks, which links it where the requester looks, or put its directory on
+      the search path.
+  - name: library-shadowed
+    group: Loading
+    summary: Another copy wins over the one installed for this consumer.
+    explanation: >-
+      The consumer came with its own copy, but LD_LIBRARY_PATH, LD_PRELOAD or an earlier import
+      supplies a different one first. It is an error if the winner cannot serve the consumer, and
+      otherwise a warning.
+    remedy: >-
+      Take away the one entry that makes the other copy win, or change the order of the imports.
+      cudaudit why NAME --for TARGET shows the search.
+  - name: family-split
+    group: Loading
+    summary: Parts of a library that must share a release do not.
+    explanation: >-
+      cuDNN is a front library and several parts that it opens later, and cuBLAS is cublas and
+      cublasLt. Each file is searched for by itself, so a process can get them from different
+      releases. ldd does not show the parts that are opened later.
+    remedy: >-
+      Make one release supply every part: take the rival's directory off the search path, or run
+      cudaudit fix --symlinks.
+  - name: symbol-missing
+    group: Loading
+    summary: The chosen provider lacks a symbol or a symbol version.
+    explanation: >-
+      A library of the right name was found, but it is older than the one that the importer was
+      built against, or was built with another C++ ABI. The loader reports an undefined symbol, at
+      import or at the first call.
+    remedy: >-
+      Let the matching copy win, upgrade the provider, or install a build of the importer made for
+      it.
+  - name: soname-mismatch
+    group: Loading
+    summary: A file or link carries a name that its content does not.
+    explanation: >-
+      A link such as libcudnn.so.8 leads to another major version or to another library. The load
+      succeeds, and the program later crashes or runs the wrong code.
+    remedy: Remove the link, and install the library that the name promises.
+  - name: library-damaged
+    group: Loading
+    summary: A library is empty, cut short or corrupt.
+    explanation: >-
+      An interrupted download, a full disk or a container image made on a GPU machine leaves such
+      files. The loader stops at a damaged file and does not go on to a sound copy. It is an error
+      where the file is loaded.
+    remedy: Reinstall the package that owns the file, or remove the file if none does.
+  - name: stub-loaded
+    group: Loading
+    summary: A link-time stub is loaded at run time.
+    explanation: >-
+      The toolkit's stubs directory holds empty imitations for linking on machines without a driver.
+      Every call into them fails; the driver's stub answers with error 34.
+    remedy: >-
+      Take the stubs directory out of LD_LIBRARY_PATH and ld.so.conf, and remove links that lead
+      into it.
+  - name: executable-stack
+    group: Loading
+    summary: glibc 2.41 or later will refuse to open a library.
+    explanation: >-
+      The library asks for an executable stack, usually by a mistake in its build. From 2.41 on,
+      dlopen fails with "cannot enable executable stack".
+    remedy: Upgrade the package, or clear the flag with patchelf --clear-execstack.
+  - name: link-missing
+    group: Links
+    summary: A library lacks the link by which it is asked for.
+    explanation: >-
+      Programs ask for the soname, such as libcudnn.so.9, and some for the bare name, such as
+      libcuda.so. The file is there under its full version only.
+    remedy: Run cudaudit fix --symlinks.
+  - name: link-dangling
+    group: Links
+    summary: A library's link leads nowhere.
+    explanation: The file that the link names was removed, or replaced by another release.
+    remedy: >-
+      Run cudaudit fix --symlinks if a file of that soname is still there; otherwise reinstall the
+      library or remove the link.
+  - name: link-is-copy
+    group: Links
+    summary: What should be a link is a copy of the library.
+    explanation: >-
+      Copying with cp, or unpacking a zip, turns links into files. ldconfig then complains, and an
+      upgrade leaves the old copy in use.
+    remedy: Run cudaudit fix --symlinks, which puts the link back.
+  - name: cache-stale
+    group: Links
+    summary: ld.so.cache disagrees with the files.
+    explanation: >-
+      The loader reads the cache and not ld.so.conf, so a library that was added or removed since
+      ldconfig last ran is not seen as it is.
+    remedy: Run sudo ldconfig, or cudaudit fix --symlinks --ldconfig.
+  - name: version-incompatible
+    group: Matrix
+    summary: The consumer's own rule rejects a library that it will load.
+    explanation: >-
+      Frameworks compare the library that they get with the one they were built against, and refuse
+      an older minor or another major.
+    remedy: >-
+      Let a library that meets the rule win, or install one. cudaudit advise FRAMEWORK==VERSION
+      shows what a release needs.
+  - name: version-untested
+    group: Matrix
+    summary: The combination is outside what the consumer's makers tested.
+    explanation: >-
+      Nothing refuses it, and it may work. Distributions often rebuild a framework against a newer
+      CUDA or cuDNN than its release was tested with, and single operations then fail.
+    remedy: >-
+      If something fails, move to the tested versions, which cudaudit advise FRAMEWORK==VERSION
+      lists, or to a newer release of the consumer.
+  - name: cuda-major-mixed
+    group: Matrix
+    summary: One process gets builds for different CUDA majors.
+    explanation: >-
+      Libraries such as cuDNN and NCCL have one soname for several CUDA majors, so the loader cannot
+      tell a build for CUDA 11 from one for CUDA 12.
+    remedy: Install the build of the library for the CUDA major that the consumer uses.
+  - name: driver-too-old
+    group: Matrix
+    summary: The driver does not serve this build.
+    explanation: >-
+      Each CUDA major needs a lowest driver. Within a major an older driver runs compiled kernels,
+      but cannot compile newer PTX, which matters when the build has no kernels for the GPU.
+    remedy: >-
+      Upgrade the driver, or install a build for an older CUDA. cudaudit advise lists those that
+      fit.
+  - name: gpu-unsupported
+    group: Matrix
+    summary: The build holds no device code for this GPU.
+    explanation: >-
+      Compiled kernels run only on GPUs of their own major architecture, and PTX only on its own or
+      a later one. The usual symptom is "no kernel image is available".
+    remedy: Install a build that covers the GPU. cudaudit advise lists those that fit.
+  - name: known-issue
+    group: Matrix
+    summary: A listed bad combination, or a known fault that lies outside the layout.
+    explanation: >-
+      The knowledge lists combinations of consumer, library, driver and GPU that are known to fail
+      although every file is in order. One that may not apply is only info.
+    remedy: Follow the finding's remedy, which is usually a variable to set or a release to move to.
+  - name: cpu-only-build
+    group: Matrix
+    summary: A build without CUDA is installed on a machine with a GPU.
+    explanation: >-
+      The framework runs, on the CPU alone. Package indexes and conda's solver often choose this
+      build silently.
+    remedy: Install the CUDA build with the command in the finding.
+  - name: companion-mismatch
+    group: Matrix
+    summary: An add-on was built for another release or CUDA of its framework.
+    explanation: >-
+      Packages such as torchvision, flash-attn and bitsandbytes hold compiled code that is tied to
+      one torch release, CUDA version or C++ ABI.
+    remedy: >-
+      Install the add-on's build for the installed framework, from the same index, or rebuild it.
+  - name: package-conflict
+    group: Packages
+    summary: Two packages own one file.
+    explanation: >-
+      Rivals such as onnxruntime and onnxruntime-gpu, or the -cu11 and -cu12 wheels of one library,
+      install into the same directory, and the later one overwrites the earlier.
+    remedy: >-
+      Uninstall both, then install the one that is wanted. Uninstalling only one deletes the files
+      that they share.
+  - name: package-incomplete
+    group: Packages
+    summary: A library that a package recorded is gone or replaced.
+    explanation: >-
+      The package manager still counts the package as installed, so installing it again does
+      nothing. Uninstalling a rival that shared the file is the usual cause.
+    remedy: Force a reinstall of the package.
+  - name: no-gpu
+    group: Driver
+    summary: No NVIDIA GPU is visible.
+    explanation: >-
+      This is info: build machines and images have none, and their libraries are still checked.
+    remedy: >-
+      In a container, start it with GPU access. To judge for another machine, give --driver and
+      --gpu.
+  - name: driver-missing
+    group: Driver
+    summary: There is a GPU, and no NVIDIA driver serves it.
+    explanation: >-
+      The module was not built for the running kernel, Secure Boot refused it, nouveau holds the
+      GPU, or the driver was never installed.
+    remedy: Install the driver or rebuild its module for this kernel, then load it or reboot.
+  - name: driver-mismatch
+    group: Driver
+    summary: The loaded module and the driver's libraries are of different releases.
+    explanation: >-
+      They must be exactly the same release. An upgrade replaces the libraries at once, and the
+      module only at the next boot.
+    remedy: >-
+      Reboot if the module on disk matches the libraries; otherwise reinstall the driver so that
+      both come from one release.
+  - name: driver-incomplete
+    group: Driver
+    summary: A library of the driver is absent.
+    explanation: >-
+      libcuda opens helpers of its own release, such as the PTX compiler. A container may also be
+      given NVML without libcuda, so that nvidia-smi works and CUDA does not.
+    remedy: >-
+      Reinstall the driver's libraries. In a container, add compute to NVIDIA_DRIVER_CAPABILITIES.
+  - name: compat-unusable
+    group: Driver
+    summary: A forward-compatibility libcuda wins where it cannot work.
+    explanation: >-
+      The compat library serves only data-centre and some workstation GPUs (error 804), and only a
+      module older than itself (error 803).
+    remedy: Take the compat directory off the search path, so that the driver's own libcuda is used.
+  - name: device-inaccessible
+    group: Driver
+    summary: The GPU's device nodes are absent or cannot be used.
+    explanation: >-
+      CUDA opens /dev/nvidiactl, /dev/nvidiaN and /dev/nvidia-uvm. They may be missing, closed to
+      this user, or stuck after a suspend (error 999). A machine with NVSwitch also needs its fabric
+      manager (error 802).
+    remedy: >-
+      Follow the finding's remedy: join the nodes' group, run nvidia-modprobe -u -c 0, reload
+      nvidia_uvm or start the fabric manager.
+  - name: gpu-hidden
+    group: Driver
+    summary: A variable hides every GPU.
+    explanation: >-
+      CUDA_VISIBLE_DEVICES is empty, or its first entry names no GPU. CUDA stops reading the list at
+      the first entry that is not valid.
+    remedy: Unset the variable, or set it to the index of a GPU that exists.
+  - name: gpu-memory-low
+    group: Driver
+    summary: Too little GPU memory is free.
+    explanation: >-
+      cuBLAS and cuDNN cannot create their handles then, and report errors that look like a broken
+      installation. Another process holds the memory, or the framework has reserved nearly all of
+      it.
+    remedy: >-
+      Stop the process that nvidia-smi shows, or make the framework allocate as it goes, as
+      TF_FORCE_GPU_ALLOW_GROWTH=true does.
+  - name: toolchain-mismatch
+    group: Toolchain
+    summary: A compiler or a header does not suit the libraries, the driver or the GPU.
+    explanation: >-
+      nvcc is of another major than the framework, ptxas does not know the GPU, a header describes
+      another release than the library beside it, or gcc is newer than nvcc accepts. Prebuilt code
+      still runs, so this is at most a warning.
+    remedy: >-
+      Point CUDA_HOME and PATH at a toolkit of the framework's CUDA, install headers and library
+      from one release, or give nvcc an older gcc.
+  - name: toolchain-missing
+    group: Toolchain
+    summary: A framework will not find a tool that it compiles with.
+    explanation: >-
+      XLA, in TensorFlow and JAX, needs libdevice and ptxas at run time, and looks in a few fixed
+      places. It is a warning where a toolchain is installed and XLA misses it, and otherwise info.
+    remedy: >-
+      Install NVIDIA's nvcc wheel, or name the toolkit in XLA_FLAGS=--xla_gpu_cuda_data_dir=DIR.
+  - name: probe-failed
+    group: Live
+    summary: A live call failed, crashed or hung, and no other finding explains it.
+    explanation: >-
+      The probe repeats the consumer's loads in a child process and calls the libraries. The finding
+      gives the call and its status.
+    remedy: >-
+      Run cudaudit why --for TARGET to see which files were used, and look for Xid lines in the
+      kernel's log.
+  - name: dependency-undeclared
+    group: Archives
+    summary: A package needs a library that it neither ships nor declares.
+    explanation: >-
+      It works on the packager's machine and fails where that library is not installed. A format
+      with no metadata has no undeclared dependencies.
+    remedy: Add the library's package to the dependencies, or ship the library.
+  - name: rpath-unsafe
+    group: Archives
+    summary: A run path leads to a place that the package does not control.
+    explanation: >-
+      An empty or relative entry means the working directory, and a build directory may be made by
+      anyone. Whoever can write there chooses the code that is loaded.
+    remedy: >-
+      Use entries that start with $ORIGIN, or absolute ones that only the administrator can write
+      to.
+  - name: stub-shipped
+    group: Archives
+    summary: A package ships a link-time stub where it can be loaded.
+    explanation: The stub then wins over the real library, and every call fails.
+    remedy: Leave the stub out, or keep it in a stubs directory that is on no search path.
+  - name: driver-bundled
+    group: Archives
+    summary: A package ships the driver's own libraries.
+    explanation: >-
+      libcuda and its helpers must be of exactly the release of the kernel module, so a bundled copy
+      works on almost no other machine.
+    remedy: >-
+      Leave them out, as auditwheel's --exclude libcuda.so.1 does, and use the machine's driver.
