@@ -107,8 +107,8 @@ struct file *intended_copy(const struct examination *exam, const struct load *lo
     struct load trial = {.name = name, .requester = load->requester};
     search_library(exam->image, &trial, SEARCH_WITHOUT_VARIABLES);
     struct file *entry = trial.opened_as ? tree_find_entry(tree, trial.opened_as) : NULL;
-    if (is_usable(exam, entry, name) &&
-        (trial.path_owner || is_installed_for(consumer, entry->parent)))
+    if (entry && (trial.path_owner || is_installed_for(consumer, entry->parent)) &&
+        is_usable(exam, entry, name))
         return file_same(trial.file, load->file) ? NULL : entry;
     if (is_installed_for(consumer, tree_find_entry(tree, load->opened_as)->parent))
         return NULL;

@@ -45,6 +45,10 @@ struct elf {
     struct list version_definitions; /* names */
     struct list version_needs;       /* struct version_need */
 
+    /* For the loader: files that together were once found to define all its imports. */
+    struct list providers;
+    bool providers_known;
+
     /* For the files of src/elf alone. */
     struct list segments;
     struct list version_names; /* by version index; "" where an index has none */

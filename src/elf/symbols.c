@@ -7,18 +7,19 @@
 
 enum { VERSION_HIDDEN = 0x8000, FIRST_LATER_VERSION = 3 };
 
-struct gnu_table {
-    struct bytes bytes;
-    uint32_t bucket_count, first_symbol, bloom_words, bloom_shift;
-    uint64_t buckets, chains;
-};
-
+/* C++ names are long, so the hash, h * 33 + c, is taken four characters at a time. */
 struct symbol_query symbol_query_for(const char *name, const char *version)
 {
+    size_t length = strlen(name), at = 0;
+    const unsigned char *bytes = (const unsigned char *)name;
     uint32_t hash = 5381;
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
-        hash = hash * 33 + *at;
-    return (struct symbol_query){name, version, hash};
+    for (; at + 4 <= length; at += 4)
+        hash = hash * (33U * 33 * 33 * 33) + bytes[at] * (33U * 33 * 33) +
+               bytes[at + 1] * (33U * 33) + bytes[at + 2] * 33U + bytes[at + 3];
+    for (; at < length; at++)
+        hash = hash * 33 + bytes[at];
+    return (struct symbol_query){
+        .name = name, .version = version, .length = length, .gnu_hash = hash};
 }
 
 static uint32_t sysv_hash_of(const char *name)
@@ -39,99 +40,107 @@ static bool read_symbol(struct bytes table, size_t index, Elf64_Sym *symbol)
     return true;
 }
 
-static unsigned version_index_of(struct elf *elf, size_t symbol_index)
+static unsigned version_index_of(const struct symbol_table *table, size_t symbol_index)
 {
-    return bytes_u16(elf_bytes(elf, elf->symbol_versions), symbol_index * sizeof(uint16_t));
+    return bytes_u16(table->versions, symbol_index * sizeof(uint16_t));
 }
 
 /* A versioned reference also accepts a definition that has no version at all. */
-static bool version_fits(struct elf *elf, size_t symbol_index, const char *wanted)
+static bool version_fits(const struct symbol_table *table, size_t symbol_index, const char *wanted)
 {
-    unsigned raw = version_index_of(elf, symbol_index), index = raw & ~(unsigned)VERSION_HIDDEN;
+    const struct list *names = &table->elf->version_names;
+    unsigned raw = version_index_of(table, symbol_index), index = raw & ~(unsigned)VERSION_HIDDEN;
     bool hidden = raw & VERSION_HIDDEN;
     if (!wanted)
         return index < FIRST_LATER_VERSION || !hidden;
-    const char *name = index < elf->version_names.count ? elf->version_names.items[index] : "";
+    const char *name = index < names->count ? names->items[index] : "";
     return *name ? strcmp(name, wanted) == 0 : !hidden;
 }
 
-static bool matches(struct elf *elf, size_t index, const struct symbol_query *query,
-                    struct symbol *found)
+static bool matches(const struct symbol_table *table, size_t index,
+                    const struct symbol_query *query, struct symbol *found)
 {
     Elf64_Sym symbol;
-    if (!read_symbol(elf_bytes(elf, elf->symbols), index, &symbol) ||
-        symbol.st_shndx == SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) == STB_LOCAL)
-        return false;
-    const char *name = bytes_string(elf_bytes(elf, elf->strings), symbol.st_name);
-    if (!name || strcmp(name, query->name) != 0 || !version_fits(elf, index, query->version))
+    if (!read_symbol(table->symbols, index, &symbol) || symbol.st_shndx == SHN_UNDEF ||
+        ELF64_ST_BIND(symbol.st_info) == STB_LOCAL ||
+        !bytes_hold(table->strings, symbol.st_name, query->length + 1) ||
+        memcmp(table->strings.start + symbol.st_name, query->name, query->length + 1) != 0 ||
+        !version_fits(table, index, query->version))
         return false;
     if (found)
         *found = (struct symbol){symbol.st_value, symbol.st_size};
     return true;
 }
 
-static struct gnu_table gnu_table_of(struct elf *elf)
+struct symbol_table symbol_table_of(struct elf *elf)
 {
-    struct bytes bytes = elf_bytes(elf, elf->gnu_hash);
-    struct gnu_table table = {.bytes = bytes,
-                              .bucket_count = bytes_u32(bytes, 0),
-                              .first_symbol = bytes_u32(bytes, 4),
-                              .bloom_words = bytes_u32(bytes, 8),
-                              .bloom_shift = bytes_u32(bytes, 12) % 32};
-    table.buckets = 16 + (uint64_t)table.bloom_words * 8;
-    table.chains = table.buckets + (uint64_t)table.bucket_count * 4;
-    return table;
+    enum { GNU_HEADER_SIZE = 16 };
+    struct bytes hash = elf_bytes(elf, elf->gnu_hash);
+    uint64_t bloom_size = (uint64_t)bytes_u32(hash, 8) * 8,
+             buckets_size = (uint64_t)bytes_u32(hash, 0) * 4;
+    return (struct symbol_table){
+        .elf = elf,
+        .symbols = elf_bytes(elf, elf->symbols),
+        .strings = elf_bytes(elf, elf->strings),
+        .versions = elf_bytes(elf, elf->symbol_versions),
+        .bloom = bytes_part(hash, GNU_HEADER_SIZE, bloom_size),
+        .buckets = bytes_part(hash, GNU_HEADER_SIZE + bloom_size, buckets_size),
+        .chains = bytes_part(hash, GNU_HEADER_SIZE + bloom_size + buckets_size, UINT64_MAX),
+        .first_hashed = bytes_u32(hash, 4),
+        .bloom_shift = bytes_u32(hash, 12) % 32,
+    };
 }
 
-/* Outside the table this reads as the end of a chain. */
-static uint32_t chain_word(const struct gnu_table *table, uint64_t index)
-{
-    uint64_t at = table->chains + (index - table->first_symbol) * 4;
-    return bytes_hold(table->bytes, at, 4) ? bytes_u32(table->bytes, at) : 1;
-}
-
-static bool find_by_gnu_hash(struct elf *elf, const struct symbol_query *query,
+static bool find_by_gnu_hash(const struct symbol_table *table, const struct symbol_query *query,
                              struct symbol *found)
 {
-    struct gnu_table table = gnu_table_of(elf);
     uint32_t hash = query->gnu_hash;
-    if (!table.bucket_count || !table.bloom_words)
-        return false;
-    uint64_t word =
-        bytes_u64(table.bytes, 16 + (uint64_t)(hash / 64 & (table.bloom_words - 1)) * 8);
-    if (!(word >> hash % 64 & word >> (hash >> table.bloom_shift) % 64 & 1))
+    uint64_t word = bytes_u64(table->bloom, (hash / 64 & (table->bloom.size / 8 - 1)) * 8);
+    if (!(word >> hash % 64 & word >> (hash >> table->bloom_shift) % 64 & 1) ||
+        table->buckets.size < 4)
         return false;
     uint64_t index =
-        bytes_u32(table.bytes, table.buckets + (uint64_t)(hash % table.bucket_count) * 4);
-    for (; index && index >= table.first_symbol; index++) {
-        uint32_t entry = chain_word(&table, index);
-        if ((entry | 1) == (hash | 1) && matches(elf, index, query, found))
+        bytes_u32(table->buckets, (uint64_t)(hash % (uint32_t)(table->buckets.size / 4)) * 4);
+    for (; index && index >= table->first_hashed; index++) {
+        uint64_t at = (index - table->first_hashed) * 4;
+        uint32_t entry = bytes_u32(table->chains, at);
+        if ((entry | 1) == (hash | 1) && matches(table, index, query, found))
             return true;
-        if (entry & 1)
+        if ((entry & 1) || at >= table->chains.size)
             break;
     }
     return false;
 }
 
-static bool find_by_sysv_hash(struct elf *elf, const struct symbol_query *query,
+static bool find_by_sysv_hash(const struct symbol_table *table, struct symbol_query *query,
                               struct symbol *found)
 {
-    struct bytes table = elf_bytes(elf, elf->sysv_hash);
-    uint64_t bucket_count = bytes_u32(table, 0);
+    struct bytes hash = elf_bytes(table->elf, table->elf->sysv_hash);
+    uint64_t bucket_count = bytes_u32(hash, 0);
     if (!bucket_count)
         return false;
-    uint64_t steps_left = MIN_OF(bytes_u32(table, 4), table.size / 4);
-    uint64_t index = bytes_u32(table, 8 + sysv_hash_of(query->name) % bucket_count * 4);
-    for (; index && steps_left--; index = bytes_u32(table, 8 + (bucket_count + index) * 4))
-        if (matches(elf, index, query, found))
+    if (!query->sysv_hash)
+        query->sysv_hash = sysv_hash_of(query->name);
+    uint64_t steps_left = MIN_OF(bytes_u32(hash, 4), hash.size / 4);
+    uint64_t index = bytes_u32(hash, 8 + query->sysv_hash % bucket_count * 4);
+    for (; index && steps_left--; index = bytes_u32(hash, 8 + (bucket_count + index) * 4))
+        if (matches(table, index, query, found))
             return true;
     return false;
 }
 
+bool symbol_table_defines(const struct symbol_table *table, struct symbol_query *query,
+                          struct symbol *found)
+{
+    return table->elf->gnu_hash.size ? find_by_gnu_hash(table, query, found)
+                                     : find_by_sysv_hash(table, query, found);
+}
+
 bool elf_defines(struct elf *elf, const struct symbol_query *query, struct symbol *found)
 {
-    return elf->gnu_hash.size ? find_by_gnu_hash(elf, query, found)
-                              : find_by_sysv_hash(elf, query, found);
+    struct symbol_table table = symbol_table_of(elf);
+    struct symbol_query own = *query;
+    return symbol_table_defines(&table, &own, found);
 }
 
 struct bytes elf_symbol_bytes(struct elf *elf, const char *name, uint64_t *address)
@@ -172,14 +181,14 @@ bool *elf_relocated_symbols(struct elf *elf, size_t *count)
 /* A library's GNU table holds definitions only, so its imports come before the first entry. That
  * fails for a program, which hashes the functions whose address it takes, and for an empty table,
  * whose first entry means nothing. */
-static size_t end_of_imports(struct elf *elf)
+static size_t end_of_imports(const struct symbol_table *table)
 {
+    struct elf *elf = table->elf;
     if (!elf->gnu_hash.size)
         return bytes_u32(elf_bytes(elf, elf->sysv_hash), 4);
-    struct gnu_table table = gnu_table_of(elf);
-    if (elf->is_program || table.first_symbol <= 1)
+    if (elf->is_program || table->first_hashed <= 1)
         return each_relocated_index(elf, NULL, 0);
-    return table.first_symbol;
+    return table->first_hashed;
 }
 
 static const struct version_need *need_with_index(const struct elf *elf, unsigned index)
@@ -193,17 +202,17 @@ static const struct version_need *need_with_index(const struct elf *elf, unsigne
 
 void elf_each_import(struct elf *elf, void (*visit)(const struct import *, void *), void *context)
 {
-    struct bytes symbols = elf_bytes(elf, elf->symbols), strings = elf_bytes(elf, elf->strings);
-    size_t end = end_of_imports(elf);
+    struct symbol_table table = symbol_table_of(elf);
+    size_t end = end_of_imports(&table);
     Elf64_Sym symbol;
-    for (size_t index = 1; index < end && read_symbol(symbols, index, &symbol); index++) {
+    for (size_t index = 1; index < end && read_symbol(table.symbols, index, &symbol); index++) {
         if (symbol.st_shndx != SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) != STB_GLOBAL)
             continue;
-        const char *name = bytes_string(strings, symbol.st_name);
+        const char *name = bytes_string(table.strings, symbol.st_name);
         if (!name || !*name)
             continue;
         const struct version_need *need =
-            need_with_index(elf, version_index_of(elf, index) & ~(unsigned)VERSION_HIDDEN);
+            need_with_index(elf, version_index_of(&table, index) & ~(unsigned)VERSION_HIDDEN);
         struct import import = {symbol_query_for(name, need ? need->name : NULL), need, index};
         visit(&import, context);
     }

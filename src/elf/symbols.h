@@ -6,7 +6,16 @@
 struct symbol_query {
     const char *name;
     const char *version; /* NULL for an unversioned reference */
+    size_t length;
     uint32_t gnu_hash;
+    uint32_t sysv_hash; /* 0 until a table needs it */
+};
+
+/* A file's tables, ready for many look-ups. They are views of the file. */
+struct symbol_table {
+    struct elf *elf;
+    struct bytes symbols, strings, versions, bloom, buckets, chains;
+    uint32_t first_hashed, bloom_shift;
 };
 
 struct symbol {
@@ -24,6 +33,9 @@ struct import {
 struct symbol_query symbol_query_for(const char *name, const char *version);
 /* `found` may be NULL. */
 bool elf_defines(struct elf *elf, const struct symbol_query *query, struct symbol *found);
+struct symbol_table symbol_table_of(struct elf *elf);
+bool symbol_table_defines(const struct symbol_table *table, struct symbol_query *query,
+                          struct symbol *found);
 /* The bytes of an exported function or object, or none. */
 struct bytes elf_symbol_bytes(struct elf *elf, const char *name, uint64_t *address);
 

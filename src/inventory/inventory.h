@@ -27,7 +27,7 @@ struct inventory {
     /* For the files of src/inventory alone. Maps are by resolved path. */
     struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
     struct map records_by_path;
-    struct list system_packages;
+    struct list system_records, system_packages;
     bool surveyed, system_packages_read;
 };
 

@@ -73,7 +73,7 @@ static void read_records_around(struct inventory *inventory, const struct file *
     }
     if (text_starts(entry->path, "/usr/") || text_starts(entry->path, "/opt/") ||
         text_starts(entry->path, "/lib"))
-        system_packages(inventory);
+        read_system_owners(inventory, entry);
 }
 
 struct list package_claims(struct inventory *inventory, struct file *entry)

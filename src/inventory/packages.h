@@ -59,6 +59,7 @@ void package_add_file(struct inventory *inventory, struct package *package, cons
 void read_pip_record(struct inventory *inventory, struct package *package);
 void read_conda_record(struct inventory *inventory, struct package *package);
 void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry);
+void read_system_owners(struct inventory *inventory, const struct file *entry);
 bool name_is_shared_object(const char *name);
 /* Splits "name-version-build" at its last two hyphens. NULL if it has fewer. */
 struct package *package_from_label(enum manager manager, const char *label);

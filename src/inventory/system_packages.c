@@ -69,7 +69,7 @@ static const char *dpkg_version(const char *status, const char *name)
                         text_slice(start, end ? (size_t)(end - start) : strlen(start)));
 }
 
-static void read_dpkg(struct inventory *inventory)
+static void list_dpkg(struct inventory *inventory)
 {
     struct file *info = tree_find(inventory->tree, DPKG_INFO);
     LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, info)) {
@@ -80,16 +80,11 @@ static void read_dpkg(struct inventory *inventory)
         package->name = text_slice(
             entry->name, MIN_OF(strcspn(entry->name, ":"), strlen(entry->name) - strlen(".list")));
         package->record = path_join(info->path, entry->name);
-        read_file_list(inventory, package);
+        list_add(&inventory->system_records, package);
     }
-    BUFFER(status);
-    if (inventory->system_packages.count)
-        file_read_text(tree_find(inventory->tree, DPKG_STATUS), LARGEST_RECORD, &status);
-    LIST_EACH(struct package, package, &inventory->system_packages)
-        package->version = dpkg_version(buffer_text(&status), package->name);
 }
 
-static void read_pacman(struct inventory *inventory)
+static void list_pacman(struct inventory *inventory)
 {
     struct file *local = tree_find(inventory->tree, PACMAN_LOCAL);
     LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, local)) {
@@ -97,7 +92,27 @@ static void read_pacman(struct inventory *inventory)
         if (!package)
             continue;
         package->record = text_format("%s/%s/files", local->path, entry->name);
-        read_file_list(inventory, package);
+        list_add(&inventory->system_records, package);
+    }
+}
+
+/* A system has thousands of lists, so those that nothing points to are read last, if at all. */
+static void read_lists(struct inventory *inventory, bool unlikely_too)
+{
+    const struct list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    LIST_EACH(struct package, package, &inventory->system_records)
+        if (!package->files_read && (unlikely_too || strstr(package->name, "cuda") ||
+                                     text_matches_any(package->name, likely))) {
+            package->files_read = true;
+            read_file_list(inventory, package);
+        }
+    BUFFER(status);
+    LIST_EACH(struct package, package, &inventory->system_packages) {
+        if (package->manager != MANAGER_DPKG || package->version)
+            continue;
+        if (!status.bytes)
+            file_read_text(tree_find(inventory->tree, DPKG_STATUS), LARGEST_RECORD, &status);
+        package->version = dpkg_version(buffer_text(&status), package->name);
     }
 }
 
@@ -135,9 +150,19 @@ const struct list *system_packages(struct inventory *inventory)
 {
     if (!inventory->system_packages_read) {
         inventory->system_packages_read = true;
-        read_dpkg(inventory);
-        read_pacman(inventory);
+        list_dpkg(inventory);
+        list_pacman(inventory);
+        read_lists(inventory, false);
         read_rpm(inventory);
     }
     return &inventory->system_packages;
+}
+
+void read_system_owners(struct inventory *inventory, const struct file *entry)
+{
+    system_packages(inventory);
+    /* Only NVIDIA's own packages, which are all among the likely ones, install into /usr/local. */
+    if (!map_get(&inventory->records_by_path, entry->path) &&
+        !path_within(entry->path, "/usr/local"))
+        read_lists(inventory, true);
 }

@@ -5,6 +5,7 @@
 #include "elf/symbols.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct binding {
     struct image *image;
@@ -12,7 +13,11 @@ struct binding {
     struct list scope;
     bool scope_incomplete;
     struct object *importer;
-    struct object *last_provider;
+    /* The scope's, without the program's. The latest to provide a symbol stands first. */
+    struct symbol_table *tables;
+    size_t table_count;
+    struct list providers; /* struct elf: of this importer so far */
+    bool all_provided;
     bool *relocated; /* read only once a symbol of this importer is missing */
     size_t relocated_count;
 };
@@ -62,21 +67,26 @@ static void check_versions(struct binding *binding)
     }
 }
 
-/* Only existence matters here, so the order of the scope does not; neighbours in the symbol table
- * often share a provider. */
-static bool is_provided(struct binding *binding, const struct symbol_query *query)
+/* Only existence matters here, so the order of the scope does not, and a few files provide nearly
+ * everything. */
+static bool is_provided(struct binding *binding, struct symbol_query query)
 {
-    if (binding->last_provider && elf_defines(binding->last_provider->elf, query, NULL))
-        return true;
-    struct object *program = binding->image->program;
-    LIST_EACH(struct object, object, &binding->scope)
-        if (object != program && elf_defines(object->elf, query, NULL)) {
-            binding->last_provider = object;
-            return true;
+    struct symbol_table *tables = binding->tables;
+    for (size_t i = 0; i < binding->table_count; i++) {
+        if (!symbol_table_defines(&tables[i], &query, NULL))
+            continue;
+        if (i || !binding->providers.count) {
+            struct symbol_table provider = tables[i];
+            memmove(tables + 1, tables, i * sizeof(*tables));
+            tables[0] = provider;
+            list_add_once(&binding->providers, provider.elf);
         }
-    if (!elf_defines(program->elf, query, NULL))
-        return false;
-    binding->image->program_provides = true;
+        return true;
+    }
+    struct elf *program = binding->image->program->elf;
+    if (!elf_defines(program, &query, NULL))
+        return binding->all_provided = false;
+    list_add_once(&binding->providers, program);
     return true;
 }
 
@@ -109,7 +119,7 @@ static void check_import(const struct import *import, void *context)
 {
     struct binding *binding = context;
     const char *name = import->query.name;
-    if (is_provided(binding, &import->query) || !is_relocated(binding, import) ||
+    if (is_provided(binding, import->query) || !is_relocated(binding, import) ||
         is_pythons(binding, name))
         return;
     struct load *provider =
@@ -127,6 +137,45 @@ static void check_import(const struct import *import, void *context)
                                                             !binding->importer->library});
 }
 
+static bool scope_holds(const struct binding *binding, const struct list *files)
+{
+    LIST_EACH(const struct elf, elf, files) {
+        bool held = false;
+        LIST_EACH(const struct object, object, &binding->scope)
+            held = held || object->elf == elf;
+        if (!held)
+            return false;
+    }
+    return true;
+}
+
+static void prepare_tables(struct binding *binding)
+{
+    binding->tables = memory_resize(NULL, binding->scope.count * sizeof(*binding->tables));
+    LIST_EACH(struct object, object, &binding->scope)
+        if (object != binding->image->program)
+            binding->tables[binding->table_count++] = symbol_table_of(object->elf);
+}
+
+/* Add-ons and hard-linked environments bind the same files again and again. */
+static void check_imports(struct binding *binding)
+{
+    struct elf *elf = binding->importer->elf;
+    if (!elf->providers_known || !scope_holds(binding, &elf->providers)) {
+        if (!binding->tables)
+            prepare_tables(binding);
+        binding->providers = (struct list){0};
+        binding->all_provided = true;
+        elf_each_import(elf, check_import, binding);
+        free(binding->relocated);
+        binding->relocated = NULL;
+        elf->providers = binding->providers;
+        elf->providers_known = binding->all_provided;
+    }
+    if (list_has(&elf->providers, binding->image->program->elf))
+        binding->image->program_provides = true;
+}
+
 void bind_request(struct image *image, struct request *request, const struct list *new_objects,
                   const struct list *local)
 {
@@ -141,8 +190,7 @@ void bind_request(struct image *image, struct request *request, const struct lis
     LIST_EACH(struct object, object, new_objects) {
         binding.importer = object;
         check_versions(&binding);
-        elf_each_import(object->elf, check_import, &binding);
-        free(binding.relocated);
-        binding.relocated = NULL;
+        check_imports(&binding);
     }
+    free(binding.tables);
 }
