@@ -18,6 +18,7 @@ struct inventory {
     struct list homes;              /* paths */
     struct list system_directories; /* paths that the loader is configured with */
 
+    struct list targets;      /* absolute paths, as they were named */
     struct list environments; /* struct environment */
     struct list toolkits;     /* struct installed_toolkit */
     struct list directories;  /* struct library_directory */

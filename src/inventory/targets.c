@@ -269,6 +269,7 @@ const char *inventory_add_target(struct inventory *inventory, const char *path)
     struct file *file = tree_find(inventory->tree, path);
     if (!file)
         return strerror(errno);
+    list_add(&inventory->targets, path_tidy(path_join(inventory->tree->directory, path)));
     size_t before = inventory->consumers.count;
     const char *error = file_is(file, FILE_DIRECTORY)
                             ? add_directory_target(inventory, file)

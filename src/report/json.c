@@ -140,6 +140,7 @@ json_t *json_of_finding(const struct finding *finding)
 json_t *json_of_report(const struct model *model)
 {
     json_t *report = json_pack("{s:i}", "schema", REPORT_SCHEMA);
+    json_object_set_new(report, "targets", json_of_texts(&model->inventory->targets));
     json_object_set_new(report, "host", json_of_host(model->host));
     json_t *libraries = add_array(report, "libraries"), *consumers = add_array(report, "consumers");
     json_t *findings = add_array(report, "findings"), *ignored = add_array(report, "ignored");

@@ -1,0 +1,18 @@
+/* One entry for each parser. CUDAUDIT_FUZZ_TARGET names the one that LLVMFuzzerTestOneInput feeds.
+ */
+#pragma once
+
+#include "audit/audit.h"
+#include "tree/overlay.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+const struct knowledge *fuzz_knowledge(void);
+/* Audits the whole overlay, and writes the report in each format to nowhere. */
+void fuzz_audit(struct overlay *overlay);
+
+void fuzz_elf(struct bytes input);
+void fuzz_fatbin(struct bytes input);
+void fuzz_cache(struct bytes input);
+void fuzz_metadata(struct bytes input);
+void fuzz_yaml(struct bytes input);
