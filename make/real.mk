@@ -6,3 +6,9 @@ REAL_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cudaudit-real
 test-real: $(BUILD)/cudaudit
 	tests/real/setup.sh $(REAL_DIR)
 	CUDAUDIT=$(abspath $<) CUDAUDIT_REAL_DIR=$(REAL_DIR) $(PYTHON) -m pytest -q tests/real
+
+.PHONY: bench
+
+bench: $(BUILD)/cudaudit
+	tests/real/setup.sh $(REAL_DIR)
+	bench/speed.sh $< $(REAL_DIR)

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Times a static scan beside ldd and find, and over growing numbers of environments.
+# Usage: speed.sh CUDAUDIT REAL-DIR [real|scale]   Needs hyperfine, jq, strace and GNU time.
+# The cold runs drop the page cache, and so need root.
+set -euo pipefail
+
+cudaudit=$(realpath "$1") real=$2 parts=${3:-real scale}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# compare TITLE OURS THEIRS [HYPERFINE-OPTION...]
+compare() {
+    hyperfine --shell=none --ignore-failure --export-json "$scratch/times.json" "${@:4}" "$2" "$3" \
+        >/dev/null 2>&1
+    jq -r --arg title "$1" '.results | map(.median * 1000) |
+        "\($title): \(.[0] | round) ms against \(.[1] | round) ms, ratio \(.[0] / .[1] * 100 | round / 100)"' \
+        "$scratch/times.json"
+}
+
+warm_and_cold() {
+    compare "$1, warm" "$2" "$3" --warmup 2 --runs 15
+    if [ -w /proc/sys/vm/drop_caches ]; then
+        compare "$1, cold" "$2" "$3" --runs 3 --prepare "sh -c 'sync; echo 3 >/proc/sys/vm/drop_caches'"
+    else
+        echo "$1, cold: not measured, since the page cache cannot be dropped"
+    fi
+}
+
+system_calls() {
+    strace -f -c -o "$scratch/calls" "$@" >/dev/null 2>&1 || true
+    awk '$NF == "total" { print $4 }' "$scratch/calls"
+}
+
+bench_real() {
+    local torch=$real/pip-torch environments=() python
+    local library=("$torch"/lib/python*/site-packages/torch/lib/libtorch_cuda.so)
+    warm_and_cold "torch environment against ldd -r" "$cudaudit scan --static $torch" "ldd -r ${library[0]}"
+    for python in "$real"/*/bin/python; do
+        environments+=("$(realpath "${python%/bin/python}")")
+    done
+    warm_and_cold "${#environments[@]} environments against find" \
+        "$cudaudit scan --static ${environments[*]}" "find ${environments[*]} -name libcu*"
+    echo "system calls: $(system_calls "$cudaudit" scan --static "${environments[@]}") against" \
+        "$(system_calls find "${environments[@]}" -name 'libcu*')"
+}
+
+# Each environment is a copy, not a hard link, so that no file is spared by being known already.
+bench_scale() {
+    local root=$scratch/root made=0 count scan
+    CUDAUDIT=$cudaudit "${PYTHON:-/usr/bin/python3}" -m tests.support loading/cudnn9-rival-on-path \
+        "$root" --twin >/dev/null
+    mkdir "$root/envs"
+    scan=("$cudaudit" scan --root "$root" /envs)
+    for count in 10 100 1000; do
+        for (( ; made < count; made++)); do
+            cp -a "$root/srv/venv" "$root/envs/$made"
+        done
+        hyperfine --shell=none --warmup 1 --runs 3 --export-json "$scratch/times.json" "${scan[*]}" \
+            >/dev/null 2>&1
+        /usr/bin/time -f %M -o "$scratch/memory" "${scan[@]}" >/dev/null 2>&1
+        echo "$count environments: $(jq '.results[0].median * 1000 | round' "$scratch/times.json") ms," \
+            "$(($(cat "$scratch/memory") / 1024)) MiB, $(system_calls "${scan[@]}") system calls"
+    done
+}
+
+for part in $parts; do
+    "bench_$part"
+done
