@@ -8,6 +8,7 @@
 struct map_slot {
     const char *key;
     void *value;
+    size_t hash;
 };
 
 /* Keys are mostly long paths, so they are mixed a word at a time. */
@@ -24,12 +25,13 @@ static size_t hash_of(const char *key)
     return (size_t)hash;
 }
 
-static struct map_slot *find_slot(const struct map *map, const char *key)
+static struct map_slot *find_slot(const struct map *map, const char *key, size_t hash)
 {
-    size_t index = hash_of(key) & (map->capacity - 1);
-    while (map->slots[index].key && strcmp(map->slots[index].key, key) != 0)
-        index = (index + 1) & (map->capacity - 1);
-    return &map->slots[index];
+    for (size_t index = hash;; index++) {
+        struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
+        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+            return slot;
+    }
 }
 
 static void grow(struct map *map)
@@ -37,21 +39,22 @@ static void grow(struct map *map)
     struct map old = *map;
     map->capacity = old.capacity ? old.capacity * 2 : 16;
     map->slots = memory_alloc(map->capacity * sizeof(*map->slots));
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].key)
-            *find_slot(map, old.slots[i].key) = old.slots[i];
+    for (const struct map_slot *slot = old.slots; old.capacity--; slot++)
+        if (slot->key)
+            *find_slot(map, slot->key, slot->hash) = *slot;
 }
 
 void *map_get(const struct map *map, const char *key)
 {
-    return map->count ? find_slot(map, key)->value : NULL;
+    return map->count ? find_slot(map, key, hash_of(key))->value : NULL;
 }
 
 void map_put(struct map *map, const char *key, const void *value)
 {
-    if (map->count * 2 >= map->capacity)
+    if (map->count * 4 >= map->capacity * 3)
         grow(map);
-    struct map_slot *slot = find_slot(map, key);
+    size_t hash = hash_of(key);
+    struct map_slot *slot = find_slot(map, key, hash);
     map->count += !slot->key;
-    *slot = (struct map_slot){key, (void *)value};
+    *slot = (struct map_slot){key, (void *)value, hash};
 }

@@ -191,7 +191,8 @@ static bool is_meant_for_cpu(const struct examination *exam)
         return false;
     LIST_EACH(const struct load, load, &exam->loads)
         if (knowledge_library_of_file(exam->knowledge, path_name(load->name)) &&
-            load->request->need == NEED_REQUIRED && !load->request->lacks_driver &&
+            load->request->stage == STAGE_USE && load->request->need == NEED_REQUIRED &&
+            !load->request->lacks_driver &&
             (load->file || copy_on_disk(exam, load->name) || other_major(exam, load->name)))
             return false;
     return true;

@@ -149,6 +149,8 @@ const char *load_reason(const struct image *image, const struct load *load)
     case VIA_RPATH:
     case VIA_RUNPATH:
         return text_format("%s of %s", via_name(load->via), object_name(load->path_owner));
+    case VIA_MAPPED:
+        return "mapped by the running process";
     case VIA_CACHE:
         return cache_reason(image, load);
     case VIA_ASSUMED:

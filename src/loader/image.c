@@ -93,6 +93,18 @@ static void settle_found(struct image *image, struct load *load)
     name_object(image, load->name, load->object);
 }
 
+static void prefer_mapped(const struct image *image, struct load *load)
+{
+    const char *soname = load->file ? elf_of(load->file)->soname : NULL;
+    struct file *mapped = map_get(&image->system->mapped, text_or(soname, load->name));
+    if (!mapped || file_same(mapped, load->file))
+        return;
+    load->via = VIA_MAPPED;
+    load->file = mapped;
+    load->opened_as = mapped->path;
+    load->failure = FAILURE_NONE;
+}
+
 static struct load *load_name(struct image *image, struct request *request,
                               struct object *requester, const char *name)
 {
@@ -105,6 +117,7 @@ static struct load *load_name(struct image *image, struct request *request,
         return load;
     }
     search_library(image, load, SEARCH_EVERYWHERE);
+    prefer_mapped(image, load);
     if (load->failure == FAILURE_NONE)
         settle_found(image, load);
     else if (load->failure == FAILURE_NOT_FOUND)

@@ -16,6 +16,7 @@ enum via {
     VIA_RUNPATH,
     VIA_CACHE,
     VIA_DEFAULT,
+    VIA_MAPPED, /* a running process has this file, whatever a search would find now */
 };
 const char *via_name(enum via via);
 

@@ -27,12 +27,17 @@ enum outcome { GO_ON, ABANDON_ROUTE, SETTLED };
 
 const char *via_name(enum via via)
 {
-    static const char *const names[] = {
-        [VIA_LOADED] = "loaded",     [VIA_PATH] = "path",
-        [VIA_PRELOAD] = "preload",   [VIA_LD_PRELOAD] = "LD_PRELOAD",
-        [VIA_RPATH] = "RPATH",       [VIA_LD_LIBRARY_PATH] = "LD_LIBRARY_PATH",
-        [VIA_ASSUMED] = "assumed",   [VIA_RUNPATH] = "RUNPATH",
-        [VIA_CACHE] = "ld.so.cache", [VIA_DEFAULT] = "default"};
+    static const char *const names[] = {[VIA_MAPPED] = "mapped",
+                                        [VIA_LOADED] = "loaded",
+                                        [VIA_PATH] = "path",
+                                        [VIA_PRELOAD] = "preload",
+                                        [VIA_LD_PRELOAD] = "LD_PRELOAD",
+                                        [VIA_RPATH] = "RPATH",
+                                        [VIA_LD_LIBRARY_PATH] = "LD_LIBRARY_PATH",
+                                        [VIA_ASSUMED] = "assumed",
+                                        [VIA_RUNPATH] = "RUNPATH",
+                                        [VIA_CACHE] = "ld.so.cache",
+                                        [VIA_DEFAULT] = "default"};
     return names[via];
 }
 

@@ -25,6 +25,7 @@ struct loader_system {
     /* Globs of names that are taken as present wherever they are not found, such as those that a
      * package's dependencies supply. */
     struct list assumed;
+    struct map mapped; /* by soname: the struct file that the process under audit has */
     struct list platforms;
 };
 
