@@ -16,7 +16,7 @@ frameworks:
       - {gives: cuda, file: ["jax_cuda*_plugin", "jax_plugins/xla_cuda*"], value: "{number_in_name}"}
       - {gives: cuda, file: "jaxlib-*.dist-info/METADATA", pattern: "^Version: .*\\+cuda([0-9]+)"}
       - {gives: other_gpu, file: ["jax_plugins/xla_rocm*", "libtpu"], value: "yes"}
-      - {gives: version, file: jax/version.py, pattern: "^_(release_)?version[^=]*= *['\"]([0-9][^'\"]*)"}
+      - {gives: version, file: jax/version.py, pattern: "^_+(release_)?version[^=]*= *['\"]([0-9][^'\"]*)"}
       - gives: cudnn
         file: "jax_cuda{cuda_major}_plugin-*.dist-info/METADATA"
         pattern: "^Requires-Dist: nvidia-cudnn-cu[0-9]+[^;]*>= *([0-9.]+)"

@@ -22,7 +22,7 @@ frameworks:
       # build_info has only cuDNN's major; the package's own requirement has the minor.
       - {gives: cudnn, file: *build_info, pattern: "cudnn_version[_a-z]*[^A-Za-z0-9]+([0-9][0-9.]*)"}
       - {gives: cudnn, file: "{prefix}/conda-meta/tensorflow-base-*.json", pattern: '"(lib)?cudnn >=([0-9.]+)'}
-      - {gives: cudnn, file: "{metadata}", pattern: "^Requires-Dist: nvidia-cudnn-cu[0-9]+[^;]*[=>]= *([0-9.]+)"}
+      - {gives: cudnn_required, file: "{metadata}", pattern: "^Requires-Dist: nvidia-cudnn-cu[0-9]+[^;]*[=>]= *([0-9.]+)"}
       - gives: soname_cudart
         file: &config "{package}/include/third_party/gpus/cuda/cuda_config.h"
         pattern: 'TF_CUDART_VERSION "([0-9.]+)"'

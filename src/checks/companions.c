@@ -1,6 +1,7 @@
 /* The wrong build of a framework, or of its add-on. */
 #include "checks/remedy.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 static void check_cpu_build(struct examination *exam)
@@ -62,6 +63,12 @@ static void report(struct examination *exam, bool unverified, const char *messag
 static bool check_host_cuda(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer, *host = consumer->host;
+    if (host->cpu_only && consumer->cuda.count) {
+        report(exam, false,
+               text_format("is built for CUDA %s, and %s is not", version_text(consumer->cuda),
+                           consumer_label(host)));
+        return true;
+    }
     LIST_EACH(const struct rule, rule, &consumer->framework->rules) {
         unsigned parts = rule->same_as_host == HOST_CUDA_MINOR ? 2 : 1;
         if (rule->same_as_host == HOST_ANY || !range_admits(rule->versions, consumer->number) ||
@@ -83,17 +90,25 @@ static bool has_missing_symbols(const struct examination *exam)
     return false;
 }
 
+/* The table pairs releases, and says nothing of builds made between them: 2.8.0a0, 2.9.0.dev1. */
+static bool is_release(const struct consumer *consumer)
+{
+    return consumer->version && !pattern_find("^[0-9.]+(a|b|rc|dev)", consumer->version);
+}
+
 /* The add-on's own requirement outranks the table. Whether a mismatch is fatal shows in its
  * symbols. */
 static void check_host_version(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer, *host = consumer->host;
     const struct release *release = framework_release(consumer->framework, consumer->number);
-    const char *range =
-        text_or(pairs_get(&consumer->facts, "host_version"), release ? release->host : NULL);
+    const char *by_table =
+        release && is_release(consumer) && is_release(host) ? release->host : NULL;
+    const char *range = text_or(pairs_get(&consumer->facts, "host_version"), by_table);
     if (range && range_is_valid(range) && host->number.count && !range_admits(range, host->number))
         report(exam, !has_missing_symbols(exam),
-               text_format("is built for %s %s, not for %s", host->name, range, host->version));
+               text_format("is built for %s %s, not for %s", host->name,
+                           text_or(text_after(range, "=="), range), host->version));
 }
 
 void check_companions(struct examination *exam)
@@ -104,10 +119,10 @@ void check_companions(struct examination *exam)
         return;
     if (consumer->cpu_only && !(consumer->host && consumer->host->cpu_only))
         check_cpu_build(exam);
-    if (absent)
-        report(
-            exam, absent->record.unverified,
-            text_or(pairs_expand(&consumer->facts, absent->absent), "lacks a file that it needs"));
+    /* Where the facts do not say which file it wants, none can be missed. */
+    const char *lack = absent ? pairs_expand(&consumer->facts, absent->absent) : NULL;
+    if (lack)
+        report(exam, absent->record.unverified, lack);
     else if (consumer->host && !check_host_cuda(exam))
         check_host_version(exam);
 }

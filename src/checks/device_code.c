@@ -41,6 +41,17 @@ static struct version newest_cuda(const struct examination *exam)
     return cuda;
 }
 
+/* What keeps the host off the GPU is not told again for each of its add-ons. */
+static bool host_is_told(const struct examination *exam)
+{
+    LIST_EACH(const struct finding, finding, &exam->model->findings)
+        if (exam->consumer->host && finding->consumer == exam->consumer->host &&
+            (text_equal(finding->id, "gpu-unsupported") ||
+             (text_equal(finding->id, "driver-too-old") && finding->severity == SEVERITY_ERROR)))
+            return true;
+    return false;
+}
+
 void check_driver_age(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
@@ -215,7 +226,7 @@ static struct holding holding_by_toolkit(const struct examination *exam)
 void check_device_code(struct examination *exam)
 {
     if (!exam->model->host->gpus.count || !image_uses_gpu(exam->image) ||
-        exam->consumer->kind == CONSUMER_SYSTEM)
+        exam->consumer->kind == CONSUMER_SYSTEM || host_is_told(exam))
         return;
     struct object *own = main_object(exam, NULL);
     struct holding holding = own ? holding_of(own) : holding_by_table(exam);

@@ -138,8 +138,7 @@ static bool is_described(struct inventory *inventory, const struct environment *
     return text_matches_any(distribution, knowledge_list(inventory->knowledge, "not-consumers"));
 }
 
-static void add_distribution(struct inventory *inventory, struct environment *environment,
-                             const struct site *site, struct package *package)
+static struct list recorded_libraries(struct inventory *inventory, struct package *package)
 {
     struct list files = {0};
     LIST_EACH(const struct recorded_file, recorded, package_files(inventory, package)) {
@@ -147,7 +146,44 @@ static void add_distribution(struct inventory *inventory, struct environment *en
         if (file)
             list_add_once(&files, file);
     }
+    return files;
+}
+
+static void add_distribution(struct inventory *inventory, struct environment *environment,
+                             const struct site *site, struct package *package)
+{
+    struct list files = recorded_libraries(inventory, package);
     add_if_consumer(inventory, environment, site, package, &files);
+}
+
+static bool steps_fit_layout(struct inventory *inventory, const struct consumer *consumer)
+{
+    bool opens_files = false;
+    LIST_EACH(const struct step, step, &consumer->framework->steps) {
+        if (step->absent || consumer_files(inventory, consumer, &step->open).count)
+            return true;
+        opens_files = opens_files || step->open.count;
+    }
+    return !opens_files && consumer->framework->steps.count;
+}
+
+/* A release may keep its files where no step looks. It is then judged like any other package. */
+static void find_unknown_layout(struct inventory *inventory, struct consumer *consumer)
+{
+    if (consumer->cpu_only || steps_fit_layout(inventory, consumer))
+        return;
+    struct list files = {0}, lent = {0};
+    struct file *home = tree_find_directory(
+        inventory->tree, path_join(consumer->base, pairs_get(&consumer->facts, "package")));
+    if (consumer->package)
+        files = recorded_libraries(inventory, consumer->package);
+    if (!files.count && home)
+        collect_modules(inventory, home, DEEPEST_DIRECTORY, &files);
+    if (consumer->host)
+        lent = consumer->host->framework->lends;
+    consumer->entry_files = cuda_entry_files(inventory, &files, &lent);
+    if (!consumer->cuda.count)
+        consumer->cuda = cuda_of_files(inventory, &consumer->entry_files);
 }
 
 /* What no record owns was built in place or copied there. */
@@ -172,6 +208,8 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
 
 void inventory_add_extensions(struct inventory *inventory, struct environment *environment)
 {
+    LIST_EACH(struct consumer, consumer, &environment->consumers)
+        find_unknown_layout(inventory, consumer);
     LIST_EACH(const struct site, site, &environment->sites) {
         struct map recorded = {0};
         LIST_EACH(struct package, package, &site->distributions) {

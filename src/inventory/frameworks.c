@@ -1,6 +1,7 @@
 /* Recognises the frameworks and applications of the knowledge, and reads what their files say. */
 #include "inventory/consumer.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
@@ -22,6 +23,17 @@ static const char *match_in(const char *pattern, const char *text)
     return start ? pattern_find(pattern, start) : NULL;
 }
 
+/* Most facts may well be absent. These two files are broken without theirs. */
+static void note_if_garbled(struct inventory *inventory, const struct fact *fact, const char *path,
+                            const char *text)
+{
+    if (text_equal(path_name(path), "METADATA") && !match_in("^Name:", text))
+        inventory_note(inventory, path, "it names no package, so its requirements are not known");
+    else if (text_equal(fact->gives, "version") && strcasestr(path_name(path), "version") &&
+             !match_in(fact->pattern, text))
+        inventory_note(inventory, path, "it holds no version");
+}
+
 static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
                                   const struct fact *fact, const char *path)
 {
@@ -35,8 +47,10 @@ static const char *read_fact_from(struct inventory *inventory, struct consumer *
     if (file_read_text(file, FACT_REACH, &content) != 0 && tree_find_entry(inventory->tree, path)) {
         inventory_text(inventory, path); /* notes the cause */
         consumer->unknown = text_format("%s cannot be read", path);
+    } else if (content.length) {
+        note_if_garbled(inventory, fact, path, content.bytes);
     }
-    const char *match = match_in(fact->pattern, content.bytes);
+    const char *match = match_in(fact->pattern, buffer_text(&content));
     pairs_set(&values, "match", match);
     return match && fact->value ? pairs_expand(&values, fact->value) : match;
 }
@@ -88,6 +102,25 @@ static bool may_be_official(struct inventory *inventory, const struct consumer *
     return !text_equal(installer, "conda");
 }
 
+/* A requirement in the package's metadata may be looser than what it was compiled against. */
+static void raise_cudnn_to_requirement(struct consumer *consumer)
+{
+    struct version required =
+        version_cut(version_parse(pairs_get(&consumer->facts, "cudnn_required")), 3);
+    if (version_agrees(version_cut(consumer->cudnn, 1), required) &&
+        version_compare(required, consumer->cudnn) > 0)
+        consumer->cudnn = required;
+}
+
+static void set_sonames(struct inventory *inventory, struct consumer *consumer)
+{
+    LIST_EACH(const struct library, library, &inventory->knowledge->libraries) {
+        const char *soname = consumer_soname(inventory, consumer, library);
+        if (soname)
+            pairs_set(&consumer->facts, text_format("lib%s", library->record.name), soname);
+    }
+}
+
 static void settle_build(struct inventory *inventory, struct consumer *consumer)
 {
     consumer->cuda = version_cut(version_parse(pairs_get(&consumer->facts, "cuda")), 2);
@@ -101,26 +134,41 @@ static void settle_build(struct inventory *inventory, struct consumer *consumer)
         if (build->cuda.count > consumer->cuda.count)
             consumer->cuda = build->cuda;
     }
+    bool files_give_minor = consumer->cudnn.count > 1;
     /* Whoever built it, a release that knows one major of cuDNN for this CUDA uses that one. */
-    if (build && consumer->cudnn.count < 2 && version_agrees(build->cudnn, consumer->cudnn) &&
+    if (build && !files_give_minor && version_agrees(build->cudnn, consumer->cudnn) &&
         build->cudnn.count)
         consumer->cudnn = version_cut(build->cudnn, consumer->build ? 3 : 1);
+    if (!files_give_minor)
+        raise_cudnn_to_requirement(consumer);
     facts_set_cuda(&consumer->facts, consumer->cuda);
     pairs_set(&consumer->facts, "cudnn", version_text(consumer->cudnn));
+    set_sonames(inventory, consumer);
+}
+
+/* What is known before any file of the consumer is read. */
+static void set_given_facts(struct inventory *inventory, struct consumer *consumer,
+                            const char *marker)
+{
+    static const char *const from_host[] = {"cuda", "cuda_major", "cuda_minor", "cuda_xy"};
+    const char *relative = path_below(marker, consumer->base);
+    pairs_set(&consumer->facts, "package", text_slice(relative, strcspn(relative, "/")));
+    if (consumer->package)
+        pairs_set(&consumer->facts, "metadata", path_join(consumer->package->record, "METADATA"));
+    for (size_t i = 0; consumer->host && i < COUNT_OF(from_host); i++)
+        pairs_set(&consumer->facts, text_format("host_%s", from_host[i]),
+                  pairs_get(&consumer->host->facts, from_host[i]));
+    LIST_EACH(const char, name, knowledge_list(inventory->knowledge, "consumer-variables")) {
+        const char *value = variables_get(&consumer->variables, name);
+        if (value && *value)
+            pairs_set(&consumer->facts, text_format("$%s", name), value);
+    }
 }
 
 static void describe(struct inventory *inventory, struct consumer *consumer, const char *marker)
 {
     const struct framework *framework = consumer->framework;
-    const char *relative = path_below(marker, consumer->base);
-    pairs_set(&consumer->facts, "package", text_slice(relative, strcspn(relative, "/")));
-    if (consumer->package)
-        pairs_set(&consumer->facts, "metadata", path_join(consumer->package->record, "METADATA"));
-    if (consumer->host) {
-        pairs_set(&consumer->facts, "host_cuda_major",
-                  pairs_get(&consumer->host->facts, "cuda_major"));
-        pairs_set(&consumer->facts, "host_cuda_xy", pairs_get(&consumer->host->facts, "cuda_xy"));
-    }
+    set_given_facts(inventory, consumer, marker);
     LIST_EACH(const struct fact, fact, &framework->facts)
         read_fact(inventory, consumer, fact);
     consumer->version = pairs_get(&consumer->facts, "version");
@@ -135,6 +183,8 @@ static void describe(struct inventory *inventory, struct consumer *consumer, con
     if (consumer->cpu_only)
         return;
     settle_build(inventory, consumer);
+    /* An add-on that links no CUDA library goes where its host goes. */
+    consumer->cpu_only = consumer->host && consumer->host->cpu_only && !consumer->cuda.count;
     if (!consumer->number.count && framework->releases.count)
         consumer->unknown = text_format("%s does not say which version it is", marker);
 }

@@ -15,6 +15,12 @@ wheels() {
     uv pip install -q --python "$prefix/bin/python" "$@"
 }
 
+# NVIDIA's wheels, at the same versions wherever they are used, so that the cache holds one copy.
+cublas12=(nvidia-cublas-cu12==12.9.3.13 nvidia-cuda-nvrtc-cu12==12.9.86)
+cudnn9=("${cublas12[@]}" nvidia-cudnn-cu12==9.29.0.40)
+cuda12=("${cudnn9[@]}" nvidia-cuda-runtime-cu12==12.9.79 nvidia-cufft-cu12==11.4.1.4
+    nvidia-curand-cu12 nvidia-nvjitlink-cu12==12.9.86)
+
 # A private home keeps these prefixes out of the user's environments.txt.
 conda() { HOME=$dir/.cache micromamba create -q -y -p "$prefix" -c conda-forge "$@"; }
 
@@ -25,6 +31,14 @@ install() {
     # This release's run path leaves out cuSOLVER, so it cannot use a GPU as installed.
     pip-tensorflow-2.21) wheels 'tensorflow[and-cuda]==2.21.0' ;;
     pip-jax) wheels 'jax[cuda12]==0.10.2' ;;
+    pip-onnxruntime) wheels onnxruntime-gpu==1.23.2 "${cuda12[@]}" ;;
+    pip-ctranslate2-4.4) wheels ctranslate2==4.4.0 'setuptools<81' "${cudnn9[@]}" ;;
+    pip-ctranslate2-4.5) wheels ctranslate2==4.5.0 'setuptools<81' "${cudnn9[@]}" ;;
+    # torch brings NVIDIA's wheels, which the others find by their own means.
+    pip-neighbours)
+        wheels torch==2.11.0 torchaudio==2.11.0 cupy-cuda13x==14.2.0 numba-cuda==0.30.4 \
+            bitsandbytes==0.50.2 onnxruntime==1.23.2
+        ;;
     conda-torch) conda 'pytorch=2.10.0=cuda129*' ;;
     conda-tensorflow) conda 'tensorflow=2.14.0=cuda118*' 'numpy<2' ;;
     parts/cudnn-9.2) conda --no-deps cudnn=9.2.1.18 ;;
@@ -40,6 +54,7 @@ install() {
 }
 
 [ $# -gt 0 ] || set -- pip-torch pip-tensorflow pip-tensorflow-2.21 pip-jax \
+    pip-onnxruntime pip-ctranslate2-4.4 pip-ctranslate2-4.5 pip-neighbours \
     conda-torch conda-tensorflow \
     parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver
 

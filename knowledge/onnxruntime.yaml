@@ -1,0 +1,45 @@
+frameworks:
+  - name: onnxruntime
+    title: ONNX Runtime
+    source: >-
+      the requirements of its CUDA execution provider, and onnxruntime/__init__.py; measured on the
+      1.23.2 and 1.31.1 wheels
+    detect: [onnxruntime/__init__.py, onnxruntime/capi]
+    distributions: [onnxruntime-gpu, onnxruntime, onnxruntime-training, onnxruntime-openvino]
+    # The CPU distribution is what many packages depend on, so it is no fault beside a GPU.
+    gpu_files: &provider onnxruntime/capi/libonnxruntime_providers_cuda.so
+    runs_without_cuda: true
+    install: "pip install 'onnxruntime-gpu=={release}.*'"
+    conda_install: "conda install -c conda-forge 'onnxruntime=*=*cuda*'"
+    # One version exists for several CUDA majors, so only the provider's NEEDED entries tell which.
+    facts:
+      - gives: remedy_library-unreachable
+        file: onnxruntime/__init__.py
+        pattern: "^def preload_dlls"
+        value: for NVIDIA's wheels, call onnxruntime.preload_dlls() before the first session
+    steps:
+      - open: "onnxruntime/capi/onnxruntime_pybind11_state*.so"
+      - {open: onnxruntime/capi/libonnxruntime_providers_shared.so, global: true}
+      - {open: *provider, stage: use}
+      # The 1.31 provider does not link cuDNN, which its makers still list.
+      - {versions: ">=1.27", dlopen: libcudnn.so.9, by: *provider, stage: use, unverified: true}
+    # From 1.11 on the rows are second-hand. They decide no failure: the provider's own names do.
+    releases:
+      - versions: ">=1.27,<=1.31"
+        builds:
+          - {cuda: 13, cudnn: 9}
+          - &other12
+            cuda: 12
+            cudnn: 9
+            install: &feed "install onnxruntime-gpu {release} for CUDA {cuda_major} from the feed in its guide"
+      - {versions: ">=1.21,<=1.26", builds: {cuda: 12, cudnn: 9}}
+      - {versions: ">=1.19,<=1.20", builds: [{cuda: 12, cudnn: 9}, {cuda: 11.8, cudnn: 8, install: *feed}]}
+      - {versions: "1.18", builds: [{cuda: 11.8, cudnn: 8}, {cuda: 12, cudnn: 8, install: *feed}, *other12]}
+      - {versions: "1.17", builds: [{cuda: 11.8, cudnn: 8}, {cuda: 12, cudnn: 8, install: *feed}]}
+      - {versions: ">=1.15,<=1.16", builds: {cuda: 11.8, cudnn: 8.2.4}}
+      - {versions: ">=1.13,<=1.14", builds: {cuda: 11.6, cudnn: 8.2.4}}
+      - {versions: ">=1.9,<=1.12", builds: {cuda: 11.4, cudnn: 8.2.4}}
+      - {versions: ">=1.7,<=1.8", builds: {cuda: 11.0, cudnn: 8.0.4}}
+      - {versions: ">=1.5,<=1.6", builds: {cuda: 10.2, cudnn: 8.0.3}}
+      - {versions: ">=1.2,<=1.4", builds: {cuda: 10.1, cudnn: 7.6.5}}
+      - {versions: ">=1.0,<=1.1", builds: {cuda: 10.0, cudnn: 7.6.4}}
