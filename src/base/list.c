@@ -7,11 +7,9 @@
 void list_add(struct list *list, const void *item)
 {
     if (list->count == list->capacity) {
-        list->capacity = list->capacity ? list->capacity * 2 : 4;
-        void **items = memory_alloc(list->capacity * sizeof(*items));
-        if (list->count)
-            memcpy(items, list->items, list->count * sizeof(*items));
-        list->items = items;
+        list->capacity = list->capacity ? list->capacity * 2 : 2;
+        list->items = memory_grow(list->items, list->count * sizeof(*list->items),
+                                  list->capacity * sizeof(*list->items));
     }
     list->items[list->count++] = (void *)item;
 }

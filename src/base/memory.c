@@ -59,6 +59,18 @@ void *memory_copy(const void *bytes, size_t size)
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
+void *memory_grow(void *old, size_t old_size, size_t size)
+{
+    size_t more = size - old_size;
+    if (old && (char *)old + old_size == free_start && more <= free_size && more % ALIGNMENT == 0) {
+        free_start += more;
+        free_size -= more;
+        return old;
+    }
+    void *grown = memory_alloc(size);
+    return old ? memcpy(grown, old, old_size) : grown;
+}
+
 void *memory_resize(void *block, size_t size)
 {
     void *resized = realloc(block, size ? size : 1);

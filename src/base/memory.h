@@ -13,6 +13,9 @@
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
 
+/* A larger home for `old`, in the same place if nothing was allocated since. `old` stays valid. */
+void *memory_grow(void *old, size_t old_size, size_t size) __attribute__((returns_nonnull));
+
 /* realloc for large, short-lived blocks, which the caller frees. */
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 void memory_free_pointer(void *pointer_to_block);

@@ -35,7 +35,7 @@ void package_add_file(struct inventory *inventory, struct package *package, cons
     path = path_join(package->base->path, path);
     if (knowledge_library_of_file(inventory->knowledge, path_name(path))) {
         const struct file *directory = tree_find(inventory->tree, path_parent(path));
-        if (directory)
+        if (directory && path_below(path, directory->path) != path_name(path))
             path = path_join(directory->path, path_name(path));
     }
     struct recorded_file *file = NEW(struct recorded_file);

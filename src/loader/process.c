@@ -335,16 +335,15 @@ static const struct library *driver_library(const struct image *image)
 
 struct load *process_driver_load(const struct image *image)
 {
-    struct list loads = image_loads(image);
-    struct load *failed = NULL;
-    LIST_EACH(struct load, load, &loads) {
-        if (!text_equal(load->name, driver_library(image)->soname))
-            continue;
-        if (load->object)
-            return load->object->load;
-        failed = failed ? failed : load;
-    }
-    return failed;
+    const char *soname = driver_library(image)->soname;
+    const struct object *loaded = map_get(&image->by_name, soname);
+    if (loaded && loaded->load)
+        return loaded->load;
+    LIST_EACH(const struct request, request, &image->requests)
+        LIST_EACH(struct load, load, &request->loads)
+            if (!request->undone && !load->object && text_equal(load->name, soname))
+                return load;
+    return NULL;
 }
 
 /* No CUDA library NEEDs the driver: whichever is used first opens it. So does a program that has

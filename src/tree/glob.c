@@ -5,10 +5,15 @@
 
 #include <string.h>
 
+static bool has_wildcard(const char *pattern)
+{
+    return strpbrk(pattern, "*?[") != NULL;
+}
+
 static void add_matches(struct tree *tree, const char *directory, const char *pattern,
                         struct list *matches)
 {
-    if (!strpbrk(pattern, "*?[")) {
+    if (!has_wildcard(pattern)) {
         if (file_find_entry(tree_find(tree, directory), pattern))
             list_add(matches, path_join(directory, pattern));
         return;
@@ -20,7 +25,12 @@ static void add_matches(struct tree *tree, const char *directory, const char *pa
 
 struct list tree_glob(struct tree *tree, const char *directory, const char *pattern)
 {
-    struct list paths = {0}, names = text_words(pattern, "/");
+    struct list paths = {0};
+    if (*pattern && !has_wildcard(pattern)) {
+        add_matches(tree, *pattern == '/' ? "/" : directory, pattern, &paths);
+        return paths;
+    }
+    struct list names = text_words(pattern, "/");
     list_add(&paths, *pattern == '/' ? "/" : directory);
     LIST_EACH(const char, name, &names) {
         struct list deeper = {0};

@@ -172,11 +172,13 @@ bool file_same(const struct file *left, const struct file *right)
            left->status.inode == right->status.inode;
 }
 
-const char *file_identity(const struct file *file)
+const char *file_identity(struct file *file)
 {
     const struct file_status *status = &file->status;
-    return text_format("%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64, status->device,
-                       status->inode, status->size, (uint64_t)status->modified);
+    if (!file->identity)
+        file->identity = text_format("%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64, status->device,
+                                     status->inode, status->size, (uint64_t)status->modified);
+    return file->identity;
 }
 
 int file_compare(const void *left, const void *right)

@@ -32,6 +32,7 @@ struct file {
     const char *target; /* of a link */
     struct file_status status;
     struct listing *listing;
+    const char *identity;
 };
 
 struct directory_entry {
@@ -77,7 +78,7 @@ bool file_is(const struct file *file, enum file_kind kind);
 /* Hard links are the same file. NULL is not the same as anything. */
 bool file_same(const struct file *left, const struct file *right);
 /* A key that is equal for the same unchanged file, in any tree. */
-const char *file_identity(const struct file *file);
+const char *file_identity(struct file *file);
 /* Orders files by path, for `list_sort`. */
 int file_compare(const void *left, const void *right);
 
