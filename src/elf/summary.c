@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_DYNAMIC_ENTRIES = 65536 };
+enum { MOST_DYNAMIC_ENTRIES = 2048 };
 
 /* The values of the tags that may only be read once all tags are known. */
 struct dynamic_tags {
@@ -153,6 +153,8 @@ static const char *read_dynamic(struct elf *elf, Elf *handle, const GElf_Phdr *h
         note_tag(elf, &tags, &entry);
         count++;
     }
+    if (count == MOST_DYNAMIC_ENTRIES)
+        return text_format("has more than the limit of %d dynamic entries", MOST_DYNAMIC_ENTRIES);
     locate_tables(elf, &tags);
     if (!elf->strings.size)
         return "has a corrupt dynamic section";

@@ -45,7 +45,7 @@ static void add_described_file(struct inventory *inventory, struct package *pack
 static int read_record_text(struct inventory *inventory, const struct package *package,
                             struct buffer *content)
 {
-    return file_read_text(tree_find(inventory->tree, package->record), LARGEST_RECORD, content);
+    return file_read_whole(tree_find(inventory->tree, package->record), LARGEST_RECORD, content);
 }
 
 void read_conda_record(struct inventory *inventory, struct package *package)

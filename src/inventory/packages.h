@@ -63,4 +63,4 @@ void read_system_owners(struct inventory *inventory, const struct file *entry);
 bool name_is_shared_object(const char *name);
 /* Splits "name-version-build" at its last two hyphens. NULL if it has fewer. */
 struct package *package_from_label(enum manager manager, const char *label);
-enum { LARGEST_RECORD = 256 << 20 };
+enum { LARGEST_RECORD = 64 << 20 };

@@ -63,7 +63,7 @@ static bool read_line(struct inventory *inventory, struct package *package, char
     size_t top = strcspn(line, "/");
     const char *last_top = list_last(&package->top_names);
     if (!last_top || strncmp(last_top, line, top) != 0 || last_top[top])
-        list_add_text_once(&package->top_names, text_slice(line, top));
+        list_add(&package->top_names, text_slice(line, top));
     if (name_is_shared_object(line))
         package_add_file(inventory, package, line,
                          isdigit((unsigned char)*size) ? strtoll(size, NULL, 10) : -1,
@@ -76,7 +76,7 @@ void read_pip_record(struct inventory *inventory, struct package *package)
     BUFFER(content);
     const char *path = path_join(package->record, "RECORD");
     const struct file *file = tree_find(inventory->tree, path);
-    int error = file ? file_read_text(file, LARGEST_RECORD, &content) : errno;
+    int error = file ? file_read_whole(file, LARGEST_RECORD, &content) : errno;
     if (error == ENOENT || error == ENOTDIR)
         return; /* distributions' own packages have none */
     size_t bad_lines = 0;

@@ -11,12 +11,19 @@
 
 /* Stands in a value for the output of a command that is not understood. */
 static const char UNKNOWN[] = "\x01";
-enum { DEEPEST_EXPANSION = 16, LONGEST_VALUE = 128 * 1024 };
+enum {
+    DEEPEST_EXPANSION = 16,
+    LONGEST_VALUE = 32 * 1024,
+    MOST_ASSIGNMENTS = 1000,
+    MOST_ASSIGNED_BYTES = 512 * 1024
+};
 
 struct reader {
     const struct script *script;
     struct variables *variables;
     const char *at;
+    unsigned assignments;
+    size_t assigned_bytes;
     unsigned nesting;
     unsigned conditions; /* open if, case, loop and function bodies */
 };
@@ -106,7 +113,7 @@ static const char *read_word(struct reader *reader, const char *ends)
         char next = *reader->at;
         if (quote != '\'' && (next == '$' || next == '`')) {
             const char *value = read_expansion(reader);
-            buffer_add(&word, word.length < LONGEST_VALUE ? value : "");
+            buffer_add(&word, word.length + strlen(value) < LONGEST_VALUE ? value : UNKNOWN);
         } else if (quote ? next == quote : next == '"' || next == '\'') {
             quote = (char)(quote ? '\0' : next);
             reader->at++;
@@ -164,12 +171,16 @@ static void read_assignments(struct reader *reader, bool exported)
     for (;; reader->at += strspn(reader->at, " \t")) {
         const char *start = reader->at, *sign = start + name_length(start);
         bool appends = text_starts(sign, "+=");
-        if (sign == start || (*sign != '=' && !appends))
+        if (sign == start || (*sign != '=' && !appends) || ++reader->assignments > MOST_ASSIGNMENTS)
             break;
         const char *name = take_name(reader), *place = place_of(reader, start);
         reader->at += appends ? 2 : 1;
         const char *old = appends ? variables_get(reader->variables, name) : NULL;
         const char *value = text_format("%s%s", text_or(old, ""), read_word(reader, WORD_ENDS));
+        if ((reader->assigned_bytes += strlen(value)) > MOST_ASSIGNED_BYTES) {
+            reader->assignments = MOST_ASSIGNMENTS + 1;
+            break;
+        }
         if (text_equal(name, "LD_LIBRARY_PATH"))
             value = settle_search_path(reader, value, place);
         variables_set(reader->variables, name, value, place);
@@ -210,6 +221,10 @@ void shell_apply(const struct script *script, struct variables *variables)
 {
     struct reader reader = {.script = script, .variables = variables, .at = script->text};
     while (*(reader.at += strspn(reader.at, WORD_ENDS))) {
+        if (reader.assignments > MOST_ASSIGNMENTS) {
+            variables->unknown_search_path = place_of(&reader, reader.at);
+            return;
+        }
         if (*reader.at == '#')
             reader.at += strcspn(reader.at, "\n");
         else

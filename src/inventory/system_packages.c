@@ -48,7 +48,7 @@ static void read_file_list(struct inventory *inventory, struct package *package)
 {
     BUFFER(content);
     int error =
-        file_read_text(tree_find(inventory->tree, package->record), LARGEST_RECORD, &content);
+        file_read_whole(tree_find(inventory->tree, package->record), LARGEST_RECORD, &content);
     if (error)
         inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));
     if (!strstr(content.bytes, ".so"))
@@ -111,7 +111,7 @@ static void read_lists(struct inventory *inventory, bool unlikely_too)
         if (package->manager != MANAGER_DPKG || package->version)
             continue;
         if (!status.bytes)
-            file_read_text(tree_find(inventory->tree, DPKG_STATUS), LARGEST_RECORD, &status);
+            file_read_whole(tree_find(inventory->tree, DPKG_STATUS), LARGEST_RECORD, &status);
         package->version = dpkg_version(buffer_text(&status), package->name);
     }
 }

@@ -1,10 +1,13 @@
 #include "inventory/variables.h"
 
+#include "base/memory.h"
 #include "base/pairs.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
+
+enum { MOST_TRACED_ENTRIES = 256 };
 
 struct variables variables_from(char *const *assignments)
 {
@@ -37,8 +40,9 @@ static const char *origin_key(const char *name, const char *entry)
 void variables_set(struct variables *variables, const char *name, const char *value,
                    const char *origin)
 {
-    struct list before = text_split(variables_get(variables, name), ":");
+    struct list before = text_split(origin ? variables_get(variables, name) : NULL, ":");
     struct list entries = text_split(origin ? value : NULL, ":");
+    entries.count = MIN_OF(entries.count, (size_t)MOST_TRACED_ENTRIES);
     LIST_EACH(const char, entry, &entries)
         if (!list_has_text(&before, entry))
             pairs_set(&variables->origins, origin_key(name, entry), origin);

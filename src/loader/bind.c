@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of one request. The first few already tell the whole story. */
+enum { MOST_UNRESOLVED = 4096 };
+
 struct binding {
     struct image *image;
     struct request *request;
@@ -47,7 +50,8 @@ static struct load *needed_load(const struct binding *binding, const char *name)
 static void add_unresolved(struct binding *binding, struct unresolved unresolved)
 {
     unresolved.importer = binding->importer;
-    list_add(&binding->request->unresolved, memory_copy(&unresolved, sizeof(unresolved)));
+    if (binding->request->unresolved.count < MOST_UNRESOLVED)
+        list_add(&binding->request->unresolved, memory_copy(&unresolved, sizeof(unresolved)));
     binding->request->failed = binding->request->failed || !unresolved.doubtful;
 }
 

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { LARGEST_CACHE = 64 << 20 };
+enum { LARGEST_CACHE = 16 << 20 };
 static const char CACHE_PATH[] = "/etc/ld.so.cache";
 
 static void read_cache(struct loader_system *system)
@@ -15,7 +15,9 @@ static void read_cache(struct loader_system *system)
     BUFFER(content);
     const struct file *file = tree_find(system->inventory->tree, CACHE_PATH);
     system->has_cache = file;
-    int error = file ? file_read(file, LARGEST_CACHE, &content) : ENOENT;
+    int error = !file                               ? ENOENT
+                : file->status.size > LARGEST_CACHE ? EFBIG
+                                                    : file_read(file, LARGEST_CACHE, &content);
     if (error && file)
         inventory_note(system->inventory, CACHE_PATH, "cannot be read: %s", strerror(error));
     if (error)

@@ -32,13 +32,19 @@ int file_read_text(const struct file *file, size_t limit, struct buffer *content
     return error;
 }
 
+int file_read_whole(const struct file *file, size_t limit, struct buffer *content)
+{
+    buffer_add(content, "");
+    return file && file->status.size > limit ? EFBIG : file_read_text(file, limit, content);
+}
+
 const char *tree_text(struct tree *tree, const char *path)
 {
     BUFFER(content);
     const struct file *file = tree_find(tree, path);
     if (!file)
         return NULL;
-    errno = file_read_text(file, SMALL_TEXT_LIMIT, &content);
+    errno = file_read_whole(file, SMALL_TEXT_LIMIT, &content);
     return errno ? NULL : buffer_finish(&content);
 }
 

@@ -94,6 +94,8 @@ int file_open(const struct file *file);
 int file_read(const struct file *file, size_t limit, struct buffer *content);
 /* The same for text, which is normalised as `encoding_normalise` says. */
 int file_read_text(const struct file *file, size_t limit, struct buffer *content);
+/* All of the text, or EFBIG at once if there is more than `limit`. */
+int file_read_whole(const struct file *file, size_t limit, struct buffer *content);
 bool file_same_content(const struct file *left, const struct file *right);
 
 enum { SMALL_TEXT_LIMIT = 1 << 20 };
