@@ -17,6 +17,8 @@ enum operation_kind {
     DO_CALL = 'c',              /* call OBJECT's function NAME, which returns 0 for success */
     DO_VERSION = 'v',           /* call OBJECT's getter NAME, in the way that FLAGS says */
     DO_SYMBOL = 's',            /* look up NAME, in the version OBJECT if that is not empty */
+    DO_GPU = 'g', /* use each model of GPU with the cuBLAS OBJECT and the cuDNN NAME, if not empty */
+    DO_TAKE_TURNS = 't', /* the device node NAME is to be locked before any GPU is used */
 };
 
 enum operation_flag {
@@ -26,6 +28,7 @@ enum operation_flag {
     FLAG_STORES = 's',
     FLAG_PROPERTY = 'p',
     FLAG_PAIR = '2',
+    FLAG_CONVOLVE = 'c',
 };
 
 enum answer_kind {
@@ -36,4 +39,18 @@ enum answer_kind {
     SAYS_SKIPPED = 'S', /* the object or the function is not there */
     SAYS_MAPPED = 'M',  /* a path that has entered the process */
     SAYS_FINISHED = 'E',
+
+    /* During DO_GPU. What follows SAYS_DEVICE is about that device. Memory is in MiB. */
+    SAYS_WAITING = 'Q', /* for another probe to leave the GPUs */
+    SAYS_CALLING = 'C', /* FUNCTION */
+    SAYS_STATUS = 'X',  /* STATUS, other than 0, and the function that gave it if that is another */
+    SAYS_WRONG = 'W',   /* its numbers are not the CPU's */
+    SAYS_ABSENT = 'A',  /* the library has no such function */
+    SAYS_DEVICE = 'G',  /* ORDINAL MAJOR.MINOR COMPUTE-MODE WATCHDOG PCI-ADDRESS NAME */
+    SAYS_MEMORY = 'Y',  /* FREE TOTAL */
+    SAYS_HOLDER = 'H',  /* PID MEMORY */
+    SAYS_TRIED = 'T',   /* an enum gpu_result */
 };
+
+enum gpu_result { GPU_UNFINISHED, GPU_USED, GPU_BUSY, GPU_FULL, GPU_REFUSED };
+enum compute_mode { MODE_SHARED = 0, MODE_PROHIBITED = 2, MODE_EXCLUSIVE = 3 };

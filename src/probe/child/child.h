@@ -34,3 +34,5 @@ void open_library(const struct operation *operation);
 void call_check(const struct operation *operation);
 void read_version(const struct operation *operation);
 void find_symbol(const struct operation *operation);
+void remember_turnstile(const struct operation *operation);
+void use_gpus(const struct operation *operation);

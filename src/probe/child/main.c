@@ -3,6 +3,7 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -69,6 +70,12 @@ static void perform(const struct operation *operation)
     case DO_SYMBOL:
         find_symbol(operation);
         break;
+    case DO_TAKE_TURNS:
+        remember_turnstile(operation);
+        break;
+    case DO_GPU:
+        use_gpus(operation);
+        break;
     default:
         remember_directory(operation);
     }
@@ -108,6 +115,7 @@ __attribute__((constructor)) static void run_script(void)
     for (char **setting = environ; *setting; setting++)
         if (strncmp(*setting, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
             (*setting)[strlen("LD_PRELOAD=")] = '\0';
+    unsetenv("LD_DEBUG");
     say(SAYS_READY, &operation, "%s", "");
     say_mapped(&operation);
     for (const char *cursor = script; cursor < script + size; operation.number++) {
