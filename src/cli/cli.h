@@ -16,6 +16,7 @@ struct invocation {
     struct list knowledge_directories;
     const char *format;
     int fail_on; /* the mildest severity that fails, or -1 */
+    bool fail_on_given;
     bool wants_help, wants_version;
 
     struct tree *tree;

@@ -78,6 +78,7 @@ static const char *set_format(struct invocation *invocation, const char *value)
 
 static const char *set_fail_on(struct invocation *invocation, const char *value)
 {
+    invocation->fail_on_given = true;
     invocation->fail_on = text_equal(value, "never")     ? -1
                           : text_equal(value, "warning") ? SEVERITY_WARNING
                                                          : SEVERITY_ERROR;

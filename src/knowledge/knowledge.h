@@ -203,6 +203,28 @@ struct header {
     struct list files, macros;
 };
 
+/* The names of the statuses that a library's functions return. */
+struct status_table {
+    struct record record;
+    const char *library, *versions;
+    struct list names; /* pairs: number, name */
+};
+
+/* What a live call's status means. */
+struct status_cause {
+    struct record record;
+    struct list statuses; /* globs of names */
+    const char *if_set;
+    struct list explained_by; /* finding ids */
+    const char *id, *cause, *remedy;
+};
+
+/* One small GPU operation in a framework, which `--live framework` runs. */
+struct trial {
+    struct record record; /* the name is the consumer's */
+    const char *imports, *computes;
+};
+
 /* A named list of paths or globs, such as the homes of toolkits. */
 struct name_list {
     struct record record;
@@ -212,6 +234,7 @@ struct name_list {
 struct knowledge {
     struct list families, libraries, toolkits, chips, frameworks, issues, rivals, lists;
     struct list findings, signatures, tools, headers;
+    struct list statuses, status_causes, trials;
     struct map library_by_name;
 };
 

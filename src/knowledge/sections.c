@@ -242,6 +242,32 @@ static const struct field list_fields[] = {
 };
 static const struct schema list_schema = {sizeof(struct name_list), list_fields};
 
+static const struct field status_fields[] = {
+    FIELD(struct status_table, library, FIELD_TEXT, .required = true),
+    FIELD(struct status_table, versions, FIELD_RANGE),
+    FIELD(struct status_table, names, FIELD_PAIRS, .required = true),
+    {0},
+};
+static const struct schema status_schema = {sizeof(struct status_table), status_fields};
+
+static const struct field status_cause_fields[] = {
+    FIELD(struct status_cause, statuses, FIELD_TEXTS, .required = true),
+    FIELD(struct status_cause, if_set, FIELD_TEXT),
+    FIELD(struct status_cause, explained_by, FIELD_TEXTS),
+    FIELD(struct status_cause, id, FIELD_TEXT, .required = true),
+    FIELD(struct status_cause, cause, FIELD_TEXT, .required = true),
+    FIELD(struct status_cause, remedy, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema status_cause_schema = {sizeof(struct status_cause), status_cause_fields};
+
+static const struct field trial_fields[] = {
+    FIELD(struct trial, imports, FIELD_TEXT, .required = true),
+    FIELD(struct trial, computes, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema trial_schema = {sizeof(struct trial), trial_fields};
+
 const struct section knowledge_sections[] = {
     {"frameworks", offsetof(struct knowledge, frameworks), &framework_schema},
     {"libraries", offsetof(struct knowledge, libraries), &library_schema},
@@ -254,6 +280,9 @@ const struct section knowledge_sections[] = {
     {"tools", offsetof(struct knowledge, tools), &tool_schema},
     {"headers", offsetof(struct knowledge, headers), &header_schema},
     {"rivals", offsetof(struct knowledge, rivals), &list_schema},
+    {"statuses", offsetof(struct knowledge, statuses), &status_schema},
+    {"status_causes", offsetof(struct knowledge, status_causes), &status_cause_schema},
+    {"trials", offsetof(struct knowledge, trials), &trial_schema},
     {"lists", offsetof(struct knowledge, lists), &list_schema},
     {0},
 };
