@@ -16,11 +16,11 @@ frameworks:
       - {gives: toolkit, file: cupy, value: "{$CUDA_PATH}"}
       - {gives: toolkit, file: cupy, value: "{$CUDA_HOME}"}
     steps:
-      # From 14, cuda-pathfinder looks in the wheels, in conda's prefix, on the loader's path and
-      # last in the toolkit that a variable names.
+      # From 14, cuda-pathfinder looks in the wheels, then on the loader's path, and last in the
+      # toolkit that a variable names. conda's libraries are on the interpreter's run path.
       - versions: ">=14"
         preload: [nvrtc, cublasLt, cublas, curand, cufft, nvJitLink, cusparse, cusolver]
-        places: &wheels ["nvidia/{wheel_dir}/lib", "nvidia/cu{cuda_major}/lib", ../../../lib]
+        places: &wheels ["nvidia/{wheel_dir}/lib", "nvidia/cu{cuda_major}/lib"]
       - {versions: ">=14", dlopen: &nvrtc ["{libnvrtc}", "{toolkit}/lib64/{libnvrtc}"], need: quiet}
       - {versions: ">=14", dlopen: ["{libcublas}", "{toolkit}/lib64/{libcublas}"], need: quiet}
       - {versions: ">=14", dlopen: ["{libcurand}", "{toolkit}/lib64/{libcurand}"], need: quiet}

@@ -49,7 +49,7 @@ libraries:
     family: cublas
     symbols: cublasLt
     version: [{from: getter, symbol: cublasLtGetVersion}]
-    opens: [{versions: ">=11.8,<12", dlopen: libnvrtc.so.11.2, need: quiet, if_mentions: libnvrtc.so}]
+    opens: [{versions: ">=11.8,<12", dlopen: libnvrtc.so, need: quiet, if_mentions: libnvrtc.so}]
     cuda: *in_soname
     stub_text: *stub_text
 

@@ -23,17 +23,6 @@ static const char *match_in(const char *pattern, const char *text)
     return start ? pattern_find(pattern, start) : NULL;
 }
 
-/* Most facts may well be absent. These two files are broken without theirs. */
-static void note_if_garbled(struct inventory *inventory, const struct fact *fact, const char *path,
-                            const char *text)
-{
-    if (text_equal(path_name(path), "METADATA") && !match_in("^Name:", text))
-        inventory_note(inventory, path, "it names no package, so its requirements are not known");
-    else if (text_equal(fact->gives, "version") && strcasestr(path_name(path), "version") &&
-             !match_in(fact->pattern, text))
-        inventory_note(inventory, path, "it holds no version");
-}
-
 static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
                                   const struct fact *fact, const char *path)
 {
@@ -47,10 +36,11 @@ static const char *read_fact_from(struct inventory *inventory, struct consumer *
     if (file_read_text(file, FACT_REACH, &content) != 0 && tree_find_entry(inventory->tree, path)) {
         inventory_text(inventory, path); /* notes the cause */
         consumer->unknown = text_format("%s cannot be read", path);
-    } else if (content.length) {
-        note_if_garbled(inventory, fact, path, content.bytes);
     }
     const char *match = match_in(fact->pattern, buffer_text(&content));
+    if (!match && content.length && text_equal(fact->gives, "version") &&
+        strcasestr(path_name(path), "version"))
+        inventory_note(inventory, path, "it holds no version");
     pairs_set(&values, "match", match);
     return match && fact->value ? pairs_expand(&values, fact->value) : match;
 }
@@ -146,6 +136,16 @@ static void settle_build(struct inventory *inventory, struct consumer *consumer)
     set_sonames(inventory, consumer);
 }
 
+static void set_metadata(struct inventory *inventory, struct consumer *consumer)
+{
+    const char *path = path_join(consumer->package->record, "METADATA");
+    BUFFER(content);
+    pairs_set(&consumer->facts, "metadata", path);
+    if (file_read_text(tree_find(inventory->tree, path), FACT_REACH, &content) == 0 &&
+        content.length && !match_in("^Name:", buffer_text(&content)))
+        inventory_note(inventory, path, "it names no package, so its requirements are not known");
+}
+
 /* What is known before any file of the consumer is read. */
 static void set_given_facts(struct inventory *inventory, struct consumer *consumer,
                             const char *marker)
@@ -154,7 +154,7 @@ static void set_given_facts(struct inventory *inventory, struct consumer *consum
     const char *relative = path_below(marker, consumer->base);
     pairs_set(&consumer->facts, "package", text_slice(relative, strcspn(relative, "/")));
     if (consumer->package)
-        pairs_set(&consumer->facts, "metadata", path_join(consumer->package->record, "METADATA"));
+        set_metadata(inventory, consumer);
     for (size_t i = 0; consumer->host && i < COUNT_OF(from_host); i++)
         pairs_set(&consumer->facts, text_format("host_%s", from_host[i]),
                   pairs_get(&consumer->host->facts, from_host[i]));

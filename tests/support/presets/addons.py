@@ -14,14 +14,25 @@ TORCH_LIBRARIES = ("libc10.so", "libtorch.so", "libtorch_cpu.so", "libtorch_pyth
 TORCH_CUDA_LIBRARIES = (*TORCH_LIBRARIES, "libc10_cuda.so", "libtorch_cuda.so")
 
 
+def _torch_add_on(tree, name, module, version, cuda, torch):
+    with wheel_record(tree, name, version, [f"torch=={torch}"] if torch else []) as site:
+        tree.file(f"{site}/{name}/__init__.py")
+        local = f"cu{cuda.replace('.', '')}" if cuda else "cpu"
+        tree.file(f"{site}/{name}/version.py", f"__version__ = '{version}+{local}'\n")
+        needed = TORCH_CUDA_LIBRARIES if cuda else TORCH_LIBRARIES
+        imports = Release(cuda).imports("cudart") if cuda else {}
+        tree.elf(f"{site}/{name}/{module}", needed=needed, imports=imports)
+
+
 @step
-def torchvision(tree, version, cuda, torch):
-    with wheel_record(tree, "torchvision", version, [f"torch=={torch}"]) as site:
-        tree.file(f"{site}/torchvision/__init__.py")
-        text = f"__version__ = '{version}+cu{cuda.replace('.', '')}'\n"
-        tree.file(f"{site}/torchvision/version.py", text)
-        imports = Release(cuda).imports("cudart")
-        tree.elf(f"{site}/torchvision/_C.so", needed=TORCH_CUDA_LIBRARIES, imports=imports)
+def torchvision(tree, version, cuda=None, torch=None):
+    """`torch` is the release that its metadata asks for."""
+    _torch_add_on(tree, "torchvision", "_C.so", version, cuda, torch)
+
+
+@step
+def torchaudio(tree, version, cuda=None, torch=None):
+    _torch_add_on(tree, "torchaudio", "lib/libtorchaudio.so", version, cuda, torch)
 
 
 @step
@@ -80,7 +91,8 @@ def onnxruntime(tree, version, cuda=None, cudnn=None):
     name = "onnxruntime-gpu" if cuda else "onnxruntime"
     with wheel_record(tree, name, version) as site:
         home = f"{site}/onnxruntime"
-        tree.file(f"{home}/__init__.py", f'__version__ = "{version}"\n')
+        preload = "def preload_dlls(): ...\n" if numbers(version) >= (1, 21) else ""
+        tree.file(f"{home}/__init__.py", f'__version__ = "{version}"\n{preload}')
         module = tree.python.extension("onnxruntime_pybind11_state")
         tree.elf(f"{home}/capi/{module}", strings=[name * 40], rpath="$ORIGIN")
         shared = "libonnxruntime_providers_shared.so"
@@ -90,6 +102,58 @@ def onnxruntime(tree, version, cuda=None, cudnn=None):
             imports |= cudnn_imports(cudnn) | {"": ["Provider_GetHost"]}
             provider = "libonnxruntime_providers_cuda.so"
             tree.elf(f"{home}/capi/{provider}", soname=provider, imports=imports)
+
+
+@step
+def cupy(tree, version, cuda):
+    """No module has a run path, and those for cuTENSOR and NCCL are never required."""
+    release, extension = Release(cuda), tree.python.extension
+    with wheel_record(tree, f"cupy-cuda{release.major}x", version) as site:
+        tree.file(f"{site}/cupy/__init__.py")
+        tree.file(f"{site}/cupy/.data/_wheel.json", f'{{"cuda": "{release.major}.x"}}')
+        tree.elf(f"{site}/cupy/cuda/{extension('cufft')}", imports=release.imports("cufft"))
+        home = f"{site}/cupy_backends/cuda"
+        tree.elf(f"{home}/api/{extension('runtime')}")
+        for name in ("cublas", "curand", "cusparse"):
+            tree.elf(f"{home}/libs/{extension(name)}", imports=release.imports(name))
+        for name in ("nvrtc", "cusolver"):
+            tree.elf(f"{home}/libs/{extension(name)}", strings=[f"lib{name}.so"])
+        for name in ("cutensor", "nccl"):
+            tree.elf(f"{home}/libs/{extension(name)}", needed=[f"lib{name}.so.2"])
+
+
+@step
+def numba_cuda(tree, version, cuda):
+    with wheel_record(tree, "cuda-bindings", cuda) as site:
+        tree.file(f"{site}/cuda/bindings/__init__.py")
+    with wheel_record(tree, "numba-cuda", version):
+        tree.file(f"{site}/numba_cuda/__init__.py")
+        text = 'pathfinder.load_nvidia_dynamic_lib("nvvm")\n'
+        tree.file(f"{site}/numba_cuda/numba/cuda/cuda_paths.py", text)
+
+
+@step
+def tensorrt(tree, version, cuda, libraries=True):
+    """The bindings have no run path to the wheel of libraries, which opens them by path."""
+    name, soname = f"tensorrt-cu{numbers(cuda)[0]}", f"libnvinfer.so.{numbers(version)[0]}"
+    with wheel_record(tree, name, version) as site:
+        tree.file(f"{site}/tensorrt/__init__.py", "from tensorrt_bindings import *\n")
+    with wheel_record(tree, f"{name}-bindings", version):
+        tree.file(f"{site}/tensorrt_bindings/__init__.py")
+        tree.elf(f"{site}/tensorrt_bindings/tensorrt.so", needed=[soname], rpath="$ORIGIN")
+    if libraries:
+        with wheel_record(tree, f"{name}-libs", version):
+            tree.elf(f"{site}/tensorrt_libs/{soname}", soname=soname, rpath="$ORIGIN")
+
+
+@step
+def paddle(tree, version, cuda=None, cudnn=None):
+    with wheel_record(tree, "paddlepaddle-gpu" if cuda else "paddlepaddle", version) as site:
+        tree.file(f"{site}/paddle/__init__.py")
+        facts = {"full": version, "cuda": cuda or False, "cudnn": cudnn or False}
+        text = "".join(f"{name}_version     = '{value}'\n" for name, value in facts.items())
+        tree.file(f"{site}/paddle/version/__init__.py", text)
+        tree.elf(f"{site}/paddle/base/libpaddle.so")
 
 
 @step
