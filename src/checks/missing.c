@@ -211,7 +211,7 @@ static void judge_absent_driver(struct examination *exam, struct load *load)
     const struct load *driver = process_driver_load(exam->image);
     const struct host *host = exam->model->host;
     if (driver && driver->object && text_ends(load->name, ".so") &&
-        !driver->object->library->is_stub) {
+        library_file_is_usable(driver->object->library, NULL)) {
         struct finding *finding = report(exam, "link-missing", load_severity(exam, load), load,
                                          driver->file, "the driver has no link of that bare name");
         const char *link = path_join(path_parent(driver->opened_as), load->name);

@@ -227,6 +227,18 @@ static void check_conda(struct model *model, const struct environment *environme
     check_shelf(&shelf);
 }
 
+/* A record that cannot be read hides conflicts and lost files. */
+static void doubt_consumer(const struct image *image)
+{
+    struct consumer *consumer = image->consumer;
+    const struct package *package = consumer->package;
+    LIST_EACH(const struct object, object, &image->objects)
+        if (object->library && object->library->package && object->library->package->unreadable)
+            package = object->library->package;
+    if (package && package->unreadable && !consumer->unknown)
+        consumer->unknown = text_format("the record of %s is damaged", package->name);
+}
+
 void check_packages(struct model *model)
 {
     struct inventory *inventory = model->inventory;
@@ -244,6 +256,8 @@ void check_packages(struct model *model)
             check_conda(model, environment);
         map_put(&seen, environment->prefix->path, environment);
     }
+    LIST_EACH(const struct image, image, &model->images)
+        doubt_consumer(image);
     if (model->whole_system)
         check_shelf(&(struct shelf){model, inventory, NULL, *system_packages(inventory), {0}});
 }

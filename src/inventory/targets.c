@@ -171,8 +171,8 @@ static void collect_loose(struct inventory *inventory, struct file *directory,
 static bool is_worth_entering(const struct file *directory)
 {
     const char *name = directory->name;
-    if (directory->parent == directory->tree->root)
-        return !text_equal(name, "proc") && !text_equal(name, "sys") && !text_equal(name, "dev");
+    if (text_matches(name, "python[23]*") && text_starts(directory->parent->name, "lib"))
+        return false; /* judged with its prefix */
     /* Package caches hold unpacked packages, which are not installations. */
     if (text_equal(name, "pkgs") || text_equal(name, "node_modules"))
         return false;
@@ -180,11 +180,20 @@ static bool is_worth_entering(const struct file *directory)
            text_equal(name, ".pixi") || text_equal(name, ".conda");
 }
 
+/* A prefix that merely has a Python, such as /usr/local, may hold anything else too. All of /usr is
+ * the business of a scan with no target. */
+static bool may_hold_more(const struct inventory *inventory, const struct file *directory)
+{
+    const struct list *environments = map_get(&inventory->prefix_by_path, directory->path);
+    const struct environment *first = environments ? list_first(environments) : NULL;
+    return first && first->kind == ENVIRONMENT_PLAIN && !text_equal(directory->path, "/usr");
+}
+
 static void search_directory(struct inventory *inventory, struct file *directory, unsigned depth,
                              struct search *search)
 {
     progress_show("searching", directory->path);
-    if (directory != directory->parent && add_installation(inventory, directory)) {
+    if (add_installation(inventory, directory) && !may_hold_more(inventory, directory)) {
         struct file *nested = file_find_entry(directory, "envs");
         if (file_is(nested, FILE_DIRECTORY))
             search_directory(inventory, nested, 1, search);
@@ -209,30 +218,40 @@ static bool in_toolkit(const struct inventory *inventory, const char *path)
     return false;
 }
 
+/* Returns whether one of them is a program. */
+static bool add_elf_consumers(struct inventory *inventory, const struct search *search)
+{
+    struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
+    const struct list *companions = knowledge_list(inventory->knowledge, "companion-libraries");
+    bool has_program = false;
+    LIST_EACH(const char, path, &entries) {
+        /* A toolkit's own tools and samples expect launchers that set their paths. */
+        if (in_toolkit(inventory, path) || text_matches_any(path_name(path), companions))
+            continue;
+        add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
+        has_program =
+            has_program ||
+            ((const struct consumer *)list_last(&inventory->consumers))->kind == CONSUMER_PROGRAM;
+    }
+    return has_program;
+}
+
+/* Where there is a program, the libraries beside it are judged as it gets them. */
 static void add_search_results(struct inventory *inventory, const struct file *target,
                                const struct search *search)
 {
-    struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
-    struct list covered = {0}, unused = {0};
-    size_t before = inventory->consumers.count;
-    /* A toolkit's own tools and samples expect launchers that set their paths. */
-    LIST_EACH(const char, path, &entries)
-        if (!in_toolkit(inventory, path))
-            add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
-    if (inventory->consumers.count > before)
-        return;
+    struct list covered = {0};
+    bool has_program = add_elf_consumers(inventory, search);
     LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
-        if (path_within(toolkit->home->path, target->path)) {
+        if (path_within(toolkit->home->path, target->path) &&
+            (!has_program || in_toolkit(inventory, toolkit->home->path))) {
             add_toolkit_consumer(inventory, toolkit);
             list_add_all(&covered, &toolkit->directories);
         }
     LIST_EACH(const struct library_directory, directory, &search->directories)
-        if (!list_has(&covered, directory) && !in_toolkit(inventory, directory->directory->path))
-            list_add(&unused, directory);
-    if (list_first(&search->directories) && !covered.count && in_toolkit(inventory, target->path))
-        list_add(&unused, list_first(&search->directories));
-    LIST_EACH(const struct library_directory, directory, &unused)
-        add_lone_directory(inventory, directory);
+        if (!has_program && !list_has(&covered, directory) && !directory->environment &&
+            (directory->directory == target || !in_toolkit(inventory, directory->directory->path)))
+            add_lone_directory(inventory, directory);
 }
 
 static const char *add_directory_target(struct inventory *inventory, struct file *directory)
