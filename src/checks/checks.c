@@ -70,7 +70,7 @@ static void examine(struct model *model, struct image *image)
         check_companions,   check_identities,    check_failed_loads, check_families,
         check_symbols,      check_version_rules, check_cuda_majors,  check_tested_versions,
         check_shadowing,    check_load_order,    check_driver_age,   check_device_code,
-        check_known_issues,
+        check_known_issues, check_toolchain,
     };
     progress_show("checking", image->consumer->location);
     struct examination exam = examination_of(model, image);
@@ -88,4 +88,5 @@ void checks_run(struct model *model)
     check_devices(model);
     check_packages(model);
     check_links(model);
+    check_building(model);
 }

@@ -29,12 +29,14 @@ void check_load_order(struct examination *exam);
 void check_driver_age(struct examination *exam);
 void check_device_code(struct examination *exam);
 void check_known_issues(struct examination *exam);
+void check_toolchain(struct examination *exam);
 
 void check_import_order(struct model *model);
 void check_driver(struct model *model);
 void check_devices(struct model *model);
 void check_packages(struct model *model);
 void check_links(struct model *model);
+void check_building(struct model *model);
 
 struct examination examination_of(struct model *model, struct image *image);
 /* What the failure of this load means for the consumer. */

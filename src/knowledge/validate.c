@@ -119,6 +119,15 @@ static void validate_framework(struct validation *validation, const struct frame
         }
 }
 
+static void validate_toolchain(struct validation *validation)
+{
+    const struct knowledge *knowledge = validation->knowledge;
+    LIST_EACH(const struct tool_search, search, &knowledge->tools)
+        require_entry(validation, search, &knowledge->frameworks, "framework", search->consumer);
+    LIST_EACH(const struct header, header, &knowledge->headers)
+        require_library(validation, header, header->library);
+}
+
 const char *knowledge_validate(const struct knowledge *knowledge)
 {
     struct validation validation = {.knowledge = knowledge};
@@ -142,5 +151,6 @@ const char *knowledge_validate(const struct knowledge *knowledge)
         require_library_keys(&validation, issue, &issue->libraries);
         require_entry(&validation, issue, &knowledge->findings, "finding", issue->id);
     }
+    validate_toolchain(&validation);
     return validation.error;
 }

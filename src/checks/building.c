@@ -1,0 +1,131 @@
+/* What matters only for compiling against an installation: its headers and the host compiler. */
+#include "checks/checks.h"
+
+#include "base/text.h"
+#include "inventory/tools.h"
+
+struct declaration {
+    const struct file *file; /* NULL if there is no header */
+    struct version version;
+};
+
+static struct declaration declaration_for(struct inventory *inventory, const struct header *header,
+                                          struct file *directory)
+{
+    LIST_EACH(const char, relative, &header->files) {
+        /* Only a multiarch directory has its headers two levels up. */
+        if (text_starts(relative, "../../") && !text_equal(directory->parent->name, "lib"))
+            continue;
+        const struct file *file = file_find(directory, relative);
+        struct version version =
+            file ? header_version(inventory, file->path, &header->macros) : (struct version){0};
+        if (version.count && header->macros.count == 1)
+            version = evidence_decode(version.part[0], ENCODING_CUDA, 0);
+        if (version.count)
+            return (struct declaration){file, version_cut(version, 2)};
+    }
+    return (struct declaration){0};
+}
+
+/* Code built against an older minor runs on a newer one. */
+static bool serves(struct version library, struct version declared)
+{
+    return !library.count || (library.part[0] == declared.part[0] &&
+                              (library.count < 2 || version_compare(library, declared) >= 0));
+}
+
+static const struct consumer *user_of(const struct model *model,
+                                      const struct library_directory *directory)
+{
+    LIST_EACH(const struct consumer, consumer, &model->inventory->consumers)
+        if (consumer->kind == CONSUMER_DIRECTORY && list_has(&consumer->directories, directory))
+            return consumer;
+    return NULL;
+}
+
+static void judge_header(struct model *model, const struct header *header,
+                         const struct library_directory *directory)
+{
+    struct inventory *inventory = model->inventory;
+    const struct library_file *library = NULL;
+    struct declaration declared = {0};
+    LIST_EACH(struct file, entry, &directory->entries) {
+        const struct library_file *file =
+            text_starts(entry->name, text_format("lib%s.so", header->library))
+                ? library_file_of(inventory, entry)
+                : NULL;
+        /* A link to another directory's library is described by that directory's header. */
+        if (!library_file_is_usable(file, NULL) || file->file->parent != directory->directory ||
+            !text_equal(file->library->record.name, header->library))
+            continue;
+        if (!library)
+            declared = declaration_for(inventory, header, directory->directory);
+        if (!declared.file || serves(file->version, declared.version))
+            return;
+        library = file;
+    }
+    if (!library || finding_about(model, declared.file->path))
+        return;
+    struct finding *finding = finding_add(
+        model, user_of(model, directory), "toolchain-mismatch", SEVERITY_WARNING,
+        "%s declares %s, but the library beside it is %s; this matters only for building",
+        declared.file->name, version_text(declared.version),
+        library_label(inventory->knowledge, library));
+    if (directory->environment)
+        finding->environment = directory->environment->prefix->path;
+    finding_add_detail(finding, (struct detail){.version = version_text(declared.version),
+                                                .path = declared.file->path});
+    finding_add_detail(
+        finding, (struct detail){.version = library->version_text, .path = library->file->path});
+    finding->remedy = text_format("install the headers and the library of %s from one release",
+                                  knowledge_title(inventory->knowledge, library->library));
+}
+
+static bool is_in_use(const struct model *model, const struct installed_toolkit *toolkit)
+{
+    struct inventory *inventory = model->inventory;
+    const struct consumer *consumer = user_of(model, list_first(&toolkit->directories));
+    const char *nvcc = inventory_which(inventory, &inventory->variables, "nvcc");
+    struct list named = inventory_variable_places(inventory, "toolkit-variables");
+    if (nvcc)
+        list_add(&named, tree_find(inventory->tree, nvcc)->parent->parent->path);
+    LIST_EACH(const char, home, &named)
+        if (tree_find(inventory->tree, home) == toolkit->home)
+            return true;
+    return consumer && consumer->named;
+}
+
+static void judge_host_compiler(struct model *model, const struct installed_toolkit *toolkit)
+{
+    const struct library_directory *directory = list_first(&toolkit->directories);
+    const struct file *nvcc = file_find(toolkit->home, "bin/nvcc");
+    if (!nvcc || !directory || !directory->audited)
+        return;
+    struct host_compiler compiler = host_compiler_of(model->inventory, toolkit->home->path);
+    unsigned highest = compiler.major ? toolkit_highest_gcc(model->inventory, toolkit) : 0;
+    if (!highest || compiler.major <= highest)
+        return;
+    struct finding *finding = finding_add(
+        model, user_of(model, directory), "toolchain-mismatch",
+        is_in_use(model, toolkit) ? SEVERITY_WARNING : SEVERITY_INFO,
+        "the nvcc of %s accepts gcc up to %u, and will get gcc %u; this matters only for building",
+        toolkit->home->path, highest, compiler.major);
+    finding_add_detail(finding, (struct detail){.version = text_format("%u", compiler.major),
+                                                .path = compiler.path});
+    finding_add_detail(
+        finding, (struct detail){.version = version_text(toolkit->version), .path = nvcc->path});
+    finding->remedy = text_format(
+        "install g++ %u, and export NVCC_PREPEND_FLAGS='-ccbin g++-%u'; or use a newer toolkit",
+        highest, highest);
+}
+
+void check_building(struct model *model)
+{
+    const struct inventory *inventory = model->inventory;
+    LIST_EACH(const struct library_directory, directory, &inventory->directories)
+        LIST_EACH(const struct header, header, &inventory->knowledge->headers)
+            if (directory->audited)
+                judge_header(model, header, directory);
+    LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
+        judge_host_compiler(model, toolkit);
+}
