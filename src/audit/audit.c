@@ -137,9 +137,9 @@ static void add_closing_notes(struct model *model)
 
 void audit_judge(struct model *model, const struct audit_options *options)
 {
-    struct list probes = {0};
+    struct probes probes = {0};
     if (options->live != LIVE_NONE && model->inventory->tree->is_host)
-        probes = probes_run(model, options->probe_time_limit_ms);
+        probes = probes_run(model, options->live, options->probe_time_limit_ms);
     checks_run(model);
     probes_reconcile(model, &probes);
     add_closing_notes(model);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "checks/model.h"
-
-enum live_level { LIVE_NONE, LIVE_LOAD, LIVE_GPU, LIVE_FRAMEWORK };
+#include "probe/level.h"
 
 struct audit_options {
     struct list targets; /* paths; none means everything */

@@ -7,20 +7,46 @@
 #include <string.h>
 #include <sys/wait.h>
 
-enum { LOADER_FAILURE_STATUS = 127 };
-
-static const char *first_words(const struct child *child)
+/* What LD_DEBUG adds to the output, after the process's number; NULL for any other line. */
+static const char *loader_trace(const char *line)
 {
-    struct list lines = text_words(child->output, "\n");
-    const char *line = list_first(&lines);
-    const char *reason = line ? strstr(line, "error while loading") : NULL;
-    return reason ? reason : line;
+    const char *number = line + strspn(line, " "), *end = number + strspn(number, "0123456789");
+    return end > number ? text_after(end, ":\t") : NULL;
 }
 
-static const char *how_it_ended(const struct child *child)
+/* The loader and the libraries give their reason last. */
+static const char *last_words(const struct child *child)
+{
+    enum { LONGEST = 400 };
+    struct list lines = text_words(child->output, "\n");
+    const char *last = NULL;
+    LIST_EACH(const char, line, &lines) {
+        if (loader_trace(line))
+            continue;
+        last = text_or(strstr(line, "error while loading"), line);
+        last = text_replace(last, text_format("/proc/self/fd/%d: ", STAND_IN_FD), "");
+        last = text_replace(last, text_format("/proc/self/fd/%d", STAND_IN_FD), "the program");
+        /* cuDNN follows its reason with general advice. */
+        if (strstr(last, " load "))
+            break;
+    }
+    return last ? text_slice(last, strnlen(last, LONGEST)) : NULL;
+}
+
+static const char *last_initialised(const struct child *child)
+{
+    struct list lines = text_words(child->output, "\n");
+    const char *path = NULL;
+    LIST_EACH(const char, line, &lines)
+        if (loader_trace(line))
+            path = text_or(text_after(loader_trace(line), "calling init: "), path);
+    return path;
+}
+
+const char *child_ending(const struct child *child)
 {
     int status = child->wait_status;
-    const char *words = first_words(child);
+    const char *words = last_words(child);
     const char *end =
         child->timed_out      ? text_format("hung for %d s", (child->time_limit_ms + 999) / 1000)
         : WIFSIGNALED(status) ? text_format("crashed (%s)", strsignal(WTERMSIG(status)))
@@ -43,8 +69,8 @@ static void read_line(struct probe *probe, const char *line, struct operation **
         *running = operation;
     } else if (operation && (*line == SAYS_DONE || *line == SAYS_FAILED)) {
         operation->outcome = *line == SAYS_DONE ? OUTCOME_DONE : OUTCOME_FAILED;
-        operation->text = text_ends(text, "aborted") && first_words(probe->child)
-                              ? text_format("%s: %s", text, first_words(probe->child))
+        operation->text = text_ends(text, "aborted") && last_words(probe->child)
+                              ? text_format("%s: %s", text, last_words(probe->child))
                               : text;
     }
 }
@@ -57,18 +83,25 @@ void answer_read(struct probe *probe)
     struct inventory *inventory = probe->image->system->inventory;
     LIST_EACH(const char, line, &lines)
         read_line(probe, line, &running);
-    bool refused =
-        WIFEXITED(child->wait_status) && WEXITSTATUS(child->wait_status) == LOADER_FAILURE_STATUS;
-    if (child->start_error || (!lines.count && child_succeeded(child))) {
+    const char *initialised = last_initialised(child), *words = last_words(child);
+    bool has_exited = !child->timed_out && WIFEXITED(child->wait_status);
+    bool never_began = !lines.count && child_succeeded(child) &&
+                       (!initialised || strstr(child->output, "cannot be preloaded") ||
+                        strstr(child->output, "transferring control"));
+    if (child->start_error || never_began) {
         inventory_note(inventory, probe->image->consumer->location, "was not loaded live: %s",
                        child->start_error ? strerror(child->start_error)
-                                          : text_or(first_words(child), "the probe did not start"));
-    } else if (!lines.count && refused && first_words(child)) {
+                                          : text_or(words, "the probe did not start"));
+    } else if (!lines.count && has_exited && !initialised && words) {
         start->outcome = OUTCOME_FAILED;
-        start->text = first_words(child);
+        start->text = words;
     } else if (running) {
         running->outcome = OUTCOME_CRASHED;
-        running->text = how_it_ended(child);
+        running->text = child_ending(child);
+        if (running->kind == DO_OPEN && initialised && !text_starts(initialised, "/proc/self/"))
+            running->culprit = tree_find(inventory->tree, initialised);
+        if (probe_mapped(probe, running->culprit))
+            running->culprit = NULL;
     }
 }
 

@@ -47,8 +47,7 @@ static int prepare(struct child *child)
     return error ? error : add_input(child, stand_in.bytes, stand_in.length);
 }
 
-/* Only a true interpreter is started, and only one that takes preloads. */
-static bool runs_in_python(const struct image *image)
+bool launch_runs_python(const struct image *image)
 {
     const struct object *program = image->program;
     struct symbol_query query = symbol_query_for("Py_Initialize", NULL);
@@ -61,23 +60,21 @@ static bool runs_in_python(const struct image *image)
     return elf_defines(program->elf, &query, NULL);
 }
 
-/* Another user's code must not see the caller's secrets, so only what bears on loading is passed.
- */
-static bool is_passed_on(const char *name)
+struct list launch_variables(const struct image *image, const char *list_name)
 {
-    static const char *const prefixes[] = {"CUDA_", "CUDNN_", "CUBLAS_", "NVIDIA_",
-                                           "GLIBC_TUNABLES"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts(name, prefixes[i]))
-            return true;
-    return false;
+    const struct list *admitted = knowledge_list(image->system->inventory->knowledge, list_name);
+    struct list settings = {0};
+    LIST_EACH(const struct pair, pair, &image->consumer->variables.values)
+        if (text_matches_any(pair->key, admitted))
+            list_add(&settings, text_format("%s=%s", pair->key, pair->value));
+    return settings;
 }
 
 static const char *library_path_for(const struct image *image)
 {
     const char *own = text_or(variables_get(&image->consumer->variables, "LD_LIBRARY_PATH"), "");
     const char *assumed = text_join(&image->assumed_path, ":");
-    if (image->program->file && !runs_in_python(image))
+    if (image->program->file && !launch_runs_python(image))
         own = text_replace(text_replace(own, "${ORIGIN}", image->program->origin), "$ORIGIN",
                            image->program->origin);
     if (!*own || !*assumed)
@@ -89,14 +86,13 @@ static const char *library_path_for(const struct image *image)
 static struct list environment_for(const struct image *image)
 {
     const struct variables *variables = &image->consumer->variables;
-    struct list settings = {0};
-    LIST_EACH(const struct pair, pair, &variables->values)
-        if (is_passed_on(pair->key))
-            list_add(&settings, text_format("%s=%s", pair->key, pair->value));
+    struct list settings = launch_variables(image, "probe-variables");
+    /* The loader then names each library that it initialises, even before the probe runs. */
+    list_add(&settings, "LD_DEBUG=files");
     list_add(&settings, text_format("LD_LIBRARY_PATH=%s", library_path_for(image)));
     list_add(&settings, text_format("LD_PRELOAD=/proc/self/fd/%d %s", PROBE_FD,
                                     text_or(variables_get(variables, "LD_PRELOAD"), "")));
-    if (!runs_in_python(image))
+    if (!launch_runs_python(image))
         list_add(&settings, "LD_BIND_NOW=1");
     return settings;
 }
@@ -112,7 +108,7 @@ static const char *obstacle_to(struct image *image)
         return "its loader is not glibc's, or is missing";
     if (!tree_find_entry(tree, "/proc/self"))
         return "/proc is not mounted";
-    if (image->program_provides && !runs_in_python(image))
+    if (image->program_provides && !launch_runs_python(image))
         return "its libraries take symbols from the program, which is never started";
     return NULL;
 }
@@ -141,7 +137,7 @@ struct child *launch_plan(struct probe *probe, int time_limit_ms)
     };
     /* If the preload failed, main would run: so the interpreter is given nothing to do. The
      * stand-in goes through the loader, since a system may forbid executing a file in memory. */
-    bool in_python = runs_in_python(image);
+    bool in_python = launch_runs_python(image);
     child->program = in_python ? image->program->file->path : image->platform->interpreter;
     child->arguments = text_words(in_python ? "python -E -S -c pass"
                                             : text_format("ld.so /proc/self/fd/%d", STAND_IN_FD),

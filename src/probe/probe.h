@@ -3,6 +3,7 @@
 
 #include "base/child.h"
 #include "checks/model.h"
+#include "probe/level.h"
 #include "probe/protocol.h"
 
 enum outcome { OUTCOME_NOT_RUN, OUTCOME_DONE, OUTCOME_FAILED, OUTCOME_CRASHED };
@@ -13,7 +14,8 @@ struct operation {
     const struct request *request; /* that it repeats, or NULL */
     const struct object *subject;  /* whose version it reads, or NULL */
     enum outcome outcome;
-    const char *text; /* the error, or the answer */
+    const char *text;     /* the error, or the answer */
+    struct file *culprit; /* whose initialisation was running when the probe died, or NULL */
 };
 
 /* One consumer's probe. Consumers that resolve to the same set share one child. */
@@ -24,18 +26,42 @@ struct probe {
     struct list mapped; /* struct file */
 };
 
+struct probes {
+    struct model *model;
+    struct list loads;  /* struct probe */
+    struct list gpus;   /* struct gpu_probe */
+    struct list trials; /* struct probe */
+};
+
 /* Runs the probes, and corrects or completes the libraries' versions by what they say. It comes
- * before the checks. Whatever may not be probed gets a note. Returns struct probe. */
-struct list probes_run(struct model *model, int time_limit_ms);
+ * before the checks. Whatever may not be probed gets a note. */
+struct probes probes_run(struct model *model, enum live_level level, int time_limit_ms);
 /* After the checks: confirms or contradicts each finding, and reports what none explains. */
-void probes_reconcile(struct model *model, const struct list *probes);
+void probes_reconcile(struct model *model, const struct probes *probes);
 
 /* For the files of src/probe alone. */
 struct list script_operations(const struct image *image);
+struct operation *script_add(struct list *operations, enum operation_kind kind, char flag,
+                             const char *object, const char *name);
+/* The name by which the probe finds a loaded object. */
+const char *script_handle(const struct object *object);
 void script_write(const struct list *operations, struct buffer *script);
 /* NULL, with a note, if the image cannot or may not be probed. */
 struct child *launch_plan(struct probe *probe, int time_limit_ms);
+/* Only a true interpreter is started, and only one that takes preloads. */
+bool launch_runs_python(const struct image *image);
+/* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */
+struct list launch_variables(const struct image *image, const char *list_name);
 void answer_read(struct probe *probe);
+/* "crashed (Aborted): its last words" */
+const char *child_ending(const struct child *child);
 bool probe_mapped(const struct probe *probe, const struct file *file);
+/* If the probe mapped another file for the object, corrects the model and adds that to `*finding`,
+ * which it makes when needed. */
+void reconcile_object(struct model *model, const struct probe *probe, struct object *object,
+                      struct finding **finding);
+void finding_contradict(struct finding *finding, const char *note);
+/* Whether it concerns the consumer, or the framework that the consumer adds to. */
+bool finding_bears_on(const struct finding *finding, const struct consumer *consumer);
 /* What a getter's answer means. */
 struct version operation_version(const struct operation *operation);

@@ -17,7 +17,8 @@ enum operation_kind {
     DO_CALL = 'c',              /* call OBJECT's function NAME, which returns 0 for success */
     DO_VERSION = 'v',           /* call OBJECT's getter NAME, in the way that FLAGS says */
     DO_SYMBOL = 's',            /* look up NAME, in the version OBJECT if that is not empty */
-    DO_GPU = 'g', /* use each model of GPU with the cuBLAS OBJECT and the cuDNN NAME, if not empty */
+    DO_GPU =
+        'g', /* use each model of GPU with the cuBLAS OBJECT and the cuDNN NAME, if not empty */
     DO_TAKE_TURNS = 't', /* the device node NAME is to be locked before any GPU is used */
 };
 

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "checks/remedy.h"
 #include "elf/symbols.h"
+#include "probe/gpu.h"
+#include "probe/trial.h"
 
 static bool went_wrong(const struct operation *operation)
 {
@@ -22,15 +24,6 @@ static const struct operation *operation_for(const struct probe *probe,
     return found;
 }
 
-/* A stand-in lacks the program's own version needs, so their failure cannot be seen. */
-static bool is_beyond_the_probe(const struct request *request)
-{
-    LIST_EACH(const struct unresolved, symbol, &request->unresolved)
-        if (!symbol->importer->load && !symbol->name)
-            return true;
-    return false;
-}
-
 static const char *version_note(const struct probe *probe, const struct finding *finding)
 {
     const struct knowledge *knowledge = probe->image->system->inventory->knowledge;
@@ -43,11 +36,17 @@ static const char *version_note(const struct probe *probe, const struct finding 
     return "the loader mapped these files";
 }
 
-static void contradict(struct finding *finding, const char *note)
+void finding_contradict(struct finding *finding, const char *note)
 {
     finding->live = LIVE_CONTRADICTED;
     finding->live_note = note;
     finding->severity = SEVERITY_INFO;
+}
+
+bool finding_bears_on(const struct finding *finding, const struct consumer *consumer)
+{
+    return finding_concerns(finding, consumer) ||
+           (consumer->host && finding_concerns(finding, consumer->host));
 }
 
 static void judge_finding(const struct probe *probe, struct finding *finding,
@@ -63,7 +62,7 @@ static void judge_finding(const struct probe *probe, struct finding *finding,
         if (operation && went_wrong(operation)) {
             list_add_once(explained, operation);
             failure = failure ? failure : operation;
-        } else if (is_done && should_fail && !is_beyond_the_probe(load->request)) {
+        } else if (is_done && should_fail) {
             against = text_format("%s loaded without error", path_name(load->name));
         } else if (is_done && load->object && !probe_mapped(probe, load->file)) {
             against = text_format("the loader did not map %s", load->file->path);
@@ -72,7 +71,7 @@ static void judge_finding(const struct probe *probe, struct finding *finding,
         }
     }
     if (!failure && against) {
-        contradict(finding, against);
+        finding_contradict(finding, against);
     } else if (failure || all_seen) {
         finding->live = LIVE_CONFIRMED;
         finding->live_note = failure ? failure->text : version_note(probe, finding);
@@ -123,7 +122,9 @@ static void report_failure(struct model *model, const struct probe *probe,
     struct consumer *consumer = probe->image->consumer;
     const struct request *request = operation->request;
     const struct load *load = request ? request->load : operation->subject->load;
+    struct file *file = operation->culprit ? operation->culprit : load ? load->file : NULL;
     const char *what = operation->kind != DO_OPEN ? text_format("%s()", operation->name)
+                       : operation->culprit       ? text_format("loading %s", file->name)
                        : load                     ? text_format("loading %s", path_name(load->name))
                                                   : "starting it";
     if (may_need_python(probe, operation)) {
@@ -138,10 +139,9 @@ static void report_failure(struct model *model, const struct probe *probe,
         "for %s, %s %s%s", consumer->name, what,
         operation->outcome == OUTCOME_FAILED ? "failed: " : "", operation->text);
     finding->live = LIVE_CONFIRMED;
-    finding_add_path(finding, load && load->file ? load->file->path : consumer->location);
-    finding->remedy = load && load->file
-                          ? remedy_restore(model->inventory, load->file)
-                          : "run it with LD_DEBUG=libs to see the last library that it loads";
+    finding_add_path(finding, file ? file->path : consumer->location);
+    finding->remedy = file ? remedy_restore(model->inventory, file)
+                           : "run it with LD_DEBUG=libs to see the last library that it loads";
 }
 
 /* After the first failure the model and the process part ways, so only that one can be news. */
@@ -173,6 +173,31 @@ static struct file *mapped_in_place_of(const struct probe *probe, const struct o
     return NULL;
 }
 
+void reconcile_object(struct model *model, const struct probe *probe, struct object *object,
+                      struct finding **finding)
+{
+    const struct consumer *consumer = probe->image->consumer;
+    struct file *real = object->library && object->load && !probe_mapped(probe, object->file)
+                            ? mapped_in_place_of(probe, object)
+                            : NULL;
+    const struct library_file *library = real ? library_file_of(model->inventory, real) : NULL;
+    if (!library)
+        return;
+    if (!*finding)
+        *finding =
+            finding_add(model, consumer, "probe-failed", SEVERITY_WARNING,
+                        "the real loader gave %s other files than were predicted", consumer->name);
+    (*finding)->live = LIVE_CONTRADICTED;
+    (*finding)->remedy =
+        "run it with LD_DEBUG=libs to see why, and report this to cudaudit's maintainers";
+    finding_add_detail(*finding,
+                       (struct detail){.name = object_name(object),
+                                       .path = real->path,
+                                       .why = text_format("predicted: %s", object->file->path)});
+    object->load->file = object->file = real;
+    object->library = library;
+}
+
 static void report_surprises(struct model *model, const struct probe *probe)
 {
     struct finding *finding = NULL;
@@ -182,30 +207,14 @@ static void report_surprises(struct model *model, const struct probe *probe)
         if (operation && went_wrong(operation) && object->load->request->need == NEED_REQUIRED &&
             !object->load->request->lacks_driver)
             return;
-        struct file *real = object->library && operation && !probe_mapped(probe, object->file)
-                                ? mapped_in_place_of(probe, object)
-                                : NULL;
-        if (!real)
-            continue;
-        if (!finding)
-            finding = finding_add(model, probe->image->consumer, "probe-failed", SEVERITY_WARNING,
-                                  "the real loader gave %s other files than were predicted",
-                                  probe->image->consumer->name);
-        finding->live = LIVE_CONTRADICTED;
-        finding->remedy =
-            "run it with LD_DEBUG=libs to see why, and report this to cudaudit's maintainers";
-        finding_add_detail(
-            finding, (struct detail){.name = object_name(object),
-                                     .path = real->path,
-                                     .why = text_format("predicted: %s", object->file->path)});
-        object->load->file = object->file = real;
-        object->library = library_file_of(model->inventory, real);
+        if (operation)
+            reconcile_object(model, probe, object, &finding);
     }
 }
 
-void probes_reconcile(struct model *model, const struct list *probes)
+void probes_reconcile(struct model *model, const struct probes *probes)
 {
-    LIST_EACH(const struct probe, probe, probes) {
+    LIST_EACH(const struct probe, probe, &probes->loads) {
         struct list explained = {0};
         LIST_EACH(struct finding, finding, &model->findings)
             if (is_about(probe, finding))
@@ -213,4 +222,6 @@ void probes_reconcile(struct model *model, const struct list *probes)
         report_unexplained(model, probe, &explained);
         report_surprises(model, probe);
     }
+    gpu_reconcile(model, &probes->gpus);
+    trials_reconcile(model, &probes->trials);
 }

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "probe/gpu.h"
+#include "probe/trial.h"
 
 #include <sched.h>
 
@@ -60,9 +62,9 @@ static size_t probes_at_once(void)
     return (size_t)MIN_OF(count, MOST_PROBES_AT_ONCE);
 }
 
-struct list probes_run(struct model *model, int time_limit_ms)
+static struct list plan_loads(struct model *model, int time_limit_ms)
 {
-    struct list probes = {0}, children = {0};
+    struct list probes = {0};
     struct map shared = {0};
     LIST_EACH(struct image, image, &model->images) {
         struct probe *probe = NEW(struct probe);
@@ -72,19 +74,39 @@ struct list probes_run(struct model *model, int time_limit_ms)
         if (!child)
             continue;
         const char *key = sharing_key(probe, child);
-        if (!(probe->child = map_get(&shared, key))) {
+        if (!(probe->child = map_get(&shared, key)))
             map_put(&shared, key, probe->child = child);
-            list_add(&children, child);
-        }
         list_add(&probes, probe);
     }
+    return probes;
+}
+
+static void read_loads(struct model *model, struct probe *probe)
+{
+    answer_read(probe);
+    if (((const struct operation *)list_first(&probe->operations))->outcome != OUTCOME_NOT_RUN)
+        probe->image->consumer->live = "load";
+    LIST_EACH(const struct operation, operation, &probe->operations)
+        adopt_version(model, probe, operation);
+}
+
+struct probes probes_run(struct model *model, enum live_level level, int time_limit_ms)
+{
+    struct probes probes = {.model = model, .loads = plan_loads(model, time_limit_ms)};
+    struct list children = {0};
+    if (level >= LIVE_GPU)
+        probes.gpus = gpu_plan(model, &probes.loads);
+    /* The GPU's probes take longest, so they start first. */
+    LIST_EACH(const struct gpu_probe, gpu, &probes.gpus)
+        list_add(&children, gpu->probe.child);
+    LIST_EACH(const struct probe, probe, &probes.loads)
+        list_add_once(&children, probe->child);
     children_run(&children, probes_at_once());
-    LIST_EACH(struct probe, probe, &probes) {
-        answer_read(probe);
-        if (((const struct operation *)list_first(&probe->operations))->outcome != OUTCOME_NOT_RUN)
-            probe->image->consumer->live = "load";
-        LIST_EACH(const struct operation, operation, &probe->operations)
-            adopt_version(model, probe, operation);
-    }
+    LIST_EACH(struct probe, probe, &probes.loads)
+        read_loads(model, probe);
+    LIST_EACH(struct gpu_probe, gpu, &probes.gpus)
+        gpu_read(model, gpu);
+    if (level >= LIVE_FRAMEWORK)
+        probes.trials = trials_run(model, &probes);
     return probes;
 }

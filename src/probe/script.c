@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static struct operation *add(struct list *operations, enum operation_kind kind, char flag,
+struct operation *script_add(struct list *operations, enum operation_kind kind, char flag,
                              const char *object, const char *name)
 {
     struct operation *operation = NEW(struct operation);
@@ -18,7 +18,7 @@ static struct operation *add(struct list *operations, enum operation_kind kind, 
     return operation;
 }
 
-static const char *handle_of(const struct object *object)
+const char *script_handle(const struct object *object)
 {
     return object->load ? text_or(object->elf->soname, object->load->opened_as) : "";
 }
@@ -26,16 +26,16 @@ static const char *handle_of(const struct object *object)
 static void add_start(struct list *operations, const struct image *image)
 {
     const struct request *start = list_first(&image->requests);
-    add(operations, DO_OPEN, '\0', "", "libc.so.6")->request = start;
+    script_add(operations, DO_OPEN, '\0', "", "libc.so.6")->request = start;
     LIST_EACH(const char, path, &image->platform->default_directories)
-        add(operations, DO_DEFAULT_DIRECTORY, '\0', "", path);
+        script_add(operations, DO_DEFAULT_DIRECTORY, '\0', "", path);
     LIST_EACH(const char, name, &image->platform->subdirectories)
-        add(operations, DO_SUBDIRECTORY, '\0', "", name);
+        script_add(operations, DO_SUBDIRECTORY, '\0', "", name);
     /* A stand-in imports nothing, so what the program itself lacks is asked for by name. */
     LIST_EACH(const struct unresolved, symbol, &start->unresolved)
         if (symbol->importer == image->program && symbol->name) {
-            add(operations, DO_SYMBOL, '\0', text_or(symbol->version, ""), symbol->name)->request =
-                start;
+            script_add(operations, DO_SYMBOL, '\0', text_or(symbol->version, ""), symbol->name)
+                ->request = start;
             return;
         }
 }
@@ -57,8 +57,8 @@ static void add_version(struct list *operations, const struct object *object, bo
     if (!library || !library->getter || object->library->is_stub ||
         !range_admits(library->getter_versions, soname_version(object->elf->soname)))
         return;
-    struct operation *operation = add(operations, DO_VERSION, flags[library->getter_kind],
-                                      handle_of(object), library->getter);
+    struct operation *operation = script_add(operations, DO_VERSION, flags[library->getter_kind],
+                                             script_handle(object), library->getter);
     operation->subject = object;
     if (may_abort && library->opens.count)
         operation->flags = text_format("%s%c", operation->flags, FLAG_APART);
@@ -74,11 +74,11 @@ struct list script_operations(const struct image *image)
         if (!request->name || (entry && request->undone))
             continue;
         may_abort = may_abort || (entry && request->failed);
-        const char *object = handle_of(request->requester);
+        const char *object = script_handle(request->requester);
         struct operation *operation =
-            entry ? add(&operations, DO_CALL, may_abort ? FLAG_APART : '\0', object, entry)
-                  : add(&operations, DO_OPEN, request->global ? FLAG_GLOBAL : '\0', object,
-                        request->name);
+            entry ? script_add(&operations, DO_CALL, may_abort ? FLAG_APART : '\0', object, entry)
+                  : script_add(&operations, DO_OPEN, request->global ? FLAG_GLOBAL : '\0', object,
+                               request->name);
         operation->request = request;
     }
     LIST_EACH(const struct object, object, &image->objects)

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "loader/search.h"
 
-#include <elf.h>
+#include <libelf.h>
 #include <string.h>
 
 enum {
@@ -19,7 +19,7 @@ enum { PAGE_ALIGNMENT = 0x10000 };
 struct fixed_part {
     Elf64_Ehdr header;
     Elf64_Phdr segments[SEGMENTS];
-    Elf64_Sym no_symbol;
+    Elf64_Sym no_symbol; /* its first bytes also serve as the table of symbol versions */
 };
 
 static void add_entry(struct buffer *dynamic, Elf64_Sxword tag, uint64_t value)
@@ -59,11 +59,31 @@ static Elf64_Ehdr header_for(const struct elf *machine)
     };
 }
 
+/* One record for each version, since the loader does not mind a file being named again. */
+static void add_version_needs(struct buffer *table, struct buffer *strings, const struct elf *elf)
+{
+    enum { RECORD_SIZE = sizeof(Elf64_Verneed) + sizeof(Elf64_Vernaux), FIRST_INDEX = 2 };
+    LIST_EACH(const struct version_need, need, &elf->version_needs) {
+        Elf64_Verneed file = {.vn_version = VER_NEED_CURRENT,
+                              .vn_cnt = 1,
+                              .vn_file = (Elf64_Word)add_string(strings, need->file),
+                              .vn_aux = sizeof(file),
+                              .vn_next = need == list_last(&elf->version_needs) ? 0 : RECORD_SIZE};
+        Elf64_Vernaux version = {.vna_hash = (Elf64_Word)elf_hash(need->name),
+                                 .vna_flags = need->weak ? VER_FLG_WEAK : 0,
+                                 .vna_other = FIRST_INDEX,
+                                 .vna_name = (Elf64_Word)add_string(strings, need->name)};
+        buffer_add_bytes(table, &file, sizeof(file));
+        buffer_add_bytes(table, &version, sizeof(version));
+    }
+}
+
 void stand_in_build(const struct image *image, struct buffer *program)
 {
     const struct object *original = image->program;
     const char *run_path = text_or(original->elf->runpath, original->elf->rpath);
     BUFFER(strings);
+    BUFFER(versions);
     BUFFER(dynamic);
     add_string(&strings, "");
     size_t interpreter = add_string(&strings, image->platform->interpreter);
@@ -72,6 +92,7 @@ void stand_in_build(const struct image *image, struct buffer *program)
     if (run_path)
         add_entry(&dynamic, original->elf->runpath ? DT_RUNPATH : DT_RPATH,
                   add_string(&strings, search_expand(image, original, run_path)));
+    add_version_needs(&versions, &strings, original->elf);
     while (strings.length % sizeof(uint64_t))
         add_string(&strings, "");
     struct fixed_part fixed = {.header = header_for(&image->platform->machine)};
@@ -81,9 +102,14 @@ void stand_in_build(const struct image *image, struct buffer *program)
     add_entry(&dynamic, DT_STRSZ, strings.length);
     add_entry(&dynamic, DT_SYMTAB, offsetof(struct fixed_part, no_symbol));
     add_entry(&dynamic, DT_SYMENT, sizeof(Elf64_Sym));
+    if (versions.length) {
+        add_entry(&dynamic, DT_VERNEED, sizeof(fixed) + strings.length);
+        add_entry(&dynamic, DT_VERNEEDNUM, original->elf->version_needs.count);
+        add_entry(&dynamic, DT_VERSYM, offsetof(struct fixed_part, no_symbol));
+    }
     add_entry(&dynamic, DT_NULL, 0);
 
-    size_t dynamic_start = sizeof(fixed) + strings.length;
+    size_t dynamic_start = sizeof(fixed) + strings.length + versions.length;
     fixed.segments[SEGMENT_HEADERS] =
         segment(PT_PHDR, PF_R, fixed.header.e_phoff, sizeof(fixed.segments));
     fixed.segments[SEGMENT_INTERPRETER] = segment(PT_INTERP, PF_R, sizeof(fixed) + interpreter,
@@ -95,5 +121,6 @@ void stand_in_build(const struct image *image, struct buffer *program)
         segment(PT_GNU_STACK, PF_R | PF_W | (original->elf->executable_stack ? PF_X : 0), 0, 0);
     buffer_add_bytes(program, &fixed, sizeof(fixed));
     buffer_add_bytes(program, strings.bytes, strings.length);
+    buffer_add_bytes(program, buffer_text(&versions), versions.length);
     buffer_add_bytes(program, dynamic.bytes, dynamic.length);
 }

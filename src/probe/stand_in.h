@@ -1,5 +1,5 @@
-/* An application is never started. In its place runs a program with the same NEEDED entries and
- * run path and no code at all: the probe leaves before the entry point is reached. */
+/* An application is never started. In its place runs a program with the same NEEDED entries,
+ * symbol versions and run path, and no code at all: the probe leaves before the entry point. */
 #pragma once
 
 #include "loader/image.h"

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "checks/model.h"
 #include "loader/search.h"
 
 #include <stdlib.h>
@@ -58,13 +59,19 @@ static void add_controller(struct inquiry *inquiry, uid_t uid, const char *path)
 /* With an access list, the group's bits are only a mask over entries that are not read here. */
 static void add_group(struct inquiry *inquiry, const struct file *file)
 {
+    const char *key = text_format("group %u", file->status.gid);
+    if (getxattr(file->path, "system.posix_acl_access", NULL, 0) > 0)
+        add_controller(inquiry, SEVERAL_USERS, file->path);
+    if (map_get(&inquiry->seen, key))
+        return;
+    map_put(&inquiry->seen, key, key);
     struct list groups = records_of(inquiry->tree, "/etc/group");
     struct list accounts = records_of(inquiry->tree, "/etc/passwd");
     const struct list *group = NULL;
     LIST_EACH(const struct list, record, &groups)
         if (number_in(record, ACCOUNT_ID) == file->status.gid)
             group = record;
-    if (!group || getxattr(file->path, "system.posix_acl_access", NULL, 0) > 0) {
+    if (!group) {
         add_controller(inquiry, SEVERAL_USERS, file->path);
         return;
     }
@@ -128,6 +135,19 @@ static void consider_object(struct inquiry *inquiry, struct object *object)
         consider_directory(inquiry, path);
 }
 
+/* libcuda and the probe open these by name, outside the model. */
+static void consider_driver_parts(struct inquiry *inquiry)
+{
+    struct image *image = inquiry->image;
+    LIST_EACH(const struct library, library, &image->system->inventory->knowledge->libraries) {
+        struct load trial = {.name = library->soname, .requester = image->program};
+        if (!library->driver || !library->soname || !image_uses_gpu(image))
+            continue;
+        search_library(image, &trial, SEARCH_EVERYWHERE);
+        consider_path(inquiry, trial.opened_as);
+    }
+}
+
 static void consider_image(struct inquiry *inquiry)
 {
     struct image *image = inquiry->image;
@@ -136,6 +156,7 @@ static void consider_image(struct inquiry *inquiry)
     consider_path(inquiry, image->consumer->program);
     consider_path(inquiry, image->platform->interpreter);
     consider_object(inquiry, image->program);
+    consider_driver_parts(inquiry);
     LIST_EACH(const char, name, &preloads)
         if (strchr(name, '/'))
             consider_path(inquiry, search_expand(image, image->program, name));
@@ -153,6 +174,57 @@ static void consider_image(struct inquiry *inquiry)
             if (load_is_first(load))
                 consider_object(inquiry, load->object);
         }
+}
+
+static bool is_code(const char *name)
+{
+    return text_matches(name, "*.py") || text_matches(name, "*.pyc") ||
+           text_matches(name, "*.pth") || strstr(name, ".so");
+}
+
+static void consider_modules(struct inquiry *inquiry, const char *path)
+{
+    consider_path(inquiry, path);
+    struct file *directory = tree_find_directory(inquiry->tree, path);
+    const char *key = directory ? text_format("modules %s", directory->path) : NULL;
+    if (!key || map_get(&inquiry->seen, key))
+        return;
+    map_put(&inquiry->seen, key, key);
+    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL))
+        if (entry->kind != FILE_REGULAR || is_code(entry->name))
+            consider_modules(inquiry, path_join(directory->path, entry->name));
+}
+
+static void consider_site(struct inquiry *inquiry, const char *site)
+{
+    struct list files = tree_glob(inquiry->tree, site, "*.pth");
+    consider_modules(inquiry, site);
+    LIST_EACH(const char, file, &files) {
+        struct list lines = text_words(tree_text(inquiry->tree, file), "\n");
+        LIST_EACH(const char, line, &lines)
+            if (*line != '#' && !text_starts(line, "import"))
+                consider_modules(inquiry, path_join(site, text_trim(line)));
+    }
+}
+
+static void consider_python(struct inquiry *inquiry)
+{
+    const struct consumer *consumer = inquiry->image->consumer;
+    const char *home = inquiry->image->program->file->parent->parent->path;
+    struct list sites = environment_module_path(consumer->environment);
+    struct list extra = text_words(variables_get(&consumer->variables, "PYTHONPATH"), ":");
+    struct list standard =
+        tree_glob(inquiry->tree, home,
+                  text_format("lib*/python%s", text_or(consumer->environment->python, "*")));
+    struct list programs = text_words(variables_get(&consumer->variables, "PATH"), ":");
+    consider_path(inquiry, path_join(consumer->environment->prefix->path, "pyvenv.cfg"));
+    list_add_all(&sites, &extra);
+    list_add_all(&sites, &standard);
+    LIST_EACH(const char, path, &sites)
+        consider_site(inquiry, path);
+    /* Frameworks start helpers such as ptxas and ldconfig. */
+    LIST_EACH(const char, path, &programs)
+        consider_path(inquiry, path);
 }
 
 static const char *describe(const struct controller *controller)
@@ -182,10 +254,12 @@ static bool controls_target(struct image *image, uid_t uid)
     return false;
 }
 
-struct permission trust_judge(struct image *image)
+static struct permission judge(struct image *image, bool runs_python)
 {
     struct inquiry inquiry = {.image = image, .tree = image->system->inventory->tree};
     consider_image(&inquiry);
+    if (runs_python)
+        consider_python(&inquiry);
     const struct controller *first = list_first(&inquiry.controllers);
     if (geteuid() == 0 && first) {
         if (inquiry.controllers.count == 1 && first->uid != SEVERAL_USERS)
@@ -200,4 +274,14 @@ struct permission trust_judge(struct image *image)
             return (struct permission){.refusal = text_format("%s, which was not named as a target",
                                                               describe(controller))};
     return (struct permission){0};
+}
+
+struct permission trust_judge(struct image *image)
+{
+    return judge(image, false);
+}
+
+struct permission trust_judge_python(struct image *image)
+{
+    return judge(image, true);
 }

@@ -14,3 +14,6 @@ struct permission {
 /* Root runs as the one other user who controls such a place, and not at all if there are more.
  * Anyone else runs another user's files only if that user controls a target that was named. */
 struct permission trust_judge(struct image *image);
+/* The same for a run of the consumer's Python, which also judges every module that it may import.
+ */
+struct permission trust_judge_python(struct image *image);

@@ -20,47 +20,54 @@ enum { PROPERTY_MAJOR, PROPERTY_MINOR, PROPERTY_PATCH };
  *   HP(type) a pointer to one */
 typedef unsigned long long device_pointer;
 
-#define DRIVER_CALLS(CALL) \
-    CALL(cuInit, unsigned) \
-    CALL(cuDeviceGetCount, int *) \
-    CALL(cuDeviceGet, int *, int) \
-    CALL(cuDeviceGetName, char *, int, int) \
-    CALL(cuDeviceGetPCIBusId, char *, int, int) \
-    CALL(cuDeviceGetAttribute, int *, E(CUdevice_attribute), int) \
-    CALL(cuDevicePrimaryCtxRetain, HP(CUcontext), int) \
-    CALL(cuDevicePrimaryCtxReset, int) \
-    CALL(cuCtxSetCurrent, H(CUcontext)) \
-    CALL(cuCtxSynchronize, void) \
-    CALL(cuMemGetInfo_v2, size_t *, size_t *) \
-    CALL(cuMemAlloc_v2, device_pointer *, size_t) \
-    CALL(cuMemcpyHtoD_v2, device_pointer, const void *, size_t) \
+#define DRIVER_CALLS(CALL)                                                                         \
+    CALL(cuInit, unsigned)                                                                         \
+    CALL(cuDeviceGetCount, int *)                                                                  \
+    CALL(cuDeviceGet, int *, int)                                                                  \
+    CALL(cuDeviceGetName, char *, int, int)                                                        \
+    CALL(cuDeviceGetPCIBusId, char *, int, int)                                                    \
+    CALL(cuDeviceGetAttribute, int *, E(CUdevice_attribute), int)                                  \
+    CALL(cuDevicePrimaryCtxRetain, HP(CUcontext), int)                                             \
+    CALL(cuDevicePrimaryCtxReset, int)                                                             \
+    CALL(cuCtxSetCurrent, H(CUcontext))                                                            \
+    CALL(cuCtxSynchronize, void)                                                                   \
+    CALL(cuMemGetInfo_v2, size_t *, size_t *)                                                      \
+    CALL(cuMemAlloc_v2, device_pointer *, size_t)                                                  \
+    CALL(cuMemcpyHtoD_v2, device_pointer, const void *, size_t)                                    \
     CALL(cuMemcpyDtoH_v2, void *, device_pointer, size_t)
 
-#define GEMM_PARAMETERS(number) \
-    H(cublasHandle_t), E(cublasOperation_t), E(cublasOperation_t), int, int, int, const number *, \
+#define GEMM_PARAMETERS(number)                                                                    \
+    H(cublasHandle_t), E(cublasOperation_t), E(cublasOperation_t), int, int, int, const number *,  \
         const number *, int, const number *, int, const number *, number *, int
 
-#define CUBLAS_CALLS(CALL) \
-    CALL(cublasCreate_v2, HP(cublasHandle_t)) \
-    CALL(cublasDestroy_v2, H(cublasHandle_t)) \
-    CALL(cublasSgemm_v2, GEMM_PARAMETERS(float)) \
+#define CUBLAS_CALLS(CALL)                                                                         \
+    CALL(cublasCreate_v2, HP(cublasHandle_t))                                                      \
+    CALL(cublasDestroy_v2, H(cublasHandle_t))                                                      \
+    CALL(cublasSgemm_v2, GEMM_PARAMETERS(float))                                                   \
     CALL(cublasDgemm_v2, GEMM_PARAMETERS(double))
 
 #define TENSOR H(cudnnTensorDescriptor_t)
 #define FILTER H(cudnnFilterDescriptor_t)
 #define CONVOLUTION H(cudnnConvolutionDescriptor_t)
 
-#define CUDNN_CALLS(CALL) \
-    CALL(cudnnCreate, HP(cudnnHandle_t)) \
-    CALL(cudnnDestroy, H(cudnnHandle_t)) \
-    CALL(cudnnCreateTensorDescriptor, HP(cudnnTensorDescriptor_t)) \
-    CALL(cudnnCreateFilterDescriptor, HP(cudnnFilterDescriptor_t)) \
-    CALL(cudnnCreateConvolutionDescriptor, HP(cudnnConvolutionDescriptor_t)) \
-    CALL(cudnnSetTensor4dDescriptor, TENSOR, E(cudnnTensorFormat_t), E(cudnnDataType_t), int, int, int, int) \
-    CALL(cudnnSetFilter4dDescriptor, FILTER, E(cudnnDataType_t), E(cudnnTensorFormat_t), int, int, int, int) \
-    CALL(cudnnSetConvolution2dDescriptor, CONVOLUTION, int, int, int, int, int, int, E(cudnnConvolutionMode_t), E(cudnnDataType_t)) \
-    CALL(cudnnConvolutionForward, H(cudnnHandle_t), const void *, TENSOR, const void *, FILTER, const void *, CONVOLUTION, E(cudnnConvolutionFwdAlgo_t), void *, size_t, const void *, TENSOR, void *) \
-    CALL(cudnnConvolutionBackwardFilter, H(cudnnHandle_t), const void *, TENSOR, const void *, TENSOR, const void *, CONVOLUTION, E(cudnnConvolutionBwdFilterAlgo_t), void *, size_t, const void *, FILTER, void *)
+#define CUDNN_CALLS(CALL)                                                                          \
+    CALL(cudnnCreate, HP(cudnnHandle_t))                                                           \
+    CALL(cudnnDestroy, H(cudnnHandle_t))                                                           \
+    CALL(cudnnCreateTensorDescriptor, HP(cudnnTensorDescriptor_t))                                 \
+    CALL(cudnnCreateFilterDescriptor, HP(cudnnFilterDescriptor_t))                                 \
+    CALL(cudnnCreateConvolutionDescriptor, HP(cudnnConvolutionDescriptor_t))                       \
+    CALL(cudnnSetTensor4dDescriptor, TENSOR, E(cudnnTensorFormat_t), E(cudnnDataType_t), int, int, \
+         int, int)                                                                                 \
+    CALL(cudnnSetFilter4dDescriptor, FILTER, E(cudnnDataType_t), E(cudnnTensorFormat_t), int, int, \
+         int, int)                                                                                 \
+    CALL(cudnnSetConvolution2dDescriptor, CONVOLUTION, int, int, int, int, int, int,               \
+         E(cudnnConvolutionMode_t), E(cudnnDataType_t))                                            \
+    CALL(cudnnConvolutionForward, H(cudnnHandle_t), const void *, TENSOR, const void *, FILTER,    \
+         const void *, CONVOLUTION, E(cudnnConvolutionFwdAlgo_t), void *, size_t, const void *,    \
+         TENSOR, void *)                                                                           \
+    CALL(cudnnConvolutionBackwardFilter, H(cudnnHandle_t), const void *, TENSOR, const void *,     \
+         TENSOR, const void *, CONVOLUTION, E(cudnnConvolutionBwdFilterAlgo_t), void *, size_t,    \
+         const void *, FILTER, void *)
 
 struct nvml_memory {
     unsigned long long total, free, used;

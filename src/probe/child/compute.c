@@ -48,7 +48,8 @@ static bool upload(struct session *session, bool in_double)
                 values.doubles[i] = element(operand, i);
             else
                 values.singles[i] = (float)element(operand, i);
-        if (!CALL(session, DRIVER, cuMemcpyHtoD_v2, place_of(session, operand), &values, sizeof(values)))
+        if (!CALL(session, DRIVER, cuMemcpyHtoD_v2, place_of(session, operand), &values,
+                  sizeof(values)))
             return false;
     }
     return true;
@@ -87,12 +88,16 @@ void try_cublas(struct session *session, const char *library)
     int product[CELLS] = {0};
     for (int cell = 0; cell < CELLS; cell++)
         for (int k = 0; k < ORDER; k++)
-            product[cell] += element(FIRST, k * ORDER + cell % ORDER) * element(SECOND, cell / ORDER * ORDER + k);
-    void *handle = NULL, *a = on_gpu(session, FIRST), *b = on_gpu(session, SECOND), *c = on_gpu(session, RESULT);
+            product[cell] += element(FIRST, k * ORDER + cell % ORDER) *
+                             element(SECOND, cell / ORDER * ORDER + k);
+    void *handle = NULL, *a = on_gpu(session, FIRST), *b = on_gpu(session, SECOND),
+         *c = on_gpu(session, RESULT);
     if (CALL(session, library, cublasCreate_v2, &handle) && upload(session, false) &&
-        CALL(session, library, cublasSgemm_v2, handle, NOT_TRANSPOSED, NOT_TRANSPOSED, ORDER, ORDER, ORDER, &ONE, a, ORDER, b, ORDER, &ZERO, c, ORDER) &&
+        CALL(session, library, cublasSgemm_v2, handle, NOT_TRANSPOSED, NOT_TRANSPOSED, ORDER, ORDER,
+             ORDER, &ONE, a, ORDER, b, ORDER, &ZERO, c, ORDER) &&
         verify(session, product, CELLS, false) && upload(session, true) &&
-        CALL(session, library, cublasDgemm_v2, handle, NOT_TRANSPOSED, NOT_TRANSPOSED, ORDER, ORDER, ORDER, &one, a, ORDER, b, ORDER, &zero, c, ORDER) &&
+        CALL(session, library, cublasDgemm_v2, handle, NOT_TRANSPOSED, NOT_TRANSPOSED, ORDER, ORDER,
+             ORDER, &one, a, ORDER, b, ORDER, &zero, c, ORDER) &&
         verify(session, product, CELLS, true))
         (void)CALL(session, library, cublasDestroy_v2, handle);
 }
@@ -118,10 +123,14 @@ static bool describe(struct session *session, const char *library, struct convol
            CALL(session, library, cudnnCreateTensorDescriptor, &c->output) &&
            CALL(session, library, cudnnCreateFilterDescriptor, &c->filter) &&
            CALL(session, library, cudnnCreateConvolutionDescriptor, &c->shape) &&
-           CALL(session, library, cudnnSetTensor4dDescriptor, c->input, LAYOUT_NCHW, DATA_FLOAT, 1, CHANNELS, SIDE, SIDE) &&
-           CALL(session, library, cudnnSetTensor4dDescriptor, c->output, LAYOUT_NCHW, DATA_FLOAT, 1, FILTERS, OUT_SIDE, OUT_SIDE) &&
-           CALL(session, library, cudnnSetFilter4dDescriptor, c->filter, DATA_FLOAT, LAYOUT_NCHW, FILTERS, CHANNELS, WINDOW, WINDOW) &&
-           CALL(session, library, cudnnSetConvolution2dDescriptor, c->shape, 0, 0, 1, 1, 1, 1, CROSS_CORRELATION, DATA_FLOAT);
+           CALL(session, library, cudnnSetTensor4dDescriptor, c->input, LAYOUT_NCHW, DATA_FLOAT, 1,
+                CHANNELS, SIDE, SIDE) &&
+           CALL(session, library, cudnnSetTensor4dDescriptor, c->output, LAYOUT_NCHW, DATA_FLOAT, 1,
+                FILTERS, OUT_SIDE, OUT_SIDE) &&
+           CALL(session, library, cudnnSetFilter4dDescriptor, c->filter, DATA_FLOAT, LAYOUT_NCHW,
+                FILTERS, CHANNELS, WINDOW, WINDOW) &&
+           CALL(session, library, cudnnSetConvolution2dDescriptor, c->shape, 0, 0, 1, 1, 1, 1,
+                CROSS_CORRELATION, DATA_FLOAT);
 }
 
 static bool convolve(struct session *session, const char *library, const struct convolution *c)
@@ -131,9 +140,13 @@ static bool convolve(struct session *session, const char *library, const struct 
     void *result = on_gpu(session, RESULT), *workspace = on_gpu(session, WORKSPACE);
     convolve_on_cpu(outputs, gradient);
     return upload(session, false) &&
-           CALL(session, library, cudnnConvolutionForward, c->handle, &ONE, c->input, first, c->filter, second, c->shape, FORWARD_ALGORITHM, workspace, WORKSPACE_BYTES, &ZERO, c->output, result) &&
+           CALL(session, library, cudnnConvolutionForward, c->handle, &ONE, c->input, first,
+                c->filter, second, c->shape, FORWARD_ALGORITHM, workspace, WORKSPACE_BYTES, &ZERO,
+                c->output, result) &&
            verify(session, outputs, OUTPUTS, false) &&
-           CALL(session, library, cudnnConvolutionBackwardFilter, c->handle, &ONE, c->input, first, c->output, second, c->shape, BACKWARD_FILTER_ALGORITHM, workspace, WORKSPACE_BYTES, &ZERO, c->filter, result) &&
+           CALL(session, library, cudnnConvolutionBackwardFilter, c->handle, &ONE, c->input, first,
+                c->output, second, c->shape, BACKWARD_FILTER_ALGORITHM, workspace, WORKSPACE_BYTES,
+                &ZERO, c->filter, result) &&
            verify(session, gradient, WEIGHTS, false);
 }
 

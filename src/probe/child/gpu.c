@@ -60,7 +60,8 @@ static bool describe(struct session *session, int ordinal, struct device *device
         return false;
     int handle = device->handle;
     if (!CALL(session, DRIVER, cuDeviceGetName, device->name, NAME_SIZE - 1, handle) ||
-        !CALL(session, DRIVER, cuDeviceGetPCIBusId, device->address, sizeof(device->address) - 1, handle) ||
+        !CALL(session, DRIVER, cuDeviceGetPCIBusId, device->address, sizeof(device->address) - 1,
+              handle) ||
         !CALL(session, DRIVER, cuDeviceGetAttribute, &major, ATTRIBUTE_MAJOR, handle) ||
         !CALL(session, DRIVER, cuDeviceGetAttribute, &minor, ATTRIBUTE_MINOR, handle) ||
         !CALL(session, DRIVER, cuDeviceGetAttribute, &watchdog, ATTRIBUTE_WATCHDOG, handle) ||
@@ -103,7 +104,8 @@ static enum gpu_result compute(struct session *session, void *context)
     if (*operation->name)
         try_cudnn(session, operation->name);
     /* A neighbour may have grown meanwhile, and then a library's failure is not its own. */
-    if (session->has_failed && ((cuMemGetInfo_v2_call)function_of(DRIVER, "cuMemGetInfo_v2"))(&free, &total) == 0 &&
+    if (session->has_failed &&
+        ((cuMemGetInfo_v2_call)function_of(DRIVER, "cuMemGetInfo_v2"))(&free, &total) == 0 &&
         free / MIB < ROOM_FOR_LIBRARIES_MIB) {
         say_memory(session, free, total);
         return GPU_FULL;
@@ -115,9 +117,12 @@ static enum gpu_result use_context(struct session *session, const struct device 
 {
     void *context = NULL;
     if (!CALL(session, DRIVER, cuDevicePrimaryCtxRetain, &context, device->handle)) {
-        bool is_taken = device->mode == MODE_EXCLUSIVE && (session->status == DRIVER_DEVICE_UNAVAILABLE ||
-                                                           session->status == DRIVER_INVALID_DEVICE);
-        return is_taken ? GPU_BUSY : session->status == DRIVER_OUT_OF_MEMORY ? GPU_FULL : GPU_REFUSED;
+        bool is_taken =
+            device->mode == MODE_EXCLUSIVE && (session->status == DRIVER_DEVICE_UNAVAILABLE ||
+                                               session->status == DRIVER_INVALID_DEVICE);
+        return is_taken                                  ? GPU_BUSY
+               : session->status == DRIVER_OUT_OF_MEMORY ? GPU_FULL
+                                                         : GPU_REFUSED;
     }
     enum gpu_result result = compute(session, context);
     /* This ends our own context with all its memory, and touches nobody else's. After a fault it
@@ -137,7 +142,8 @@ static enum gpu_result try_device(struct session *session, const struct device *
     if (device->mode == MODE_EXCLUSIVE && nvml_say_holders(session->operation, device->address))
         return GPU_BUSY;
     session->has_failed = false;
-    enum gpu_result result = has_room_for_context(session, device) ? use_context(session, device) : GPU_FULL;
+    enum gpu_result result =
+        has_room_for_context(session, device) ? use_context(session, device) : GPU_FULL;
     if (result == GPU_FULL)
         nvml_say_holders(session->operation, device->address);
     return result;

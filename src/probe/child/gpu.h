@@ -20,8 +20,8 @@ struct session {
 };
 
 /* Whether the call succeeded. It is announced first, so that a crash or a hang has a name. */
-#define CALL(session, library, function, ...) \
-    (call_begins(session, library, #function) && \
+#define CALL(session, library, function, ...)                                                      \
+    (call_begins(session, library, #function) &&                                                   \
      call_ends(session, ((function##_call)(session)->pending)(__VA_ARGS__)))
 bool call_begins(struct session *session, const char *library, const char *function);
 bool call_ends(struct session *session, int status);

@@ -12,7 +12,8 @@ static void *device_at(const char *address)
             dlopen(NVML, RTLD_LAZY) ? (status_call)function_of(NVML, "nvmlInit_v2") : NULL;
         state = start && start() == 0 ? READY : UNUSABLE;
     }
-    any_function find = state == READY ? function_of(NVML, "nvmlDeviceGetHandleByPciBusId_v2") : NULL;
+    any_function find =
+        state == READY ? function_of(NVML, "nvmlDeviceGetHandleByPciBusId_v2") : NULL;
     void *device = NULL;
     return find && ((int (*)(const char *, void **))find)(address, &device) == 0 ? device : NULL;
 }

@@ -1,0 +1,7 @@
+# One file for any x86-64 Linux with glibc 2.28 or later. The program is static; only the probe
+# inside it meets the machine's glibc.
+.PHONY: portable
+
+portable: | $(SETUP)
+	$(MAKE) BUILD=$(BUILD)/portable LINK=static SANITIZE= LDFLAGS='$(LDFLAGS) -s' $(BUILD)/portable/cudaudit
+	tools/check-portable.sh $(BUILD)/portable/cudaudit $(BUILD)/portable/probe.so
