@@ -81,6 +81,13 @@ findings:
       The library asks for an executable stack, usually by a mistake in its build. From 2.41 on,
       dlopen fails with "cannot enable executable stack".
     remedy: Upgrade the package, or clear the flag with patchelf --clear-execstack.
+  - name: library-replaced
+    group: Loading
+    summary: A running process has mapped a library that has since changed on disk.
+    explanation: >-
+      Found with --pid. The file was deleted or rewritten after the process loaded it, so parts that
+      it opens later will come from another release.
+    remedy: Restart the process.
   - name: link-missing
     group: Links
     summary: A library lacks the link by which it is asked for.
