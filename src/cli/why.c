@@ -93,8 +93,12 @@ static enum status run_why(struct invocation *invocation)
         status = fails(&answer) ? STATUS_FINDINGS : status;
     }
     progress_clear();
-    (text_equal(invocation->format, "json") ? why_json : why_text)(stdout, &answers,
-                                                                   &invocation->report);
+    if (text_equal(invocation->format, "json"))
+        why_json(stdout, &answers, &invocation->report);
+    else if (text_equal(invocation->format, "dot"))
+        why_dot(stdout, &answers, &invocation->report);
+    else
+        why_text(stdout, &answers, &invocation->report);
     return status;
 }
 
@@ -103,7 +107,7 @@ static const struct command why_command = {
     .position = 2,
     .operands = "[NAME] --for TARGET",
     .summary = "Show which file a process gets for a library, and each place tried before.",
-    .formats = "text|json",
+    .formats = "text|json|dot",
     .options =
         (const struct option_spec[]){
             {"for", "TARGET", "the environment, directory or ELF file that is started", add_target},

@@ -7,7 +7,7 @@
 
 enum { DEEPEST_INDENT = 24, MOST_SYMBOLS = 3 };
 
-static const char *result_of(const struct load *load)
+const char *why_result(const struct load *load)
 {
     if (load->assumed)
         return "taken as present";
@@ -21,7 +21,7 @@ static const char *result_of(const struct load *load)
     return text_format("%s, which %s", path, text_or(load->reason, "asks for an executable stack"));
 }
 
-static struct list unresolved_of(const struct load *load)
+struct list why_unresolved(const struct load *load)
 {
     struct list names = {0};
     LIST_EACH(const struct unresolved, symbol, &load->request->unresolved)
@@ -51,11 +51,11 @@ static struct list load_attempts(const struct image *image, const struct load *l
 static void put_load(const struct page *page, size_t indent, const struct load *load,
                      const char *suffix)
 {
-    struct list unresolved = unresolved_of(load);
+    struct list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
     page_paragraph(page, indent, fails ? TINT_RED : TINT_BOLD,
                    page_shorten(path_name(load->name), 60),
-                   text_format("=> %s%s", result_of(load), suffix));
+                   text_format("=> %s%s", why_result(load), suffix));
     if (unresolved.count)
         page_paragraph(page, indent + 2, TINT_RED,
                        "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
@@ -63,7 +63,7 @@ static void put_load(const struct page *page, size_t indent, const struct load *
 
 static void put_branch(const struct page *page, const struct load *load, size_t indent)
 {
-    if (load->via == VIA_LOADED && !unresolved_of(load).count)
+    if (load->via == VIA_LOADED && !why_unresolved(load).count)
         return;
     put_load(page, indent, load, load->via ? text_format(" [%s]", via_name(load->via)) : "");
     if (load_is_first(load))
@@ -121,7 +121,7 @@ void why_text(FILE *out, const struct list *answers, const struct report_options
 static json_t *json_of_search(const struct image *image, const struct load *load)
 {
     json_t *item = json_of_load(load), *tried = json_array();
-    struct list attempts = load_attempts(image, load), unresolved = unresolved_of(load);
+    struct list attempts = load_attempts(image, load), unresolved = why_unresolved(load);
     LIST_EACH(const struct attempt, attempt, &attempts)
         json_array_append_new(tried, json_pack("{s:o,s:s,s:o}", "path", json_of_text(attempt->path),
                                                "via", via_name(attempt->via), "outcome",

@@ -1,0 +1,183 @@
+/* `diff --hook`, which a package manager runs and waits for. The work is done in a child, so that
+ * neither a crash nor a hung file system can fail or hold up the transaction. */
+#include "cli/diff.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/state.h"
+#include "report/diff.h"
+#include "report/json.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_OUTPUT = 1 << 16 };
+
+/* sudo, a root shell and an unattended upgrade bring different variables and directories, which
+ * must not look like changes to the system. */
+static void forget_caller(struct invocation *invocation)
+{
+    struct variables variables = {0};
+    variables_set(&variables, "PATH",
+                  "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", NULL);
+    if (geteuid() != 0 && getenv("HOME"))
+        variables_set(&variables, "HOME", getenv("HOME"), NULL);
+    LIST_EACH(const char, edit, &invocation->variable_edits) {
+        const char *name = text_slice(edit, strcspn(edit, "=")), *equals = strchr(edit, '=');
+        if (equals)
+            variables_set(&variables, name, equals + 1, "--setenv");
+        else
+            variables_unset(&variables, name);
+    }
+    invocation->audit.variables = variables;
+    invocation->tree->directory = "/";
+}
+
+/* Each set of targets has reports of its own, under a hash (FNV-1a) of their paths. */
+static const char *report_name(const struct invocation *invocation, const char *which)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    if (!invocation->audit.targets.count)
+        return text_format("%s-report.json", which);
+    LIST_EACH(const char, target, &invocation->audit.targets) {
+        const char *path = path_tidy(path_join(invocation->tree->directory, target));
+        for (size_t i = 0; i <= strlen(path); i++)
+            hash = (hash ^ (unsigned char)path[i]) * 0x100000001b3U;
+    }
+    return text_format("%s-report-%016" PRIx64 ".json", which, hash);
+}
+
+/* Returns 0 or an errno value. The report names users' environments, so only its owner reads it. */
+static int store(int directory, const char *name, const struct model *model)
+{
+    const char *draft = text_format(".%s.%d", name, (int)getpid());
+    unlinkat(directory, draft, 0);
+    int fd = openat(directory, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    FILE *out = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!out)
+        return errno;
+    json_write(out, json_of_report(model));
+    bool stored = fflush(out) == 0 && !ferror(out) && fsync(fd) == 0 &&
+                  renameat(directory, draft, directory, name) == 0;
+    int error = stored ? 0 : errno ? errno : EIO;
+    fclose(out);
+    unlinkat(directory, draft, 0);
+    return error;
+}
+
+static bool is_news(const struct difference *difference)
+{
+    return findings_at_least(&difference->new_findings, SEVERITY_WARNING).count ||
+           findings_at_least(&difference->gone_findings, SEVERITY_WARNING).count;
+}
+
+/* Keeps the report from before, so that the whole difference can be looked at later. */
+static void tell(FILE *out, const struct invocation *invocation, int directory,
+                 const struct difference *difference)
+{
+    const char *last = report_name(invocation, "last"),
+               *previous = report_name(invocation, "previous"),
+               *state = state_directory(invocation);
+    unlinkat(directory, previous, 0);
+    bool kept = linkat(directory, last, directory, previous, 0) == 0;
+    diff_brief(out, difference,
+               kept
+                   ? text_format("cudaudit diff %s %s", text_shell_word(path_join(state, previous)),
+                                 text_shell_word(path_join(state, last)))
+                   : "cudaudit scan");
+}
+
+/* Returns NULL, or the trouble. With no report to compare with, it only stores one. */
+static const char *check(FILE *out, struct invocation *invocation)
+{
+    const char *error, *unusable = NULL, *name = report_name(invocation, "last");
+    const char *path = path_join(text_or(state_directory(invocation), "~"), name);
+    int directory = state_open(invocation, true);
+    if (directory < 0)
+        return text_format("%s: cannot be stored: %s", path, strerror(errno));
+    if (!invocation->audit.targets.count)
+        forget_caller(invocation);
+    invocation->audit.live = LIVE_NONE;
+    const struct model *model =
+        audit_run(invocation->tree, invocation->knowledge, &invocation->audit, &error);
+    if (!model)
+        return error;
+    int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    const struct snapshot *before =
+        fd < 0 && errno == ENOENT ? NULL : diff_read(invocation, fd, &unusable);
+    if (before) {
+        struct difference difference = snapshots_compare(before, snapshot_of_model(model));
+        if (is_news(&difference))
+            tell(out, invocation, directory, &difference);
+    }
+    int failure = store(directory, name, model);
+    if (failure)
+        return text_format("%s: cannot be stored: %s", path, strerror(failure));
+    return unusable ? text_format("%s: %s; it was replaced", path, unusable) : NULL;
+}
+
+/* It lets go of the caller's pipes, whose reader would otherwise wait for it. */
+static _Noreturn void become_worker(struct invocation *invocation, int results, int troubles)
+{
+    int progress = memfd_create("progress", 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(fd == STDOUT_FILENO ? results : progress, fd);
+    for (int fd = STDERR_FILENO + 1; fd < FD_SETSIZE; fd++)
+        if (fd != troubles)
+            close(fd);
+    const char *trouble = check(stdout, invocation);
+    fflush(stdout);
+    dprintf(troubles, "%s", text_or(trouble, ""));
+    _exit(0);
+}
+
+static const char *written_to(int fd)
+{
+    BUFFER(text);
+    lseek(fd, 0, SEEK_SET);
+    buffer_read(&text, fd, MOST_OUTPUT);
+    return buffer_finish(&text);
+}
+
+/* Returns NULL, or why the worker gave no answer. One that is killed is not awaited. */
+static const char *await_worker(pid_t worker, const sigset_t *child_signal, int time_limit_s)
+{
+    int status = 0;
+    while (waitpid(worker, &status, WNOHANG) == 0)
+        if (sigtimedwait(child_signal, NULL, &(struct timespec){time_limit_s, 0}) < 0 &&
+            errno == EAGAIN) {
+            kill(worker, SIGKILL);
+            return text_format("the check was given up after %d s", time_limit_s);
+        }
+    return status ? "the check ended abnormally" : NULL;
+}
+
+enum status hook_run(struct invocation *invocation, int time_limit_s)
+{
+    sigset_t child_signal;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child_signal, NULL);
+    int results = memfd_create("results", 0), troubles = memfd_create("troubles", 0);
+    pid_t worker = results < 0 || troubles < 0 ? -1 : fork();
+    if (worker == 0)
+        become_worker(invocation, results, troubles);
+    const char *failure = worker < 0 ? text_format("the check cannot start: %s", strerror(errno))
+                                     : await_worker(worker, &child_signal, time_limit_s);
+    const char *trouble = written_to(troubles);
+    fputs(written_to(results), stdout);
+    if (failure)
+        cli_trouble("%s; run cudaudit scan", failure);
+    else if (*trouble)
+        cli_trouble("%s", trouble);
+    return STATUS_CLEAN;
+}

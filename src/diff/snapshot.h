@@ -1,0 +1,42 @@
+/* What a JSON report says, in a form that is cheap to keep and to compare. */
+#pragma once
+
+#include "checks/model.h"
+
+#include <jansson.h>
+
+enum aspect_kind {
+    ASPECT_DRIVER,
+    ASPECT_GPU,
+    ASPECT_CONSUMER,
+    ASPECT_VERDICT,
+    ASPECT_LIBRARY,
+    ASPECT_LOAD
+};
+extern const char *const aspect_kind_names[];
+
+/* The first four members say what it is about, in terms that outlast an upgrade: a library is
+ * known by its directory and stem. Equal texts are the same pointer, in all snapshots. */
+struct aspect {
+    enum aspect_kind kind;
+    const char *place;    /* an environment or a directory, or NULL */
+    const char *consumer; /* or NULL */
+    const char *name;     /* or NULL */
+    const char *value;
+    const char *gist; /* the part of the value that the files of one release share */
+};
+
+struct snapshot {
+    const char *source;   /* the report's path, or NULL for a scan of our own */
+    struct list targets;  /* paths; none for the whole system */
+    struct list aspects;  /* struct aspect, in the order of `aspect_compare` */
+    struct list findings; /* struct finding, the ignored ones too */
+};
+
+/* These return NULL and set `*error` to what is wrong with the report. */
+struct snapshot *snapshot_parse(struct buffer *content, const char **error);
+struct snapshot *snapshot_of_json(const json_t *report, const char **error);
+struct snapshot *snapshot_of_model(const struct model *model);
+
+/* Orders aspects by what they are about. */
+int aspect_compare(const void *left, const void *right);

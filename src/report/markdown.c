@@ -1,0 +1,133 @@
+/* The report for a bug tracker. All text from the machine goes through `plain` or `code`, which
+ * mask it and keep it from being read as markup. */
+#include "report/report.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "report/mask.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct document {
+    FILE *out;
+    struct mask mask;
+};
+
+static const char *plain(struct document *document, const char *text)
+{
+    BUFFER(escaped);
+    text = text_printable(mask_apply(&document->mask, text_or(text, "-")));
+    for (const char *at = text; *at; at++) {
+        bool is_within_word =
+            at != text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+        if (strchr("\\`*[]<>|&#$@~", *at) || (*at == '_' && !is_within_word))
+            buffer_add_char(&escaped, '\\');
+        buffer_add_char(&escaped, *at);
+    }
+    return buffer_finish(&escaped);
+}
+
+static const char *code(struct document *document, const char *text)
+{
+    const char *fence = "`";
+    text = text_printable(mask_apply(&document->mask, text));
+    while (strstr(text, fence))
+        fence = text_format("%s`", fence);
+    const char *padding = fence[1] || !*text ? " " : "";
+    return text_format("%s%s%s%s%s", fence, padding, text, padding, fence);
+}
+
+/* Parsers disagree about a backslash before a bar within code in a table. */
+static const char *code_cell(struct document *document, const char *text)
+{
+    return strchr(text, '|') ? plain(document, text) : code(document, text);
+}
+
+static void put_consumers(struct document *document, const struct model *model)
+{
+    fputs(model->images.count ? "| Environment | Consumer | CUDA | cuDNN | cuBLAS | Verdict |\n"
+                                "|---|---|---|---|---|---|\n"
+                              : "Nothing that uses CUDA was found.\n",
+          document->out);
+    LIST_EACH(const struct image, image, &model->images) {
+        const struct consumer *consumer = image->consumer;
+        fprintf(document->out, "| %s | %s | %s | %s | %s | %s |\n",
+                code_cell(document, consumer->location), plain(document, consumer_label(consumer)),
+                consumer->cpu_only ? "CPU" : text_or(version_text(image_cuda(image)), "-"),
+                plain(document, report_version_cell(image, "cudnn")),
+                plain(document, report_version_cell(image, "cublas")),
+                verdict_names[model_verdict(model, consumer)]);
+    }
+}
+
+static void put_detail(struct document *document, const struct detail *detail)
+{
+    struct list parts = {0};
+    if (detail->name && !(detail->path && text_ends(detail->path, detail->name)))
+        list_add(&parts, code(document, detail->name));
+    if (detail->path)
+        list_add(&parts, code(document, detail->path));
+    if (detail->version)
+        list_add(&parts, plain(document, detail->version));
+    if (detail->why)
+        list_add(&parts, plain(document, detail->why));
+    fprintf(document->out, "  - %s\n", text_join(&parts, ", "));
+}
+
+static void put_finding(struct document *document, const struct finding *finding)
+{
+    FILE *out = document->out;
+    fprintf(out, "- **%s** `%s`: %s\n", severity_names[finding->severity], finding->id,
+            plain(document, finding->message));
+    if (finding->environment)
+        fprintf(out, "  - In %s\n", code(document, finding->environment));
+    LIST_EACH(const struct detail, detail, &finding->details)
+        put_detail(document, detail);
+    if (!finding->details.count && finding->paths.count)
+        fprintf(out, "  - %s\n", code(document, list_first(&finding->paths)));
+    if (finding->live_note)
+        fprintf(out, "  - Live, %s: %s\n", live_names[finding->live],
+                plain(document, finding->live_note));
+    if (finding->remedy)
+        fprintf(out, "  - Fix: %s\n", code(document, finding->remedy));
+}
+
+static void put_loads(struct document *document, const struct image *image)
+{
+    struct list loads = report_loads(image);
+    fprintf(document->out, "\n<details><summary>What it loads</summary>\n\n%s in %s\n\n",
+            plain(document, consumer_label(image->consumer)),
+            code(document, image->consumer->location));
+    fputs("| Name | Version | File | Found by |\n|---|---|---|---|\n", document->out);
+    LIST_EACH(const struct load, load, &loads) {
+        bool works = load->object && load->failure == FAILURE_NONE;
+        fprintf(document->out, "| %s | %s | %s | %s |\n",
+                code_cell(document, works ? object_name(load->object) : load->name),
+                plain(document, works ? load_version(load) : NULL),
+                works ? code_cell(document, load->file->path) : "not loaded",
+                text_or(via_name(load->via), "-"));
+    }
+    fputs("\n</details>\n", document->out);
+}
+
+static void report_markdown(FILE *out, const struct model *model,
+                            const struct report_options *options)
+{
+    struct document document = {out, mask_of(model->inventory)};
+    fprintf(out, "### cudaudit " CUDAUDIT_VERSION ": %s\n\n%s\n\n", report_summary(model),
+            plain(&document, text_replace(report_host_line(model), "   ", "; ")));
+    put_consumers(&document, model);
+    fputc('\n', out);
+    LIST_EACH(const struct finding, finding, &model->findings)
+        if (!finding->ignored)
+            put_finding(&document, finding);
+    LIST_EACH(const struct note, note, &model->inventory->notes)
+        fprintf(out, "- note: %s %s\n", code(&document, note->path),
+                plain(&document, note->message));
+    LIST_EACH(const struct image, image, &model->images)
+        if (options->verbose || !model->whole_system ||
+            model_verdict(model, image->consumer) != VERDICT_OK)
+            put_loads(&document, image);
+}
+REGISTER_FORMAT("markdown", report_markdown)
