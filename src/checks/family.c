@@ -42,10 +42,20 @@ static bool lies_with_a_stranger(const struct set *set, const struct object *par
     return false;
 }
 
+/* A wheel that bundles the front alone, under a name of its own, is meant to get later parts. */
+static bool front_invites(const struct set *set, const struct object *part)
+{
+    const struct library_file *front = set->front->library;
+    const char *proper = text_format("lib%s.so", front->library->record.name);
+    return !text_starts(front->file->name, proper) && part->file->parent != front->file->parent &&
+           version_compare(part->library->version, front->version) >= 0;
+}
+
 /* Where the front does not give its version, the part that lies beside it speaks for it. */
 static const struct object *reference_of(const struct set *set)
 {
-    const struct object *reference = set->front;
+    const struct object *first = list_first(&set->parts);
+    const struct object *reference = front_invites(set, first) ? first : set->front;
     LIST_EACH(const struct object, part, &set->parts)
         if (!reference->library->version.count && part->file->parent == set->front->file->parent)
             reference = part;

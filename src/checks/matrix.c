@@ -104,7 +104,11 @@ void check_cuda_majors(struct examination *exam)
                                   consumer->name, own.part[0],
                                   library_label(exam->knowledge, object->library),
                                   object->library->cuda.part[0]);
-            finding->remedy = remedy_wrong_copy(exam, object->load, NULL);
+            /* A part comes with its front library, so that is the copy to put right. */
+            const struct object *front =
+                image_find(exam->image, knowledge_front(exam->knowledge, object->library->library));
+            bool by_front = front && front->load && intended_copy(exam, front->load);
+            finding->remedy = remedy_wrong_copy(exam, (by_front ? front : object)->load, NULL);
         }
         if (lacks_its_own_cuda(exam, object))
             finding->severity = SEVERITY_ERROR;

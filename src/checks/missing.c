@@ -239,12 +239,23 @@ static bool already_told(const struct examination *exam, const struct load *load
     return false;
 }
 
+/* The parts that one library lacks are one fault, as grave as the gravest of them. */
+static enum severity severity_with_siblings(const struct examination *exam, const struct load *load)
+{
+    enum severity severity = load_severity(exam, load);
+    LIST_EACH(const struct load, other, &exam->loads)
+        if (load->requester->library && load->request->need == NEED_REQUIRED &&
+            other->requester == load->requester && other->failure == FAILURE_NOT_FOUND)
+            severity = MIN_OF(severity, load_severity(exam, other));
+    return severity;
+}
+
 static void judge_not_found(struct examination *exam, struct load *load, struct list *missing)
 {
     const struct consumer *consumer = exam->consumer;
     enum severity severity = is_meant_for_cpu(exam) && load->request->stage == STAGE_USE
                                  ? SEVERITY_INFO
-                                 : load_severity(exam, load);
+                                 : severity_with_siblings(exam, load);
     bool is_discovered_set = consumer->kind == CONSUMER_DIRECTORY && !consumer->named;
     bool found_somewhere = copy_on_disk(exam, path_name(load->name));
     if (consumer->variables.unknown_search_path && found_somewhere) {

@@ -64,7 +64,7 @@ static size_t explain_alike(struct examination *exam, const struct unresolved *f
     size_t count = 0;
     LIST_EACH(const struct request, request, &exam->image->requests)
         LIST_EACH(const struct unresolved, other, &request->unresolved)
-            if (!request->undone && same_cause(first, other)) {
+            if (!request->undone && !other->excused && same_cause(first, other)) {
                 list_add(&exam->explained, other);
                 count++;
             }
@@ -106,7 +106,7 @@ void check_symbols(struct examination *exam)
 {
     LIST_EACH(const struct request, request, &exam->image->requests)
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
-            if (!request->undone && !request->borrowed && request->loads.count &&
-                !list_has(&exam->explained, symbol))
+            if (!request->undone && !request->borrowed && !symbol->excused &&
+                request->loads.count && !list_has(&exam->explained, symbol))
                 report(exam, request, symbol);
 }

@@ -31,6 +31,8 @@ static void add_lone_directory(struct inventory *inventory,
 /* A directory of links into a toolkit or an environment is no set of its own. */
 static bool is_judged_elsewhere(const struct map *judged, const struct library_directory *directory)
 {
+    if (map_get(judged, directory->directory->path))
+        return true;
     LIST_EACH(struct file, entry, &directory->entries) {
         const struct file *file = file_follow(entry);
         if (file && !map_get(judged, file->parent->path))
@@ -59,8 +61,7 @@ void inventory_add_everything(struct inventory *inventory)
         if (directory->environment || !directory->entries.count)
             continue;
         list_add(&shared, directory);
-        if (!map_get(&judged, directory->directory->path) &&
-            !is_judged_elsewhere(&judged, directory))
+        if (!is_judged_elsewhere(&judged, directory))
             add_lone_directory(inventory, directory);
     }
     struct consumer *system =
@@ -69,13 +70,49 @@ void inventory_add_everything(struct inventory *inventory)
         system->kind = CONSUMER_SYSTEM;
 }
 
-/* The prefix of PREFIX/lib/pythonX.Y/site-packages/..., or NULL. */
+/* The conda environment, or the prefix of PREFIX/lib/pythonX.Y/site-packages, around a file. */
 static struct file *prefix_around(struct file *file)
 {
-    for (; file != file->parent; file = file->parent)
+    for (; file != file->parent; file = file->parent) {
         if (text_ends(file->name, "-packages") && text_starts(file->parent->name, "python"))
             return file->parent->parent->parent;
+        if (file_find_directory(file->parent, "conda-meta"))
+            return file->parent;
+    }
     return NULL;
+}
+
+static bool is_add_on_of(const struct framework *framework, struct file *file)
+{
+    if (text_matches_any(file->name, &framework->lends) ||
+        strstr(file->path, text_format("/%s/", framework->record.name)))
+        return false;
+    LIST_EACH(const char, name, &elf_of(file)->needed)
+        if (text_matches_any(name, &framework->lends))
+            return true;
+    return false;
+}
+
+/* An add-on's module loads only after its framework, which is then audited as well. */
+static struct consumer *host_for(struct inventory *inventory, struct environment *environment,
+                                 struct file *file)
+{
+    LIST_EACH(const struct framework, framework, &inventory->knowledge->frameworks) {
+        if (!is_add_on_of(framework, file))
+            continue;
+        inventory_add_environment_consumers(
+            inventory, inventory_add_environments(inventory, environment->prefix));
+        LIST_EACH(struct consumer, consumer, &environment->consumers)
+            if (consumer->framework == framework)
+                return consumer;
+    }
+    return NULL;
+}
+
+/* Old linkers do not mark a position-independent program as one. */
+static bool is_program(const struct elf *elf)
+{
+    return elf->is_program || (elf->interpreter && !elf->soname);
 }
 
 static void add_elf_consumer(struct inventory *inventory, struct file *entry,
@@ -83,15 +120,18 @@ static void add_elf_consumer(struct inventory *inventory, struct file *entry,
 {
     struct file *file = file_follow(entry), *prefix = prefix_around(entry);
     const struct elf *elf = elf_of(file);
-    bool is_program = elf->is_program || (elf->interpreter && !elf->soname);
+
     struct consumer *consumer = consumer_new(
-        inventory, is_program ? CONSUMER_PROGRAM : CONSUMER_LIBRARY, entry->name, entry->path);
+        inventory, is_program(elf) ? CONSUMER_PROGRAM : CONSUMER_LIBRARY, entry->name, entry->path);
     struct environment *environment =
-        prefix && !is_program ? list_first(inventory_add_environments(inventory, prefix)) : NULL;
+        prefix && !is_program(elf) ? list_first(inventory_add_environments(inventory, prefix))
+                                   : NULL;
     consumer->directories = *directories;
-    if (environment)
+    if (environment) {
         consumer_enter(inventory, consumer, environment);
-    if (is_program)
+        consumer->host = host_for(inventory, environment, file);
+    }
+    if (is_program(elf))
         consumer->program = file->path;
     else
         list_add(&consumer->entry_files, entry->path);
@@ -127,9 +167,15 @@ static const char *add_file_target(struct inventory *inventory, struct file *ent
     return NULL;
 }
 
-static bool is_lone_site(struct inventory *inventory, struct file *directory)
+/* As "pip install --target" leaves it: records, and the packages beside them. */
+static bool is_lone_site(struct file *directory)
 {
-    return tree_glob(inventory->tree, directory->path, "*.dist-info").count > 0;
+    bool has_records = false, has_packages = false;
+    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
+        has_records = has_records || text_ends(entry->name, ".dist-info");
+        has_packages = has_packages || (entry->kind != FILE_REGULAR && !strchr(entry->name, '.'));
+    }
+    return has_records && has_packages;
 }
 
 /* Returns whether the directory is one whole thing, whose inside needs no search. */
@@ -140,7 +186,7 @@ static bool add_installation(struct inventory *inventory, struct file *directory
                                             inventory_add_environments(inventory, directory));
         return true;
     }
-    if (is_lone_site(inventory, directory)) {
+    if (is_lone_site(directory)) {
         struct list one = {0};
         list_add(&one, inventory_add_lone_site(inventory, directory));
         inventory_add_environment_consumers(inventory, &one);
@@ -229,9 +275,7 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
         if (in_toolkit(inventory, path) || text_matches_any(path_name(path), companions))
             continue;
         add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
-        has_program =
-            has_program ||
-            ((const struct consumer *)list_last(&inventory->consumers))->kind == CONSUMER_PROGRAM;
+        has_program = has_program || is_program(elf_of(tree_find(inventory->tree, path)));
     }
     return has_program;
 }
@@ -240,16 +284,17 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
 static void add_search_results(struct inventory *inventory, const struct file *target,
                                const struct search *search)
 {
-    struct list covered = {0};
+    struct map judged = {0};
     bool has_program = add_elf_consumers(inventory, search);
     LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
         if (path_within(toolkit->home->path, target->path) &&
             (!has_program || in_toolkit(inventory, toolkit->home->path))) {
             add_toolkit_consumer(inventory, toolkit);
-            list_add_all(&covered, &toolkit->directories);
+            LIST_EACH(const struct library_directory, directory, &toolkit->directories)
+                map_put(&judged, directory->directory->path, directory);
         }
     LIST_EACH(const struct library_directory, directory, &search->directories)
-        if (!has_program && !list_has(&covered, directory) && !directory->environment &&
+        if (!has_program && !directory->environment && !is_judged_elsewhere(&judged, directory) &&
             (directory->directory == target || !in_toolkit(inventory, directory->directory->path)))
             add_lone_directory(inventory, directory);
 }

@@ -15,6 +15,7 @@ struct binding {
     struct request *request;
     struct list scope;
     bool scope_incomplete;
+    bool python_excused;
     struct object *importer;
     /* The scope's, without the program's. The latest to provide a symbol stands first. */
     struct symbol_table *tables;
@@ -123,9 +124,16 @@ static void check_import(const struct import *import, void *context)
 {
     struct binding *binding = context;
     const char *name = import->query.name;
-    if (is_provided(binding, import->query) || !is_relocated(binding, import) ||
-        is_pythons(binding, name))
+    if (is_provided(binding, import->query) || !is_relocated(binding, import))
         return;
+    if (is_pythons(binding, name)) {
+        if (!binding->python_excused)
+            add_unresolved(
+                binding,
+                (struct unresolved){.name = text_copy(name), .doubtful = true, .excused = true});
+        binding->python_excused = true;
+        return;
+    }
     struct load *provider =
         import->need ? needed_load(binding, import->need->file) : provider_by_prefix(binding, name);
     /* What follows from a fault that is already recorded is no second fault. */

@@ -72,6 +72,7 @@ struct unresolved {
     const char *version;
     struct load *provider; /* the load that should have brought it, or NULL if that is not known */
     bool doubtful;         /* an unknown program may supply it */
+    bool excused;          /* and surely will: it is Python's */
 };
 
 /* The start of the program, or one dlopen, with all that it pulls in. */

@@ -224,9 +224,9 @@ static void play_library_steps(struct player *player)
 {
     LIST_EACH(struct object, object, &player->image->objects) {
         const struct library_file *library = object->library;
-        if (!library || !library->library->opens.count || library->is_stub ||
-            (object->load && object->load->request->borrowed))
+        if (!library || !library->library->opens.count || library->is_stub)
             continue;
+        player->borrowed = object->load && object->load->request->borrowed;
         struct version version = library->version.count
                                      ? library->version
                                      : version_cut(soname_version(object->elf->soname), 1);

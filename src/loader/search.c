@@ -173,6 +173,9 @@ static void trace(const struct image *image, struct load *load, const char *dire
     if (!image->traced)
         return;
     struct attempt attempt = {path_join(directory, name), via, outcome};
+    LIST_EACH(const struct attempt, earlier, &load->tried)
+        if (earlier->via == via && text_equal(earlier->path, attempt.path))
+            return; /* /lib and /usr/lib are often one directory */
     list_add(&load->tried, memory_copy(&attempt, sizeof(attempt)));
 }
 

@@ -1,6 +1,19 @@
 """Imitations of real installations. Each takes the tree first, and is also a step of fixtures."""
 
-from .addons import bitsandbytes, ctranslate2, flash_attn, matlab, onnxruntime, torchvision, triton
+from .addons import (
+    bitsandbytes,
+    ctranslate2,
+    cupy,
+    flash_attn,
+    matlab,
+    numba_cuda,
+    onnxruntime,
+    paddle,
+    tensorrt,
+    torchaudio,
+    torchvision,
+    triton,
+)
 from .cuda import cuda_libraries, toolkit
 from .cudnn import cudnn, cudnn_version_links
 from .driver import driver, driver_libraries, gpu, kernel_module, libcuda, wsl
@@ -30,6 +43,7 @@ __all__ = [
     "cudnn",
     "cudnn_version_links",
     "cudnn_wheel",
+    "cupy",
     "dpkg",
     "driver",
     "driver_libraries",
@@ -41,12 +55,16 @@ __all__ = [
     "libcuda",
     "matlab",
     "nccl_wheel",
+    "numba_cuda",
     "onnxruntime",
     "pacman",
+    "paddle",
     "system_python",
     "tensorflow",
+    "tensorrt",
     "toolkit",
     "torch",
+    "torchaudio",
     "torchvision",
     "triton",
     "venv",
