@@ -1,4 +1,4 @@
-/* Plays a consumer's load steps, and those of the libraries it loads, into an image. */
+/* From a consumer of any kind to the image of its process. */
 #pragma once
 
 #include "loader/image.h"
