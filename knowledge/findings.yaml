@@ -295,6 +295,13 @@ findings:
       It works on the packager's machine and fails where that library is not installed. A format
       with no metadata has no undeclared dependencies.
     remedy: Add the library's package to the dependencies, or ship the library.
+  - name: package-mislabelled
+    group: Archives
+    summary: A package's name, version or architecture disagrees with its binaries.
+    explanation: >-
+      Package managers choose by the metadata alone, so they install such a package where its
+      libraries cannot serve.
+    remedy: Correct the metadata, or ship the build that it names.
   - name: rpath-unsafe
     group: Archives
     summary: A run path leads to a place that the package does not control.

@@ -1,0 +1,5 @@
+# libarchive's own list for a static link names libxml2, and so ICU, which only formats that
+# cudaudit leaves out would use.
+PACKAGES += nettle zlib
+LINK_static += -larchive -lnettle -llzma -lzstd -llz4 -lbz2 -lz
+LINK_shared += $(shell $(PKG_CONFIG) --libs libarchive)

@@ -1,0 +1,186 @@
+/* What a package says of itself. Each format but rpm keeps that in a member. */
+#include "package/parcel.h"
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "inventory/packages.h"
+
+#include <fnmatch.h>
+#include <jansson.h>
+#include <string.h>
+
+static const struct member *member_like(const struct parcel *parcel, const char *glob)
+{
+    LIST_EACH(const struct member, member, &parcel->members)
+        if (member->payload && fnmatch(glob, member->name, FNM_PATHNAME) == 0)
+            return member;
+    return NULL;
+}
+
+/* The values of a key in "Key: value" or "key = value" lines, up to the first empty line. */
+static struct list values_of(const char *text, const char *key)
+{
+    struct list values = {0};
+    size_t length = strlen(key);
+    for (const char *line = text, *end; *line && *line != '\n'; line = end + (*end == '\n')) {
+        for (end = strchrnul(line, '\n'); *end && (end[1] == ' ' || end[1] == '\t');)
+            end = strchrnul(end + 1, '\n');
+        if (strncasecmp(line, key, length) != 0)
+            continue;
+        const char *sign = line + length + strspn(line + length, " ");
+        if (*sign == ':' || *sign == '=')
+            list_add(&values, text_trim(text_replace(text_slice(sign + 1, (size_t)(end - sign - 1)),
+                                                     "\n", " ")));
+    }
+    return values;
+}
+
+static const char *value_of(const char *text, const char *key)
+{
+    struct list values = values_of(text, key);
+    return list_first(&values);
+}
+
+static void add_fields(const struct parcel *parcel, struct list *relations, const char *text,
+                       const char *keys, enum tie tie)
+{
+    struct list names = text_words(keys, " ");
+    LIST_EACH(const char, key, &names) {
+        struct list values = values_of(text, key);
+        LIST_EACH(const char, value, &values) {
+            const char *remark = parcel->format == FORMAT_PACMAN ? strstr(value, ": ") : NULL;
+            relations_add(relations, parcel->format,
+                          remark ? text_slice(value, (size_t)(remark - value)) : value, tie);
+        }
+    }
+}
+
+static const char *describe_deb(struct parcel *parcel, const char *text)
+{
+    parcel->name = value_of(text, "Package");
+    parcel->version = value_of(text, "Version");
+    parcel->architecture = value_of(text, "Architecture");
+    add_fields(parcel, &parcel->depends, text, "Pre-Depends Depends", TIE_REQUIRED);
+    add_fields(parcel, &parcel->depends, text, "Recommends Suggests", TIE_OPTIONAL);
+    add_fields(parcel, &parcel->provides, text, "Provides", TIE_REQUIRED);
+    add_fields(parcel, &parcel->evicts, text, "Conflicts", TIE_REQUIRED);
+    add_fields(parcel, &parcel->overwrites, text, "Replaces", TIE_REQUIRED);
+    return NULL;
+}
+
+static const char *describe_pacman(struct parcel *parcel, const char *text)
+{
+    text = text_replace(text, "\n\n", "\n");
+    parcel->name = value_of(text, "pkgname");
+    parcel->version = value_of(text, "pkgver");
+    parcel->architecture = value_of(text, "arch");
+    add_fields(parcel, &parcel->depends, text, "depend", TIE_REQUIRED);
+    add_fields(parcel, &parcel->depends, text, "optdepend", TIE_OPTIONAL);
+    add_fields(parcel, &parcel->provides, text, "provides", TIE_REQUIRED);
+    add_fields(parcel, &parcel->evicts, text, "conflict replaces", TIE_REQUIRED);
+    return NULL;
+}
+
+static const char *describe_wheel(struct parcel *parcel, const char *text)
+{
+    const struct member *wheel = member_like(parcel, "*.dist-info/WHEEL");
+    const char *name = value_of(text, "Name");
+    struct list requirements = values_of(text, "Requires-Dist");
+    parcel->name = name ? distribution_name(name) : NULL;
+    parcel->version = value_of(text, "Version");
+    parcel->build = value_of(text_or(wheel ? payload_text(wheel->payload) : NULL, ""), "Tag");
+    parcel->architecture =
+        pattern_find("[-_](any|x86_64|aarch64|ppc64le|i686|s390x)$", text_or(parcel->build, ""));
+    LIST_EACH(const char, requirement, &requirements)
+        relations_add(&parcel->depends, FORMAT_WHEEL, requirement,
+                      pattern_find(";.*extra *==", requirement) ? TIE_OPTIONAL : TIE_REQUIRED);
+    add_fields(parcel, &parcel->provides, text, "Provides-Dist", TIE_REQUIRED);
+    return NULL;
+}
+
+static const char *json_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text_copy(text) : NULL;
+}
+
+static void add_specs(struct parcel *parcel, const json_t *specs, enum tie tie)
+{
+    for (size_t i = 0; i < json_array_size(specs); i++)
+        relations_add(&parcel->depends, FORMAT_CONDA,
+                      text_or(json_string_value(json_array_get(specs, i)), ""), tie);
+}
+
+static const char *describe_conda(struct parcel *parcel, const char *text)
+{
+    json_error_t problem;
+    json_t *index = json_loads(text, 0, &problem);
+    if (!index)
+        return text_format("is not valid JSON: line %d: %s", problem.line, problem.text);
+    parcel->name = json_text(index, "name");
+    parcel->version = json_text(index, "version");
+    parcel->build = json_text(index, "build");
+    parcel->architecture = text_or(json_text(index, "subdir"), json_text(index, "arch"));
+    add_specs(parcel, json_object_get(index, "depends"), TIE_REQUIRED);
+    add_specs(parcel, json_object_get(index, "constrains"), TIE_CONSTRAINT);
+    json_decref(index);
+    return NULL;
+}
+
+/* NVIDIA's redistributables unpack into NAME-linux-ARCH-VERSION[_cudaN]-archive. */
+static void describe_redistributable(struct parcel *parcel)
+{
+    const struct member *last = list_last(&parcel->members);
+    struct list parts =
+        pattern_groups("^([a-z0-9_]+)-linux-([a-z0-9_]+)-([0-9.]+)_?(cuda[0-9.]+)?-archive(/|$)",
+                       last ? last->name : "");
+    if (!parts.count)
+        return;
+    parcel->name = distribution_name(parts.items[1]);
+    parcel->architecture = parts.items[2];
+    parcel->version = parts.items[3];
+    parcel->build = parts.items[4];
+}
+
+/* Both become part of the path of the package's record. */
+static const char *check_identity(const struct parcel *parcel)
+{
+    if (!*text_or(parcel->name, "") || !*text_or(parcel->version, ""))
+        return "gives no name or no version";
+    if (strchr(parcel->name, '/') || strchr(parcel->version, '/'))
+        return "gives a name or a version with a slash";
+    return NULL;
+}
+
+const char *parcel_describe(struct parcel *parcel)
+{
+    static const struct {
+        enum parcel_format format;
+        const char *file;
+        const char *(*describe)(struct parcel *parcel, const char *text);
+    } formats[] = {
+        {FORMAT_DEB, "DEBIAN/control", describe_deb},
+        {FORMAT_PACMAN, ".PKGINFO", describe_pacman},
+        {FORMAT_CONDA, "info/index.json", describe_conda},
+        {FORMAT_WHEEL, "*.dist-info/METADATA", describe_wheel},
+        {0},
+    };
+    if (parcel->format == FORMAT_RPM)
+        return check_identity(parcel);
+    for (size_t i = 0; formats[i].file; i++) {
+        const struct member *member = member_like(parcel, formats[i].file);
+        if (!member)
+            continue;
+        parcel->format = formats[i].format;
+        const char *text = payload_text(member->payload);
+        const char *fault = text ? formats[i].describe(parcel, text + strspn(text, "\n"))
+                                 : "is too long, or cannot be read";
+        fault = fault ? fault : check_identity(parcel);
+        return fault ? text_format("%s %s", member->name, fault) : NULL;
+    }
+    if (member_like(parcel, "*.dist-info/WHEEL"))
+        return "is a wheel with no METADATA";
+    describe_redistributable(parcel);
+    return NULL;
+}

@@ -1,0 +1,55 @@
+/* Shared by the files that read an archive. */
+#pragma once
+
+#include "package/parcel.h"
+
+#include <archive.h>
+#include <nettle/sha2.h>
+
+enum { MOST_MEMBERS = 1000000, MOST_UNPACKED_GIB = 32, DEEPEST_NAME = 100, LONGEST_PATH = 4000 };
+
+struct reading {
+    struct parcel *parcel;
+    int fd;
+    const char *error;  /* the first */
+    struct map by_name; /* struct member */
+    size_t entries;     /* the members, and the directories that their names imply */
+    uint64_t declared;  /* the sizes in the members' headers */
+    uint64_t unpacked;  /* what the decompressors gave */
+};
+
+/* Returns false. */
+bool reading_fail(struct reading *reading, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+bool reading_fail_in(struct reading *reading, struct archive *archive);
+/* These hold the limits, and return whether the reading may go on. */
+bool reading_declare(struct reading *reading, uint64_t entries, uint64_t size);
+bool reading_advance(struct reading *reading, size_t size);
+
+/* Bytes in blocks. `next` returns the size of one, 0 at the end, or -1 after a failure. */
+struct stream {
+    struct reading *reading;
+    ssize_t (*next)(struct stream *stream, const void **block);
+    void *state;
+    bool counts;      /* towards the unpacked size */
+    const void *held; /* a block that was looked at, and is still to be read */
+    size_t held_size;
+    struct sha256_ctx *digest; /* of all that is read, or NULL */
+};
+
+/* The rest of the file, from its offset. */
+struct stream stream_of_file(struct reading *reading);
+/* The data of the archive's current entry. */
+struct stream stream_of_entry(struct reading *reading, struct archive *archive);
+/* Opens an archive, whose formats are chosen, on the stream. */
+bool stream_feed(struct stream *stream, struct archive *archive);
+/* Reads the members of a tar or cpio archive that may be compressed, and the stream to its end,
+ * where the checksums are. Their names get `prefix`. */
+bool stream_unpack(struct stream *stream, const char *prefix);
+
+/* False at the end, and after a failure. */
+bool entry_next(struct reading *reading, struct archive *archive, struct archive_entry **entry);
+bool entry_add(struct reading *reading, struct archive *archive, struct archive_entry *entry,
+               const char *prefix);
+
+bool rpm_read(struct reading *reading);

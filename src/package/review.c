@@ -1,0 +1,162 @@
+/* What the two kinds of audit share. */
+#include "package/review.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "loader/process.h"
+
+#include <string.h>
+
+struct finding *review_finding(struct review *review, const struct parcel *parcel, const char *id,
+                               enum severity severity, const char *message)
+{
+    struct finding *finding =
+        finding_add(review->model, NULL, id, severity, "%s %s", parcel_label(parcel), message);
+    finding->environment = parcel->source;
+    return finding;
+}
+
+struct finding *review_told(const struct review *review, const char *id, const char *path)
+{
+    LIST_EACH(struct finding, finding, &review->model->findings)
+        if (text_equal(finding->id, id) && list_has_text(&finding->paths, path))
+            return finding;
+    return NULL;
+}
+
+static bool holds_debug_symbols(const struct file *file)
+{
+    return strstr(file->path, "/lib/debug/") || text_ends(file->name, ".debug");
+}
+
+void review_find_binaries(struct review *review)
+{
+    LIST_EACH(struct parcel, parcel, &review->parcels)
+        LIST_EACH(const struct member, member, &parcel->members) {
+            struct file *file = member->payload ? layout_entry(review->tree, member) : NULL;
+            if (file && !holds_debug_symbols(file) && elf_has_magic(file))
+                list_add(&parcel->binaries, file);
+            elf_release_mappings();
+        }
+}
+
+static void build_images_from(struct model *model, size_t first_consumer)
+{
+    const struct list *consumers = &model->inventory->consumers;
+    for (size_t i = first_consumer; i < consumers->count; i++) {
+        list_add(&model->images, process_build(model->system, consumers->items[i], false));
+        elf_release_mappings();
+    }
+}
+
+/* A toolkit's own tools expect launchers that set their paths. */
+static bool lies_in_toolkit(struct file *file)
+{
+    for (struct file *at = file->parent; at->parent != at->parent->parent; at = at->parent)
+        if (file_find(at, "bin/nvcc") && file_find(at, "nvvm"))
+            return true;
+    return false;
+}
+
+static struct map loaded_files(const struct model *model)
+{
+    struct map loaded = {0};
+    LIST_EACH(const struct image, image, &model->images)
+        LIST_EACH(const struct object, object, &image->objects)
+            if (object->file && image->consumer->kind != CONSUMER_SYSTEM)
+                map_put(&loaded, file_identity(object->file), object);
+    return loaded;
+}
+
+void model_add_programs(struct model *model, const struct list *files)
+{
+    struct list none = {0}, entries = cuda_entry_files(model->inventory, files, &none);
+    struct map loaded = loaded_files(model);
+    size_t first = model->inventory->consumers.count;
+    LIST_EACH(const char, path, &entries) {
+        struct file *file = tree_find(model->inventory->tree, path);
+        /* A Python package's files are loaded as its Python code says. */
+        if (!map_get(&loaded, file_identity(file)) && !lies_in_toolkit(file) &&
+            !strstr(path, "-packages/"))
+            inventory_add_target(model->inventory, path);
+    }
+    build_images_from(model, first);
+}
+
+static void add_directories(struct review *review, const struct parcel *parcel)
+{
+    LIST_EACH(const struct member, member, &parcel->members)
+        if (member->path && knowledge_library_of_file(review->knowledge, path_name(member->path)))
+            inventory_add_directory(review->model->inventory, path_parent(member->path), true);
+}
+
+/* Returns the consumers made for the libraries that nothing in the model loads. */
+static struct list add_unused_libraries(struct review *review, const struct parcel *parcel)
+{
+    struct inventory *inventory = review->model->inventory;
+    struct map loaded = loaded_files(review->model);
+    struct list consumers = {0}, directories = {0};
+    size_t first = inventory->consumers.count;
+    LIST_EACH(struct file, file, &parcel->binaries)
+        if (library_file_is_usable(library_file_of(inventory, file), NULL) &&
+            !map_get(&loaded, file_identity(file)))
+            list_add_once(&directories,
+                          inventory_add_directory(inventory, file->parent->path, true));
+    LIST_EACH(const struct library_directory, directory, &directories) {
+        struct list one = {0};
+        list_add(&one, directory);
+        struct consumer *consumer = inventory_add_directory_consumer(
+            inventory, "libraries", directory->directory->path, &one);
+        if (consumer) {
+            consumer->named = true;
+            list_add(&consumers, consumer);
+        }
+    }
+    build_images_from(review->model, first);
+    return consumers;
+}
+
+/* Whoever uses a bare directory of libraries will say where its neighbours are. */
+static void drop_unreachable(struct model *model, const struct list *consumers)
+{
+    struct list kept = {0};
+    LIST_EACH(const struct finding, finding, &model->findings)
+        if (!text_equal(finding->id, "library-unreachable") ||
+            finding->severity != SEVERITY_ERROR || !list_has(consumers, finding->consumer))
+            list_add(&kept, finding);
+    model->findings = kept;
+}
+
+static void note_unplaced(struct review *review, const struct parcel *parcel)
+{
+    LIST_EACH(const struct member, member, &parcel->members)
+        if (member->path && member->payload && !tree_find_entry(review->tree, member->path))
+            inventory_note(review->model->inventory, member->path,
+                           "was not audited: in %s, its directory is a file or a broken link",
+                           parcel_label(parcel));
+}
+
+void review_judge(struct review *review)
+{
+    struct list binaries = {0}, bare = {0};
+    LIST_EACH(const struct parcel, parcel, &review->parcels) {
+        list_add_all(&binaries, &parcel->binaries);
+        add_directories(review, parcel);
+    }
+    model_add_programs(review->model, &binaries);
+    LIST_EACH(const struct parcel, parcel, &review->parcels) {
+        struct list added = add_unused_libraries(review, parcel);
+        list_add_all(&bare, &added);
+    }
+    audit_judge(review->model, &review->options);
+    drop_unreachable(review->model, &bare);
+    LIST_EACH(struct parcel, parcel, &review->parcels) {
+        note_unplaced(review, parcel);
+        check_contents(review, parcel);
+        check_labels(review, parcel);
+        check_headers(review, parcel);
+        check_coverage(review, parcel);
+    }
+    check_owners(review);
+}
