@@ -157,10 +157,60 @@ struct advice advice_best(const struct knowledge *knowledge, const struct framew
 
 const char *advice_command(const struct advice *advice)
 {
+    return advice->build ? advice_command_for(advice, release_newest(advice->release)) : NULL;
+}
+
+const char *advice_command_for(const struct advice *advice, struct version version)
+{
     struct list facts = {0};
-    if (!advice->build)
-        return NULL;
     facts_set_cuda(&facts, advice->build->cuda);
-    pairs_set(&facts, "release", version_text(release_newest(advice->release)));
+    pairs_set(&facts, "release", version_text(version));
     return pairs_expand(&facts, text_or(advice->build->install, advice->framework->install));
+}
+
+static const char *obstacle_for(const struct knowledge *knowledge, struct version gpu,
+                                unsigned branch)
+{
+    const char *capability = version_text(gpu);
+    LIST_EACH(const struct chip, chip, &knowledge->chips)
+        if (version_compare(chip->compute_capability, gpu) == 0 && chip->last_branch &&
+            branch > chip->last_branch)
+            return text_format("driver branch %u is the last for compute capability %s; install it",
+                               chip->last_branch, capability);
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
+        if (list_has_text(&toolkit->gpus, capability))
+            return branch >= toolkit->branch || toolkit == list_first(&knowledge->toolkits)
+                       ? NULL
+                       : text_format("compute capability %s needs driver %u or later", capability,
+                                     toolkit->branch);
+    return NULL;
+}
+
+const char *advice_obstacle(const struct knowledge *knowledge,
+                            const struct machine_profile *machine)
+{
+    const char *obstacle = NULL;
+    LIST_EACH(const struct version, gpu, &machine->gpus)
+        if (!obstacle && machine->driver.count && !is_integrated(knowledge, *gpu))
+            obstacle = obstacle_for(knowledge, *gpu, machine->driver.part[0]);
+    return obstacle;
+}
+
+const struct release *advice_release(const struct framework *framework, const char **text)
+{
+    struct version version = version_parse(strpbrk(*text, DIGITS));
+    if (version.count == 1 && (text_ends(*text, "a") || text_ends(*text, "b")))
+        version = (struct version){2, {version.part[0], text_ends(*text, "a") ? 1 : 2}};
+    const struct release *newest = version.count > 1 ? framework_release(framework, version) : NULL;
+    if (newest)
+        return newest;
+    LIST_EACH(const struct release, release, &framework->releases)
+        if (!release->record.unverified && release_newest(release).count > version.count &&
+            (version_agrees(release_newest(release), version) ||
+             version_agrees(release_oldest(release), version)) &&
+            (!newest || version_compare(release_newest(release), release_newest(newest)) > 0))
+            newest = release;
+    if (newest && version_agrees(release_newest(newest), version))
+        *text = version_text(release_newest(newest));
+    return newest ? newest : framework_release(framework, version);
 }

@@ -44,6 +44,14 @@ struct advice advice_best(const struct knowledge *knowledge, const struct framew
                           const struct release *only, const struct machine_profile *machine);
 /* The command that installs it, or NULL. */
 const char *advice_command(const struct advice *advice);
+/* The same for one version of the release. */
+const char *advice_command_for(const struct advice *advice, struct version version);
+/* Why the driver cannot serve one of the GPUs with any build, or NULL. */
+const char *advice_obstacle(const struct knowledge *knowledge,
+                            const struct machine_profile *machine);
+/* The release that a user means by "2.3.1", "R2021a" or "2", or NULL. Where the text stands for
+ * several, it is replaced by the newest. */
+const struct release *advice_release(const struct framework *framework, const char **text);
 
 struct version release_oldest(const struct release *release);
 struct version release_newest(const struct release *release);

@@ -1,5 +1,6 @@
 #include "knowledge/sections.h"
 
+#include "base/phrase.h"
 #include "base/text.h"
 
 struct validation {
@@ -119,6 +120,35 @@ static void validate_framework(struct validation *validation, const struct frame
         }
 }
 
+static void require_phrases(struct validation *validation, const void *record,
+                            const struct list *phrases)
+{
+    LIST_EACH(const char, phrase, phrases) {
+        const char *error = phrase_error(phrase);
+        if (error)
+            require(validation, record, false, text_format("the phrase \"%s\": %s", phrase, error));
+    }
+}
+
+static void validate_signatures(struct validation *validation)
+{
+    const struct knowledge *knowledge = validation->knowledge;
+    const struct name_list *marks = record_find(&knowledge->lists, "failure-marks");
+    if (marks)
+        require_phrases(validation, marks, &marks->items);
+    LIST_EACH(const struct signature, signature, &knowledge->signatures) {
+        require_phrases(validation, signature, &signature->says);
+        require_phrases(validation, signature, &signature->with);
+        require_phrases(validation, signature, &signature->unless);
+        require_library(validation, signature, signature->library);
+        require_entry(validation, signature, &knowledge->frameworks, "framework",
+                      signature->consumer);
+        require_entry(validation, signature, &knowledge->findings, "finding", signature->id);
+        LIST_EACH(const char, id, &signature->findings)
+            require_entry(validation, signature, &knowledge->findings, "finding", id);
+    }
+}
+
 static void validate_toolchain(struct validation *validation)
 {
     const struct knowledge *knowledge = validation->knowledge;
@@ -152,5 +182,6 @@ const char *knowledge_validate(const struct knowledge *knowledge)
         require_entry(&validation, issue, &knowledge->findings, "finding", issue->id);
     }
     validate_toolchain(&validation);
+    validate_signatures(&validation);
     return validation.error;
 }

@@ -1,0 +1,26 @@
+/* The output of `advise`. */
+#pragma once
+
+#include "knowledge/advice.h"
+#include "report/page.h"
+
+/* What the matrix says about one framework. */
+struct counsel {
+    const struct framework *framework;
+    const char *version;           /* that was asked for, or NULL */
+    const struct release *release; /* likewise */
+    struct list builds;  /* struct advice: all of that release, or else the newest that fit */
+    struct advice best;  /* of these; its build is NULL if none fits */
+    struct advice other; /* of another release, if none fits */
+};
+
+struct consultation {
+    const struct knowledge *knowledge;
+    struct machine_profile machine;
+    const char *driver_text; /* with its leading zeros, or NULL */
+    const char *obstacle;    /* why the driver cannot serve a GPU at all, or NULL */
+    struct list counsels;
+};
+
+void consultation_text(const struct page *page, const struct consultation *consultation);
+void consultation_json(FILE *out, const struct consultation *consultation);

@@ -1,0 +1,92 @@
+"""`advise`: what fits a driver and a GPU, and what a release needs."""
+
+import pytest
+
+from support import presets
+
+
+def best(result):
+    [framework] = result.json["frameworks"]
+    return framework["best"]
+
+
+def advise(tree, *args):
+    return tree.cudaudit("advise", "--json", *args)
+
+
+def test_what_a_release_needs(tree):
+    result = advise(tree, "tensorflow==2.3")
+    build = best(result)
+    assert (build["cuda"], build["cudnn"], build["lowest_driver"]) == ("10.1", "7.6", "418.39")
+    assert (result.status, build["fits"]) == (0, None)
+    text = tree.cudaudit("advise", "tensorflow==2.3").stdout
+    assert "CUDA 10.1, cuDNN 7.6, driver 418.39" in text and "'tensorflow==2.3.*'" in text
+
+
+@pytest.mark.parametrize(
+    ("driver", "gpu", "cuda", "fits"),
+    [
+        ("580.178.04", "9.0", "13.0", "yes"),
+        ("580.178.04", "6.1", "12.6", "yes"),
+        ("535.104.05", "8.6", "12.6", "partly"),
+        ("570.86.10", "sm_120", "12.8", "yes"),
+        ("470.82.01", "7.5", "11.8", "partly"),
+    ],
+)
+def test_newest_torch_that_fits(tree, driver, gpu, cuda, fits):
+    build = best(advise(tree, "torch", "--driver", driver, "--gpu", gpu))
+    assert (build["cuda"], build["fits"]) == (cuda, fits)
+    assert build["install"].endswith("/cu" + cuda.replace(".", ""))
+
+
+def test_this_machine_is_the_default(tree):
+    presets.driver(tree, version="535.104.05", gpus=["gtx1080ti"])
+    own = advise(tree).json
+    assert own == advise(tree, "--driver", "535.104.05", "--gpu", "6.1").json
+    assert {"torch", "tensorflow", "jax"} <= {f["name"] for f in own["frameworks"] if f["best"]}
+    assert max(map(len, tree.cudaudit("advise").stdout.splitlines())) <= 100
+
+
+def test_release_that_does_not_fit_gets_an_alternative(tree):
+    result = advise(tree, "torch==2.6", "--driver", "580", "--gpu", "12.0")
+    [torch] = result.json["frameworks"]
+    assert (result.status, torch["best"], torch["alternative"]["fits"]) == (1, None, "yes")
+    assert {b["reason"] for b in torch["builds"]} == {"has no code for compute capability 12.0"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--driver 550 --gpu 12.0", "needs driver 570"),
+        ("--driver 580 --gpu 3.5", "branch 470 is the last"),
+        ("jax --driver 418.87.01", "No known build of JAX"),
+        ("torch==2.7.1+cu126 --gpu 12.0", "no code for compute capability 12.0"),
+        ("tensorflow==9.9", "No CUDA build of TensorFlow 9.9 is known"),
+    ],
+)
+def test_nothing_fits(tree, arguments, words):
+    result = tree.cudaudit("advise", *arguments.split())
+    assert result.status == 1 and words in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("operand", "version", "cuda"),
+    [
+        ("tensorflow-gpu==1.15.5", "1.15.5", "10.0"),
+        ("tensorflow[and-cuda]==2.15.*", "2.15", "12.2"),
+        ("TensorFlow=2.10", "2.10", "11.2"),
+        ("tensorflow==2.3.0rc2", "2.3.0rc2", "10.1"),
+        ("tensorflow==1", "1.15", "10.0"),
+        ("pytorch==1.13.0+cu116", "1.13.0", "11.6"),
+        ("matlab==R2021a", "R2021a", "11.0"),
+    ],
+)
+def test_spellings(tree, operand, version, cuda):
+    build = best(advise(tree, operand))
+    assert (build["version"], build["cuda"]) == (version, cuda)
+
+
+@pytest.mark.parametrize("operand", ["theano", "torch>=2", "torch==new", ""])
+def test_usage_mistake_names_the_operand(tree, operand):
+    result = tree.cudaudit("advise", operand)
+    assert result.status == 2 and f'"{operand}"' in result.stderr
