@@ -324,8 +324,3 @@ findings:
       works on almost no other machine.
     remedy: >-
       Leave them out, as auditwheel's --exclude libcuda.so.1 does, and use the machine's driver.
-  - name: package-mislabelled
-    group: Archives
-    summary: A package's name, version or architecture disagrees with its binaries.
-    explanation: Package managers choose by the label, so users get a build that they did not ask for.
-    remedy: Correct the metadata, or ship the build that it describes.
