@@ -1,0 +1,205 @@
+#include "cli/ledger.h"
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "fix/show.h"
+#include "fix/transaction.h"
+#include "fix/verify.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct {
+    bool symlinks, ldconfig, risky, dry_run, yes;
+} wishes;
+
+#define WISH(member)                                                                               \
+    static const char *wish_##member(struct invocation *invocation, const char *value)             \
+    {                                                                                              \
+        (void)invocation, (void)value;                                                             \
+        wishes.member = true;                                                                      \
+        return NULL;                                                                               \
+    }
+WISH(symlinks)
+WISH(ldconfig)
+WISH(risky)
+WISH(dry_run)
+WISH(yes)
+
+struct session {
+    const struct invocation *invocation;
+    struct page page; /* stderr where stdout is JSON */
+    bool is_json;
+    struct ledger ledger;
+    struct planner planner;
+    struct plan *plan;
+};
+
+static bool may_change(void)
+{
+    return !wishes.dry_run && (wishes.yes || isatty(STDIN_FILENO));
+}
+
+/* The disk as it is now; a tree remembers what it has seen. */
+static struct tree *fresh_tree(const struct invocation *invocation)
+{
+    struct tree *tree = tree_new(invocation->tree->backend, invocation->tree->state);
+    tree->directory = invocation->tree->directory;
+    tree->is_host = invocation->tree->is_host;
+    return tree;
+}
+
+static const char *open_ledger(struct session *session)
+{
+    struct list recovered = {0};
+    struct ledger *ledger = &session->ledger;
+    const char *trouble =
+        cli_open_ledger(session->invocation, may_change() ? LEDGER_LOCK : LEDGER_READ, ledger);
+    if (may_change())
+        return trouble ? trouble : cli_recover(ledger, &recovered);
+    if (trouble)
+        cli_remark(trouble);
+    cli_remark_interrupted(ledger);
+    return NULL;
+}
+
+static bool is_confirmed(const struct session *session)
+{
+    char answer[16];
+    if (wishes.yes)
+        return true;
+    fflush(stdout);
+    fprintf(stderr, "Make %s? [y/N] ", count_of_changes(&session->plan->changes));
+    if (!fgets(answer, sizeof(answer), stdin))
+        return false;
+    return strcasecmp(text_trim(answer), "y") == 0 || strcasecmp(text_trim(answer), "yes") == 0;
+}
+
+static enum status finish(const struct session *session, const struct journal *journal,
+                          const struct model *model, const char *summary)
+{
+    if (session->is_json) {
+        show_fix_json(stdout, session->plan, journal, model);
+        cli_remark(summary);
+    } else {
+        show_remaining(&session->page, session->plan,
+                       journal || !session->plan->changes.count ? model
+                                                                : session->plan->after->model);
+        page_paragraph(&session->page, 0, TINT_NONE, "", summary);
+    }
+    return cli_status(session->invocation, model);
+}
+
+/* The state directory is made only once there is something to record. */
+static const char *create_ledger(struct session *session)
+{
+    if (session->ledger.directory >= 0)
+        return NULL;
+    const char *trouble = cli_open_ledger(session->invocation, LEDGER_CREATE, &session->ledger);
+    if (!trouble && session->ledger.journals.count)
+        return "another fix ran while this one was planned";
+    return trouble;
+}
+
+static enum status roll_back(struct session *session, struct journal *journal, const char *cause)
+{
+    if (journal->state == JOURNAL_ROLLED_BACK)
+        return cli_trouble("%s; nothing was changed", cause);
+    cli_remark(cause);
+    journal->state = JOURNAL_APPLYING;
+    return cli_trouble("%s",
+                       text_or(cli_revert(&session->ledger, journal), "the fix was rolled back"));
+}
+
+static const char *success(const struct journal *journal, const struct model *model)
+{
+    bool ran_live = false;
+    LIST_EACH(const struct image, image, &model->images)
+        ran_live = ran_live || image->consumer->live;
+    return text_format("Fix %u made %s, verified %s. To take it back: cudaudit undo %u",
+                       journal->id, count_of_changes(&journal->changes),
+                       ran_live ? "with the real loader" : "from the files", journal->id);
+}
+
+static enum status carry_out(struct session *session)
+{
+    const struct invocation *invocation = session->invocation;
+    const char *trouble = create_ledger(session);
+    struct model *after = NULL;
+    const struct model *before =
+        trouble ? NULL : verify_audit(&session->planner, fresh_tree(invocation), &trouble);
+    if (!before)
+        return cli_trouble("%s; nothing was changed", trouble);
+    struct journal *journal =
+        journal_new(&session->ledger, invocation->operands, session->plan->changes);
+    if ((trouble = transaction_apply(&session->ledger, journal)))
+        return roll_back(session, journal, trouble);
+    trouble = verify_plan(&session->planner, session->plan, fresh_tree(invocation), before, &after);
+    if (trouble)
+        return roll_back(session, journal,
+                         text_format("the result is not the predicted one: %s", trouble));
+    if ((trouble = journal_write(&session->ledger, journal, JOURNAL_APPLIED)))
+        return roll_back(session, journal, trouble);
+    progress_clear();
+    return finish(session, journal, after, success(journal, after));
+}
+
+static enum status decide(struct session *session)
+{
+    const struct model *present = session->plan->before->model;
+    progress_clear();
+    if (!session->plan->changes.count)
+        return finish(session, NULL, present, "Nothing to do: no repair would help.");
+    if (!session->is_json || (may_change() && !wishes.yes))
+        show_plan(&session->page, session->plan);
+    if (wishes.dry_run)
+        return finish(session, NULL, present, "Nothing was changed: this is a dry run.");
+    if (!may_change())
+        return finish(session, NULL, present,
+                      "Nothing was changed: there is no terminal to ask on, and no --yes.");
+    if (fflush(stdout) != 0)
+        return cli_trouble("cannot show the plan: %s; nothing was changed", strerror(errno));
+    return is_confirmed(session) ? carry_out(session)
+                                 : finish(session, NULL, present, "Nothing was changed.");
+}
+
+static enum status run_fix(struct invocation *invocation)
+{
+    if (!wishes.symlinks)
+        return cli_usage_mistake(invocation, "fix needs --symlinks");
+    bool is_json = text_equal(invocation->format, "json");
+    struct session session = {
+        invocation, {is_json ? stderr : stdout, invocation->report.colour}, is_json};
+    const char *trouble = open_ledger(&session);
+    invocation->audit.targets = invocation->operands;
+    session.planner = (struct planner){.simulator = {fresh_tree(invocation), invocation->knowledge,
+                                                     invocation->audit, &session.ledger.journals},
+                                       .root = invocation->root,
+                                       .risky = wishes.risky,
+                                       .ldconfig = wishes.ldconfig};
+    if (trouble || (trouble = fixups_load(&session.planner.fixups)) ||
+        !(session.plan = plan_make(&session.planner, &trouble)))
+        return cli_trouble("%s", trouble);
+    return decide(&session);
+}
+
+static const struct option_spec fix_options[] = {
+    {"symlinks", NULL, "repair symbolic links (required)", wish_symlinks},
+    {"ldconfig", NULL, "may also add a file to ld.so.conf.d and refresh the cache", wish_ldconfig},
+    {"risky", NULL, "admit repairs that may break something that now runs", wish_risky},
+    {"dry-run", NULL, "only show the plan", wish_dry_run},
+    {"yes", NULL, "do not ask", wish_yes},
+    {0},
+};
+
+static const struct command fix_command = {
+    .name = "fix",
+    .position = 3,
+    .operands = "--symlinks [TARGET...]",
+    .summary = "Plan repairs by links, prove them on a model, ask, apply and verify.",
+    .formats = "text|json",
+    .options = fix_options,
+    .run = run_fix,
+};
+REGISTER_COMMAND(fix_command)

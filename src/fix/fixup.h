@@ -1,0 +1,35 @@
+/* The repairs of fixups/. docs/fix.md describes each key; members bear the keys' names. */
+#pragma once
+
+#include "knowledge/schema.h"
+
+enum operation {
+    OPERATION_LINK_SONAME,
+    OPERATION_LINK_BARE,
+    OPERATION_LINK_FAMILY,
+    OPERATION_LINK_TOOLKIT,
+    OPERATION_PIN_PARTS,
+    OPERATION_REMOVE_DANGLING,
+    OPERATION_REMOVE_STALE,
+    OPERATION_SET_ASIDE,
+    OPERATION_ADD_TO_CONFIGURATION,
+    OPERATION_REFRESH_CACHE,
+};
+enum name_state { NAME_ABSENT, NAME_DANGLING, NAME_IDENTICAL_COPY };
+enum reach { REACH_SEARCH_PATH, REACH_SYSTEM };
+enum consent { CONSENT_NONE, CONSENT_RISKY, CONSENT_LDCONFIG };
+
+struct fixup {
+    struct record record;
+    const char *title;
+    unsigned position;
+    struct list answers;
+    enum operation operation;
+    enum name_state where;
+    enum reach into;
+    enum consent needs;
+    const char *file;
+};
+
+/* The built-in repairs, by position. Returns NULL, or "FILE:LINE: cause". */
+const char *fixups_load(struct list *fixups);

@@ -1,0 +1,42 @@
+/* The record of each fix: one JSON file, written before anything is changed. */
+#pragma once
+
+#include "fix/change.h"
+
+enum journal_state {
+    JOURNAL_APPLYING, /* found so, it was interrupted */
+    JOURNAL_APPLIED,
+    JOURNAL_UNDOING, /* likewise */
+    JOURNAL_UNDONE,
+    JOURNAL_ROLLED_BACK,
+};
+extern const char *const journal_state_names[];
+
+struct journal {
+    unsigned id;
+    enum journal_state state;
+    const char *time;
+    struct worksite site;
+    struct list targets;
+    struct list changes; /* struct change, in the order in which they are made */
+};
+
+/* The journals of one root. */
+struct ledger {
+    int directory;        /* -1 if there is none yet */
+    const char *path;     /* of the directory, on the host */
+    const char *root;     /* or NULL */
+    struct list journals; /* oldest first */
+    unsigned last_id;
+};
+
+/* These return NULL, or "PATH: cause". */
+const char *ledger_read(struct ledger *ledger);
+/* Keeps other runs away until the program ends. */
+const char *ledger_lock(const struct ledger *ledger);
+const char *journal_write(const struct ledger *ledger, struct journal *journal,
+                          enum journal_state state);
+
+/* The next journal, not yet written. */
+struct journal *journal_new(struct ledger *ledger, struct list targets, struct list changes);
+bool journal_is_interrupted(const struct journal *journal);

@@ -1,0 +1,37 @@
+/* The repairs that help and hurt nobody, chosen by trying each on a model of the tree. */
+#pragma once
+
+#include "fix/outcome.h"
+#include "fix/repair.h"
+
+struct planner {
+    struct simulator simulator;
+    struct list fixups;
+    const char *root; /* or NULL */
+    bool risky, ldconfig;
+};
+
+/* Why a finding that a repair answers is still there. */
+struct withheld {
+    const struct finding *finding;
+    const char *reason;
+};
+
+struct plan {
+    struct list repairs;  /* struct repair */
+    struct list changes;  /* struct change: their net effect, in the order to make them */
+    struct list withheld; /* struct withheld */
+    struct outcome *before, *after;
+    /* The same for all that the changes could affect, if there are any changes. */
+    struct list wide_targets;
+    struct outcome *wide_before, *wide_after;
+};
+
+/* Returns NULL and sets `*error` if a target cannot be audited. */
+struct plan *plan_make(const struct planner *planner, const char **error);
+
+/* The targets, the whole system, and whatever else lies near enough to the changes to use them. */
+struct list wide_targets(const struct planner *planner, const struct model *model,
+                         const struct list *changes);
+/* Why this user cannot make the change on the real disk, or NULL. */
+const char *change_denial(const struct planner *planner, const struct change *change);

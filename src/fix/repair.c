@@ -1,0 +1,133 @@
+#include "fix/operations.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <errno.h>
+
+struct repair *repair_begin(struct occasion *occasion)
+{
+    struct repair *repair = NEW(struct repair);
+    *repair = (struct repair){.fixup = occasion->fixup, .finding = occasion->finding};
+    list_add(&occasion->repairs, repair);
+    return repair;
+}
+
+static bool changes_path(const struct repair *repair, const char *path)
+{
+    LIST_EACH(const struct change, change, &repair->changes)
+        if (text_equal(change->path, path))
+            return true;
+    return false;
+}
+
+static void add_change(struct repair *repair, struct change change)
+{
+    if (!changes_path(repair, change.path))
+        list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+}
+
+void repair_link(struct repair *repair, struct file *directory, const char *name,
+                 struct file *entry)
+{
+    struct file *file = file_follow(entry);
+    struct node link = {
+        .status = {.kind = FILE_LINK, .uid = directory->status.uid, .gid = directory->status.gid},
+        .target = path_relative(directory->path, entry->path)};
+    add_change(repair, (struct change){.path = path_join(directory->path, name),
+                                       .before = node_of(file_find_entry(directory, name)),
+                                       .after = link,
+                                       .soname = file_is(file, FILE_REGULAR) ? elf_of(file)->soname
+                                                                             : NULL});
+}
+
+void repair_link_if_free(struct repair *repair, struct file *directory, const char *name,
+                         struct file *entry)
+{
+    struct file *present = file_find_entry(directory, name);
+    if (!present || entry_dangles(present))
+        repair_link(repair, directory, name, entry);
+}
+
+void repair_remove(struct repair *repair, const struct file *entry)
+{
+    add_change(repair, (struct change){.path = entry->path, .before = node_of(entry)});
+}
+
+bool entry_dangles(struct file *entry)
+{
+    return file_is(entry, FILE_LINK) && !file_follow(entry) &&
+           (errno == ENOENT || errno == ELOOP || errno == ENOTDIR);
+}
+
+bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry)
+{
+    const struct file *directory =
+        file_is(entry, FILE_LINK) ? file_find(entry->parent, path_parent(entry->target)) : NULL;
+    LIST_EACH(const char, path, knowledge_list(knowledge, "alternatives-directories"))
+        if (file_is(entry, FILE_LINK) &&
+            (path_within(entry->target, path) || (directory && text_equal(directory->path, path))))
+            return true;
+    return false;
+}
+
+const char *alternatives_advice(const struct file *link)
+{
+    return text_format("update-alternatives owns %s; run: sudo update-alternatives --config %s",
+                       link->path, text_shell_word(path_name(link->target)));
+}
+
+static struct occasion occasion_of(const struct workshop *workshop, const struct fixup *fixup,
+                                   const struct finding *finding)
+{
+    struct occasion occasion = {workshop, fixup, finding, workshop->model->inventory};
+    LIST_EACH(struct image, image, &workshop->model->images)
+        if (image->consumer == finding->consumer)
+            occasion.exam = examination_of(workshop->model, image);
+    return occasion;
+}
+
+struct list repairs_propose(const struct workshop *workshop, const struct fixup *fixup,
+                            const struct finding *finding)
+{
+    static void (*const operations[])(struct occasion *) = {
+        [OPERATION_LINK_SONAME] = propose_soname_links,
+        [OPERATION_LINK_BARE] = propose_bare_links,
+        [OPERATION_LINK_FAMILY] = propose_family_links,
+        [OPERATION_LINK_TOOLKIT] = propose_toolkit_link,
+        [OPERATION_PIN_PARTS] = propose_pins,
+        [OPERATION_REMOVE_DANGLING] = propose_dangling_removal,
+        [OPERATION_REMOVE_STALE] = propose_stale_removal,
+        [OPERATION_SET_ASIDE] = propose_setting_aside,
+        [OPERATION_ADD_TO_CONFIGURATION] = propose_configuration,
+        [OPERATION_REFRESH_CACHE] = propose_refresh,
+    };
+    struct list repairs = {0};
+    if (finding->ignored || finding->severity == SEVERITY_INFO ||
+        !list_has_text(&fixup->answers, finding->id))
+        return repairs;
+    struct occasion occasion = occasion_of(workshop, fixup, finding);
+    operations[fixup->operation](&occasion);
+    LIST_EACH(struct repair, repair, &occasion.repairs) {
+        if (!repair->obstacle)
+            repair->obstacle = repair_obstacle(workshop, repair);
+        if (repair->changes.count || repair->obstacle)
+            list_add(&repairs, repair);
+    }
+    return repairs;
+}
+
+struct repair *repair_with_refresh(const struct workshop *workshop, const struct repair *repair)
+{
+    struct model *model = workshop->model;
+    const struct change *first = list_first(&repair->changes);
+    const struct file *directory = tree_find(model->inventory->tree, path_parent(first->path));
+    if (!loader_configured_at(model->system, directory))
+        return NULL;
+    struct repair *longer = NEW(struct repair);
+    *longer = (struct repair){.fixup = repair->fixup, .finding = repair->finding};
+    list_add_all(&longer->changes, &repair->changes);
+    repair_refresh(longer, model);
+    return longer->obstacle || repair_obstacle(workshop, longer) ? NULL : longer;
+}

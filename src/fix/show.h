@@ -1,0 +1,19 @@
+/* Plans and journals, for people and as JSON. */
+#pragma once
+
+#include "fix/journal.h"
+#include "fix/plan.h"
+#include "report/page.h"
+
+void show_plan(const struct page *page, const struct plan *plan);
+/* The warnings and errors of `model`, each with its remedy and why no repair was made. */
+void show_remaining(const struct page *page, const struct plan *plan, const struct model *model);
+/* `journal` is NULL if nothing was changed. `model` is the tree as it is now. */
+void show_fix_json(FILE *out, const struct plan *plan, const struct journal *journal,
+                   const struct model *model);
+
+void show_journals(const struct page *page, const struct list *journals);
+void show_journals_json(FILE *out, const struct list *journals);
+void show_undone(const struct page *page, const struct journal *journal);
+/* "1 change" */
+const char *count_of_changes(const struct list *changes);

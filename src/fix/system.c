@@ -1,0 +1,163 @@
+/* Repairs to what all programs share: the toolkit's link, ld.so.conf and the cache. */
+#include "fix/operations.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "checks/remedy.h"
+#include "loader/search.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char CACHE_PATH[] = "/etc/ld.so.cache";
+static const char DROP_IN_HEADING[] = "# Written by cudaudit fix; cudaudit undo takes it back.\n";
+
+static bool searches_through(const struct occasion *occasion, const struct file *link)
+{
+    const struct load *load = list_first(&occasion->finding->loads);
+    if (!load || !occasion->exam.image)
+        return list_has_text(&occasion->finding->paths, link->path);
+    struct list paths = search_directories(occasion->exam.image, load->requester);
+    LIST_EACH(const struct configured_directory, line,
+              &occasion->workshop->model->system->configured)
+        list_add(&paths, line->path);
+    LIST_EACH(const char, path, &paths)
+        if (path_within(path_tidy(path), link->path))
+            return true;
+    return false;
+}
+
+static struct version version_in_name(const char *path)
+{
+    return version_parse(pattern_find("([0-9][0-9.]*)/*$", path));
+}
+
+static bool supplies_load(const struct occasion *occasion, const struct installed_toolkit *toolkit)
+{
+    const struct load *load = list_first(&occasion->finding->loads);
+    LIST_EACH(const struct library_directory, directory, &toolkit->directories)
+        if (entry_with_soname(&occasion->exam, directory, load->name))
+            return true;
+    return false;
+}
+
+/* Without a consumer to say what it needs, the link keeps the major that it led to. */
+static bool toolkit_fits(const struct occasion *occasion, const struct file *link,
+                         const struct installed_toolkit *toolkit)
+{
+    if (!version_agrees(version_in_name(link->name), toolkit->version))
+        return false;
+    if (!occasion->exam.image || !occasion->finding->loads.count)
+        return version_agrees(version_cut(version_in_name(link->target), 1), toolkit->version);
+    return supplies_load(occasion, toolkit) &&
+           version_agrees(version_cut(image_cuda(occasion->exam.image), 1), toolkit->version);
+}
+
+static void propose_for_link(struct occasion *occasion, const struct file *link)
+{
+    struct list homes = {0};
+    const struct installed_toolkit *fitting = NULL;
+    inventory_survey(occasion->inventory, false);
+    LIST_EACH(const struct installed_toolkit, toolkit, &occasion->inventory->toolkits)
+        if (toolkit_fits(occasion, link, toolkit)) {
+            list_add(&homes, toolkit->home->path);
+            fitting = toolkit;
+        }
+    struct repair *repair = repair_begin(occasion);
+    if (link_is_an_alternative(occasion->inventory->knowledge, link))
+        repair->obstacle = alternatives_advice(link);
+    else if (homes.count > 1)
+        repair->obstacle =
+            text_format("%s could lead to %s; choose one, as in: sudo %s", link->path,
+                        text_enumerate(&homes, 3), remedy_link(list_last(&homes), link->path));
+    else if (fitting)
+        repair_link(repair, link->parent, link->name, fitting->home);
+    repair->settles = repair->obstacle && fitting;
+}
+
+void propose_toolkit_link(struct occasion *occasion)
+{
+    struct list homes = inventory_places(occasion->inventory, "toolkit-homes");
+    LIST_EACH(const char, path, &homes) {
+        struct file *link = tree_find_entry(occasion->inventory->tree, path);
+        if (entry_dangles(link) && searches_through(occasion, link))
+            propose_for_link(occasion, link);
+    }
+}
+
+/* ldconfig would make these links itself, but is told not to, since undo must know of each. */
+static void add_soname_links(struct repair *repair, struct inventory *inventory,
+                             struct file *directory)
+{
+    LIST_EACH(struct file, entry,
+              &inventory_add_directory(inventory, directory->path, false)->entries) {
+        const char *soname = file_is(entry, FILE_REGULAR) ? elf_of(entry)->soname : NULL;
+        if (soname && !strchr(soname, '/') &&
+            file_for_soname(inventory, directory, soname) == entry)
+            repair_link_if_free(repair, directory, soname, entry);
+    }
+}
+
+void repair_refresh(struct repair *repair, struct model *model)
+{
+    struct tree *tree = model->inventory->tree;
+    struct list directories = loader_cached_directories(model->system);
+    LIST_EACH(struct file, directory, &directories)
+        add_soname_links(repair, model->inventory, directory);
+    const struct file *cache = tree_find(tree, CACHE_PATH), *etc = tree_find(tree, "/etc");
+    struct change change = {.path = cache ? cache->path
+                                    : etc ? path_join(etc->path, path_name(CACHE_PATH))
+                                          : CACHE_PATH,
+                            .before = node_of(cache ? cache : tree_find_entry(tree, CACHE_PATH)),
+                            .after.status.kind = FILE_REGULAR,
+                            .is_cache = true};
+    list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+    const char *loader = loader_platform(model->system, NULL)->interpreter;
+    if (!loader || access(loader, F_OK) < 0)
+        repair->obstacle = "this machine's ldconfig cannot index another kind of machine's files";
+}
+
+void propose_refresh(struct occasion *occasion)
+{
+    repair_refresh(repair_begin(occasion), occasion->workshop->model);
+}
+
+static void propose_drop_in(struct occasion *occasion, struct file *listed)
+{
+    struct tree *tree = occasion->inventory->tree;
+    const char *wanted = occasion->fixup->file;
+    struct file *directory = tree_find_directory(tree, path_parent(wanted));
+    if (!directory || strpbrk(listed->path, "\n\r#=") || text_ends(listed->path, " "))
+        return;
+    const struct file *present = file_find_entry(directory, path_name(wanted));
+    const char *old = present ? tree_text(tree, wanted) : DROP_IN_HEADING;
+    struct repair *repair = repair_begin(occasion);
+    if (!old || !text_starts(old, DROP_IN_HEADING) || file_is(present, FILE_LINK)) {
+        repair->obstacle = text_format("%s is not cudaudit's own", wanted);
+        return;
+    }
+    struct change change = {
+        .path = path_join(directory->path, path_name(wanted)),
+        .before = node_of(present),
+        .after = {.status.kind = FILE_REGULAR,
+                  .content = text_format("%s\n%s\n", text_trim(old), listed->path)}};
+    add_soname_links(repair, occasion->inventory, listed);
+    list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+    repair_refresh(repair, occasion->workshop->model);
+    LIST_EACH(const struct file, entry,
+              &inventory_add_directory(occasion->inventory, listed->path, false)->entries)
+        repair->obstacle = text_or(repair->obstacle, distrust_of(tree, entry->path, directory));
+}
+
+void propose_configuration(struct occasion *occasion)
+{
+    struct list sources = occasion->exam.image ? source_directories(occasion) : (struct list){0};
+    LIST_EACH(const struct load, load, &occasion->finding->loads)
+        LIST_EACH(const struct library_directory, source, &sources)
+            if (!source->environment &&
+                !loader_configured_at(occasion->workshop->model->system, source->directory) &&
+                library_with_family(occasion, source, load->name).count)
+                propose_drop_in(occasion, source->directory);
+}

@@ -1,0 +1,14 @@
+/* Makes and takes back the changes of a journal. These return NULL, or "PATH: cause". */
+#pragma once
+
+#include "fix/journal.h"
+
+/* Writes the journal, then makes each change. It stays "applying" until the caller has verified,
+ * unless it could not be written, so that nothing was begun. */
+const char *transaction_apply(const struct ledger *ledger, struct journal *journal);
+/* Takes back whatever was done. A name that someone else has changed is left alone, and the reason
+ * is added to `left`. */
+const char *transaction_revert(const struct ledger *ledger, struct journal *journal,
+                               struct list *left);
+/* Each reason why a finished fix cannot be undone exactly. */
+struct list transaction_conflicts(const struct ledger *ledger, const struct journal *journal);
