@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_KEPT_MAPPINGS = 256, MOST_SHRUNKEN = 64 };
+enum { MOST_KEPT_MAPPINGS = 1024, MOST_SHRUNKEN = 64 };
 
 static struct list mapped_files;
 static const struct elf *volatile shrunken[MOST_SHRUNKEN];

@@ -50,21 +50,30 @@ struct site *site_of(struct inventory *inventory, struct file *directory)
     return site;
 }
 
-/* A line is "path,digest,size". Only the path can hold a comma, and is then quoted. */
-static bool read_line(struct inventory *inventory, struct package *package, char *line)
+static void note_top_name(struct package *package, const char *line)
 {
-    char *size = strrchr(line, ',');
+    const char *last = list_last(&package->top_names);
+    const char *rest = last ? text_after(line, last) : NULL;
+    if (!rest || *rest != '/')
+        list_add(&package->top_names, text_slice(line, strcspn(line, "/")));
+}
+
+/* A line is "path,digest,size". Only the path can hold a comma, and is then quoted. */
+static bool read_line(struct inventory *inventory, struct package *package, char *line,
+                      size_t length)
+{
+    char *size = memrchr(line, ',', length);
     char *digest = size ? memrchr(line, ',', (size_t)(size - line)) : NULL;
     if (!digest)
         return !line[strspn(line, " \t")];
+    /* Most of a hundred thousand lines name neither "x.so" nor "x.so.1". */
+    bool may_be_library = digest > line && (digest[-1] == 'o' || digest[-1] == '"' ||
+                                            isdigit((unsigned char)digest[-1]));
     *size++ = *digest++ = '\0';
     if (*line == '"' && text_ends(line + 1, "\""))
         line = text_replace(text_slice(line + 1, strlen(line) - 2), "\"\"", "\"");
-    size_t top = strcspn(line, "/");
-    const char *last_top = list_last(&package->top_names);
-    if (!last_top || strncmp(last_top, line, top) != 0 || last_top[top])
-        list_add(&package->top_names, text_slice(line, top));
-    if (name_is_shared_object(line))
+    note_top_name(package, line);
+    if (may_be_library && name_is_shared_object(line))
         package_add_file(inventory, package, line,
                          isdigit((unsigned char)*size) ? strtoll(size, NULL, 10) : -1,
                          *digest ? text_copy(digest) : NULL);
@@ -80,8 +89,11 @@ void read_pip_record(struct inventory *inventory, struct package *package)
     if (error == ENOENT || error == ENOTDIR)
         return; /* distributions' own packages have none */
     size_t bad_lines = 0;
-    for (char *rest = content.bytes, *line; !error && (line = strsep(&rest, "\n"));)
-        bad_lines += !read_line(inventory, package, line);
+    for (char *line = content.bytes, *end; !error && line < content.bytes + content.length;
+         line = end + 1) {
+        *(end = strchrnul(line, '\n')) = '\0';
+        bad_lines += !read_line(inventory, package, line, (size_t)(end - line));
+    }
     package->unreadable = error || bad_lines;
     if (error)
         inventory_note(inventory, path, "cannot be read: %s", strerror(error));

@@ -10,6 +10,17 @@
 enum { LARGEST_CACHE = 16 << 20 };
 static const char CACHE_PATH[] = "/etc/ld.so.cache";
 
+static void index_cache(struct loader_system *system)
+{
+    system->cache_by_name = (struct map){0};
+    LIST_EACH(const struct cache_entry, entry, &system->cache) {
+        struct list *entries = map_get(&system->cache_by_name, entry->name);
+        if (!entries)
+            map_put(&system->cache_by_name, entry->name, entries = NEW(struct list));
+        list_add(entries, entry);
+    }
+}
+
 static void read_cache(struct loader_system *system)
 {
     BUFFER(content);
@@ -24,6 +35,7 @@ static void read_cache(struct loader_system *system)
         return;
     struct bytes kept = {memory_copy(content.bytes, content.length), content.length};
     system->cache_problem = cache_parse(kept, &system->cache);
+    index_cache(system);
 }
 
 static void read_preloads(struct loader_system *system)
@@ -76,9 +88,11 @@ const char *loader_cached_path(const struct loader_system *system, const struct 
 {
     const struct cache_entry *best = NULL;
     uint32_t flags = cache_flags_for(&platform->machine);
-    LIST_EACH(const struct cache_entry, entry, &system->cache)
-        if (entry->flags == flags && strcmp(entry->name, name) == 0 &&
-            rank_of(platform, entry) >= 0 &&
+    const struct list *entries = map_get(&system->cache_by_name, name);
+    if (!entries)
+        return NULL;
+    LIST_EACH(const struct cache_entry, entry, entries)
+        if (entry->flags == flags && rank_of(platform, entry) >= 0 &&
             (!best || rank_of(platform, entry) < rank_of(platform, best)))
             best = entry;
     return best ? best->path : NULL;
@@ -144,4 +158,5 @@ void loader_predict_cache(struct loader_system *system)
         LIST_EACH(const char, name, &loader_platform(system, NULL)->subdirectories)
             predict_directory(system, file_find_directory(directory, name), true);
     }
+    index_cache(system);
 }

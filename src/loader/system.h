@@ -17,7 +17,8 @@ struct platform {
 
 struct loader_system {
     struct inventory *inventory;
-    struct list cache; /* struct cache_entry */
+    struct list cache;        /* struct cache_entry */
+    struct map cache_by_name; /* lists of those */
     bool has_cache;
     const char *cache_problem;
     struct list configured; /* struct configured_directory */
