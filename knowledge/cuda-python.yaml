@@ -21,6 +21,8 @@ frameworks:
       - versions: ">=14"
         preload: [nvrtc, cublasLt, cublas, curand, cufft, nvJitLink, cusparse, cusolver]
         places: &wheels ["nvidia/{wheel_dir}/lib", "nvidia/cu{cuda_major}/lib"]
+      # The wheel of NVRTC 13 has no run path to its built-ins, so cuda-pathfinder opens them too.
+      - {versions: ">=14", open: &builtins "nvidia/cu{cuda_major}/lib/libnvrtc-builtins.so.{cuda_major}.*", need: quiet}
       - {versions: ">=14", dlopen: &nvrtc ["{libnvrtc}", "{toolkit}/lib64/{libnvrtc}"], need: quiet}
       - {versions: ">=14", dlopen: ["{libcublas}", "{toolkit}/lib64/{libcublas}"], need: quiet}
       - {versions: ">=14", dlopen: ["{libcurand}", "{toolkit}/lib64/{libcurand}"], need: quiet}
@@ -55,6 +57,7 @@ frameworks:
       - {gives: remedy_library-missing, file: numba_cuda, value: "pip install 'numba-cuda[cu{cuda_major}]'"}
     steps:
       - {preload: [nvrtc, nvJitLink], places: *wheels}
+      - {open: *builtins, need: quiet}
       - {dlopen: *nvrtc, need: quiet}
       - open: ["nvidia/cu{cuda_major}/lib/libnvvm.so.4", "nvidia/cuda_nvcc/nvvm/lib64/libnvvm.so*",
                "{prefix}/nvvm/lib64/libnvvm.so.4"]

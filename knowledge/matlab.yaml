@@ -19,7 +19,7 @@ frameworks:
       - {open: "bin/glnxa64/libcusparse.so.*", stage: use}
       - {open: "bin/glnxa64/libcusolver.so.*", stage: use}
       - {open: "bin/glnxa64/libcudnn.so.*", stage: use}
-      - {open: bin/glnxa64/libmwgpu.so, stage: use, unverified: true}
+      - {open: bin/glnxa64/libmwgpu.so, stage: use, needs_caller: true, unverified: true}
     releases:
       - {versions: ">=2024.1,<=2025.2", unverified: true, builds: {cuda: 12.2}}
       - {versions: "2023", unverified: true, builds: {cuda: 11.8}}

@@ -20,7 +20,7 @@ frameworks:
     steps:
       - open: "onnxruntime/capi/onnxruntime_pybind11_state*.so"
       - {open: onnxruntime/capi/libonnxruntime_providers_shared.so, global: true}
-      - {open: *provider, stage: use}
+      - {open: *provider, stage: use, needs_caller: true}
       # The 1.31 provider does not link cuDNN, which its makers still list.
       - {versions: ">=1.27", dlopen: libcudnn.so.9, by: *provider, stage: use, unverified: true}
     # From 1.11 on the rows are second-hand. They decide no failure: the provider's own names do.

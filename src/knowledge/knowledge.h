@@ -18,7 +18,7 @@ struct step {
     struct record record;
     struct list open, preload, dlopen, library;
     struct list places, by;
-    bool all, global, stop_at_miss, any_order;
+    bool all, global, stop_at_miss, any_order, needs_caller;
     enum need need;
     enum stage stage;
     const char *versions;

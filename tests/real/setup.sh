@@ -34,6 +34,15 @@ install() {
     pip-onnxruntime) wheels onnxruntime-gpu==1.23.2 "${cuda12[@]}" ;;
     pip-ctranslate2-4.4) wheels ctranslate2==4.4.0 'setuptools<81' "${cudnn9[@]}" ;;
     pip-ctranslate2-4.5) wheels ctranslate2==4.5.0 'setuptools<81' "${cudnn9[@]}" ;;
+    pip-cupy-13)
+        wheels cupy-cuda12x==13.6.0 "${cuda12[@]}" nvidia-cusolver-cu12==11.7.5.82 \
+            nvidia-cusparse-cu12==12.5.10.65
+        ;;
+    # What is left when torch alone is upgraded.
+    pip-torchvision-0.23)
+        wheels torch==2.11.0 numpy pillow
+        uv pip install -q --python "$prefix/bin/python" --no-deps torchvision==0.23.0
+        ;;
     # torch brings NVIDIA's wheels, which the others find by their own means.
     pip-neighbours)
         wheels torch==2.11.0 torchaudio==2.11.0 cupy-cuda13x==14.2.0 numba-cuda==0.30.4 \
@@ -45,6 +54,7 @@ install() {
     parts/cudnn-8.4) conda --no-deps cudnn=8.4.1.50 ;;
     parts/cudnn-7.6) conda --no-deps cudnn=7.6.5.32=h01f27c4_1 ;;
     parts/cuda-12.1) conda --no-deps libcublas=12.1.3.1 libcusparse=12.1.0.106 libnvjitlink=12.1.105 ;;
+    parts/cuobjdump) wheels nvidia-cuda-cuobjdump==13.0.85 ;;
     parts/driver) conda cuda-compat=12.9.1 cuda-driver-dev_linux-64=12.9.79 ;;
     *)
         echo "setup.sh: no installation is called $1" >&2
@@ -54,9 +64,10 @@ install() {
 }
 
 [ $# -gt 0 ] || set -- pip-torch pip-tensorflow pip-tensorflow-2.21 pip-jax \
-    pip-onnxruntime pip-ctranslate2-4.4 pip-ctranslate2-4.5 pip-neighbours \
+    pip-onnxruntime pip-ctranslate2-4.4 pip-ctranslate2-4.5 pip-cupy-13 \
+    pip-torchvision-0.23 pip-neighbours \
     conda-torch conda-tensorflow \
-    parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver
+    parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver parts/cuobjdump
 
 for name; do
     prefix=$dir/$name

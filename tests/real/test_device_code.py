@@ -1,0 +1,52 @@
+"""The device targets read from fatbin headers, against NVIDIA's cuobjdump."""
+
+import re
+import subprocess
+from collections import Counter
+
+import pytest
+
+from support.program import PROGRAM
+
+SITE = "lib/python3*/site-packages"
+LIBRARIES = [
+    ("parts/cudnn-7.6", "lib/libcudnn.so.7"),
+    ("parts/cudnn-8.4", "lib/libcudnn_ops_infer.so.8"),
+    ("parts/cuda-12.1", "lib/libcublas.so.12"),
+    ("pip-jax", f"{SITE}/nvidia/cudnn/lib/libcudnn_ops.so.9"),
+    ("pip-jax", f"{SITE}/nvidia/cublas/lib/libcublasLt.so.12"),
+    ("pip-torch", f"{SITE}/nvidia/cudnn/lib/libcudnn_ops.so.9"),
+    ("pip-torch", f"{SITE}/nvidia/cu13/lib/libcublas.so.13"),
+    ("pip-torch", f"{SITE}/torch/lib/libtorch_cuda.so"),
+    ("pip-torch", f"{SITE}/torchvision/_C.so"),
+    ("pip-ctranslate2-4.5", f"{SITE}/ctranslate2.libs/libctranslate2*"),
+    ("pip-onnxruntime", f"{SITE}/onnxruntime/capi/libonnxruntime_providers_cuda.so"),
+]
+
+
+def output(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def by_cuobjdump(cuobjdump, path):
+    listing = output(cuobjdump, "--list-elf", "--list-ptx", path)
+    names = re.findall(r"\.sm_(\w+)\.(cubin|ptx)$", listing, re.M)
+    return Counter(f"{'sm' if kind == 'cubin' else 'compute'}_{name}" for name, kind in names)
+
+
+def by_cudaudit(path):
+    program = PROGRAM.with_name("fatbin-targets")
+    if not program.exists():
+        pytest.skip(f"run make {program.parent.name}/{program.name}")
+    return Counter(
+        {n: int(count) for n, count in map(str.split, output(program, path).splitlines())}
+    )
+
+
+@pytest.mark.parametrize(("name", "pattern"), LIBRARIES)
+def test_entries_per_target_equal_cuobjdumps(installed, name, pattern):
+    path, *_ = sorted(installed(name).glob(pattern))
+    ours = by_cudaudit(path)
+    assert ours
+    (cuobjdump,) = installed("parts/cuobjdump").glob(f"{SITE}/nvidia/cu13/bin/cuobjdump")
+    assert ours == by_cuobjdump(cuobjdump, path)

@@ -1,0 +1,196 @@
+"""--knowledge: a newcomer's framework, files as people save them, and files that are refused."""
+
+import pytest
+
+from support import presets
+from support.presets.frameworks import cudnn_imports
+
+ACME = """\
+# A framework that does not exist.
+frameworks:
+  - name: acme
+    title: Acme
+    source: made up
+    detect: acme/build.py
+    install: "pip install 'acme=={release}.*+cu{cuda_major}'"
+
+    facts:
+      - {gives: cuda, file: acme/build.py, pattern: "^CUDA = ([0-9.]+)"}
+    steps:
+      - {preload: [cublasLt, cublas, cudnn], places: "nvidia/{wheel_dir}/lib"}
+      - open: acme/_core.so
+      - {library: cublas, by: acme/_core.so, stage: use}
+    rules:
+      - {library: cudnn, accepts: ">=9.10", versions: 2.10}
+    releases:
+      - {versions: 2.10, builds: {cuda: 12.8, cudnn: 9.10, cubins: [8.0, 9.0]}}
+      - {versions: 2.1, builds: {cuda: 12.4, cudnn: 9.1, cubins: [6.0, 8.0, 9.0]}}
+"""
+
+
+def install_acme(tree, version="2.10.0", cuda="12.8", cudnn="9.10.2.21"):
+    presets.driver(tree)
+    site = presets.venv(tree).site
+    presets.cuda_wheels(tree, cuda, only=["cublas"])
+    presets.cudnn_wheel(tree, cudnn, cuda)
+    tree.file(f"{site}/acme-{version}.dist-info/METADATA", f"Name: acme\nVersion: {version}\n")
+    tree.file(f"{site}/acme/build.py", f"CUDA = {cuda}\n")
+    tree.elf(f"{site}/acme/_core.so", imports=cudnn_imports(cudnn))
+    return site
+
+
+@pytest.fixture
+def scan(tree, tmp_path):
+    """Scans the environment with one more knowledge file."""
+
+    def run(content, *options, name="acme.yaml"):
+        directory = tmp_path / "knowledge"
+        directory.mkdir(exist_ok=True)
+        (directory / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tree.scan("/srv/venv", "--knowledge", directory, *options)
+
+    return run
+
+
+def test_new_framework_is_healthy(tree, scan):
+    install_acme(tree)
+    assert not [c for c in tree.scan("/srv/venv").json["consumers"] if c["name"] == "acme"]
+    result = scan(ACME)
+    acme = result.consumer("acme")
+    assert (acme["version"], acme["verdict"], result.faults) == ("2.10.0", "ok", [])
+    assert any(load["path"].endswith("nvidia/cublas/lib/libcublas.so.12") for load in acme["loads"])
+
+
+def test_new_framework_refuses_by_its_rule(tree, scan):
+    install_acme(tree, cudnn="9.1.0.70")
+    result = scan(ACME)
+    (finding,) = result.faults
+    assert (finding["id"], result.status) == ("version-incompatible", 1)
+    assert result.consumer("acme")["verdict"] == "broken"
+
+
+def test_new_framework_misses_a_library(tree, scan):
+    tree.remove(f"{install_acme(tree)}/nvidia*cublas*")
+    tree.remove(f"{tree.python.site}/nvidia/cublas")
+    (finding,) = scan(ACME).findings("error")
+    assert finding["id"] == "library-missing"
+    assert "libcublas.so.12" in finding["message"]
+
+
+def test_new_framework_is_advised_from_its_table(tree, scan):
+    install_acme(tree)
+    (finding,) = scan(ACME, "--gpu", "6.1").faults
+    assert finding["id"] == "gpu-unsupported"
+    assert "'acme==2.1.*+cu12'" in finding["remedy"]
+
+
+def test_unquoted_2_10_is_not_2_1(tree, scan):
+    install_acme(tree, "2.1.0", "12.4", "9.1.0.70")
+    assert scan(ACME, "--gpu", "6.1").faults == []
+
+
+def test_unverified_rule_only_warns(tree, scan):
+    install_acme(tree, cudnn="9.1.0.70")
+    result = scan(ACME.replace("versions: 2.10}", "unverified: true}"))
+    assert [(f["id"], f["severity"]) for f in result.faults] == [
+        ("version-incompatible", "warning")
+    ]
+
+
+def test_unknown_layout_is_judged_from_its_elf_files(tree, scan):
+    site = install_acme(tree)
+    tree.remove(f"{site}/acme/_core.so")
+    tree.elf(f"{site}/acme/moved/engine.so", needed=["libcufft.so.11"])
+    (finding,) = scan(ACME).faults
+    assert (finding["id"], finding["consumer"]) == ("library-missing", "acme")
+
+
+ISSUE = """\
+issues:
+  - {name: ours, consumer: torch, versions: 2.11, libraries: {cudnn: 9.19}, gpu: "<8",
+     unless_set: {SAFE: "1"}, severity: error, message: it melts, remedy: export SAFE=1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("gpus", "options", "text", "severities"),
+    [
+        (["rtx2080ti"], [], ISSUE, ["error"]),
+        (["rtx2080ti"], ["--setenv", "SAFE=1"], ISSUE, []),
+        (["rtx2080ti"], [], ISSUE.replace("9.19", "9.1"), []),
+        (["rtx2080ti"], [], ISSUE.replace("ours,", "ours, unverified: true,"), ["warning"]),
+        (["h200"], [], ISSUE, []),
+        (["rtx2080ti", "h200"], [], ISSUE, ["warning"]),
+    ],
+    ids=["applies", "worked-around", "other-cudnn", "unverified", "other-gpu", "one-of-two-gpus"],
+)
+def test_new_known_issue(tree, scan, gpus, options, text, severities):
+    presets.driver(tree, gpus=gpus)
+    presets.venv(tree)
+    presets.torch(tree)
+    assert [f["severity"] for f in scan(text, *options).findings(id="known-issue")] == severities
+
+
+def test_override_keeps_the_other_keys(tree, scan):
+    presets.driver(tree)
+    presets.venv(tree)
+    presets.torch(tree)
+    result = scan("frameworks: [{name: torch, rules: {library: cudnn, accepts: '>=9.20'}}]")
+    assert [finding["id"] for finding in result.faults] == ["version-incompatible"]
+    assert result.consumer("torch")["version"] == "2.11.0+cu130"
+
+
+SAVED = {
+    "bom": ACME.encode("utf-8-sig"),
+    "crlf": ACME.replace("\n", "\r\n").encode(),
+    "bom-crlf": ACME.replace("\n", "\r\n").encode("utf-8-sig"),
+    "cr": ACME.replace("\n", "\r").encode(),
+    "utf-16": ACME.replace("\n", "\r\n").encode("utf-16"),
+    "no-last-newline": ACME.rstrip().encode(),
+    "trailing-blanks": ACME.replace("\n", "  \n").encode(),
+    "comments": ACME.replace("\n", " # naïve\n\n").encode(),
+    "document-marks": f"---\n{ACME}...\n".encode(),
+}
+
+
+def test_files_as_people_save_them(tree, scan):
+    install_acme(tree, cudnn="9.1.0.70")
+    clean = scan(ACME)
+    assert clean.faults
+    assert [name for name, saved in SAVED.items() if scan(saved).stdout != clean.stdout] == []
+
+
+def test_leftovers_in_the_directory_are_passed_over(tree, scan):
+    install_acme(tree)
+    scan(ACME, name="ACME.YML")
+    scan(b"\0\5\26\7", name="._acme.yaml")
+    assert scan("}{", name="acme.yaml~").consumer("acme")["verdict"] == "ok"
+
+
+REFUSED = [
+    ("    title: Acme", "    titel: Acme", 4, 'unknown key "titel"'),
+    ("frameworks:", "framework:", 2, 'unknown section "framework"'),
+    ("    title: Acme", "    detect: x", 6, "given twice"),
+    ("    detect: acme/build.py", "    expects_gpu: true", 3, '"detect" is missing'),
+    ("    title: Acme", "    title:", 4, "has no value"),
+    ("    title: Acme", "\ttitle: Acme", 4, ""),
+    ("    title: Acme", "    host: torhc", 3, "torhc"),
+    ("([0-9.]+)", "([0-9.+)", 10, "regular expression"),
+    ("library: cublas,", "library: cublass,", 14, "cublass"),
+    ("stage: use", "stage: later", 14, "one of import, use"),
+    ("- open: acme/_core.so", "- {open: a.so, dlopen: b.so}", 13, "exactly one"),
+    ('">=9.10"', '">=9.10,<9"', 16, "range"),
+    ('">=9.10"', '"~9.10"', 16, "range"),
+    ("cuda: 12.8", "cuda: twelve", 18, "version"),
+    ("[8.0, 9.0]", "[80, 90]", 18, "like 8.6"),
+]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["lf", "crlf"])
+def test_bad_knowledge_is_refused_with_file_and_line(tree, scan, newline):
+    presets.venv(tree)
+    for old, new, line, cause in REFUSED:
+        result = scan(ACME.replace(old, new, 1).replace("\n", newline))
+        assert (result.status, result.stdout) == (2, ""), new
+        assert f"acme.yaml:{line}: " in result.stderr, (new, result.stderr)
+        assert cause in result.stderr, (new, result.stderr)
