@@ -120,7 +120,8 @@ static const char *release_of(const struct object *object)
 static const char *split_message(const struct examination *exam, const struct set *set)
 {
     const struct object *stranger = list_first(&set->strangers), *reference = reference_of(set);
-    const char *what = set->strangers.count > 1 ? "parts" : object_name(stranger);
+    const char *what = set->strangers.count > 1 ? text_format("%zu parts", set->strangers.count)
+                                                : object_name(stranger);
     const char *with =
         set->strangers.count == set->parts.count ? object_name(set->front) : "the rest";
     if (version_agrees(stranger->library->version, reference->library->version) &&

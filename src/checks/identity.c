@@ -29,22 +29,56 @@ bool name_misleads(const struct knowledge *knowledge, const char *name, const st
     return promised.part[0] != real.part[0] || is_table_soname(knowledge, named, name);
 }
 
+static const char *misleading_remedy(const struct examination *exam, const struct load *load)
+{
+    struct inventory *inventory = exam->model->inventory;
+    struct file *entry = tree_find_entry(inventory->tree, load->opened_as);
+    const struct file *right = entry_with_soname(
+        exam, inventory_add_directory(inventory, entry->parent->path, false), entry->name);
+    const struct recorded_file *record = package_record_in(inventory, entry->parent, entry->name);
+    if (right)
+        return remedy_link(right->name, entry->path);
+    if (record)
+        return remedy_reinstall(inventory, record->package);
+    struct list soname = text_words(entry->name, "");
+    const char *removal = text_format("rm %s", text_shell_word(entry->path));
+    return copy_on_disk(exam, entry->name)
+               ? removal
+               : text_format("%s, then %s", removal, remedy_install(exam, &soname, NULL, NULL));
+}
+
+static bool descends_from(const struct load *load, const struct object *ancestor)
+{
+    for (; load; load = load->requester->load)
+        if (load->requester == ancestor)
+            return true;
+    return false;
+}
+
+/* What the wrong file goes on to need is nobody's concern. */
+static void dismiss_descendants(struct examination *exam, const struct object *ancestor)
+{
+    struct list kept = {0};
+    LIST_EACH(struct load, load, &exam->loads) {
+        if (!descends_from(load, ancestor))
+            list_add(&kept, load);
+        else if (load_is_first(load))
+            explain_object(exam, load->object);
+    }
+    exam->loads = kept;
+}
+
 static void report_misleading(struct examination *exam, struct load *load)
 {
-    const char *name = path_name(load->name);
     struct finding *finding =
         finding_add(exam->model, exam->consumer, "soname-mismatch", load_severity(exam, load),
-                    "%s asks for %s and gets %s, whose soname is %s", subject_of(exam->consumer),
-                    name, load->file->name, load->object->elf->soname);
+                    "%s asks for %s and gets a file of that name that is really %s",
+                    subject_of(exam->consumer), path_name(load->name), load->object->elf->soname);
     finding_add_path(finding, load->opened_as);
     finding_add_load(finding, exam->image, load);
-    struct list soname = text_words(name, "");
-    const char *removal = text_format("rm %s", text_shell_word(load->opened_as));
-    finding->remedy =
-        copy_on_disk(exam, name)
-            ? removal
-            : text_format("%s, then %s", removal, remedy_install(exam, &soname, NULL, NULL));
+    finding->remedy = misleading_remedy(exam, load);
     explain_object(exam, load->object);
+    dismiss_descendants(exam, load->object);
 }
 
 static const char *stub_remedy(const struct examination *exam, const struct load *load)
@@ -90,8 +124,9 @@ static void report_stub(struct examination *exam, struct load *load)
 
 void check_identities(struct examination *exam)
 {
-    LIST_EACH(struct load, load, &exam->loads) {
-        if (!load->object || load->via == VIA_LOADED)
+    struct list loads = exam->loads;
+    LIST_EACH(struct load, load, &loads) {
+        if (!load->object || load->via == VIA_LOADED || list_has(&exam->explained, load->object))
             continue;
         if (name_misleads(exam->knowledge, path_name(load->name), load->object->elf))
             report_misleading(exam, load);

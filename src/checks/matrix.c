@@ -67,16 +67,17 @@ void check_version_rules(struct examination *exam)
     }
 }
 
-/* A cuDNN built for another CUDA opens that CUDA's cuBLAS, and aborts if there is none. */
-static bool lacks_its_own_cuda(const struct examination *exam, const struct object *object)
+/* A cuDNN built for another CUDA opens that CUDA's cuBLAS. */
+static const char *lacking_of_its_own_cuda(const struct examination *exam,
+                                           const struct object *object)
 {
     LIST_EACH(const struct request, request, &exam->image->requests)
         if (request->failed && request->requester->library && !request->load->file &&
             knowledge_cuda_of_soname(exam->knowledge, request->name).count &&
             knowledge_front(exam->knowledge, request->requester->library->library) ==
                 knowledge_front(exam->knowledge, object->library->library))
-            return true;
-    return false;
+            return request->name;
+    return NULL;
 }
 
 /* What a stranger pulls in, such as its own cuBLAS, is part of the same cause. */
@@ -110,9 +111,13 @@ void check_cuda_majors(struct examination *exam)
             bool by_front = front && front->load && intended_copy(exam, front->load);
             finding->remedy = remedy_wrong_copy(exam, (by_front ? front : object)->load, NULL);
         }
-        if (lacks_its_own_cuda(exam, object))
-            finding->severity = SEVERITY_ERROR;
         finding_add_load(finding, exam->image, object->load);
+        const char *lacking = lacking_of_its_own_cuda(exam, object);
+        if (lacking)
+            finding_add_detail(
+                finding,
+                (struct detail){.name = lacking,
+                                .why = "not found, so the operations that use it will abort"});
         explain_family(exam, knowledge_front(exam->knowledge, object->library->library));
         list_add_once(&exam->explained, object);
     }

@@ -202,19 +202,48 @@ static struct load without_variables(const struct examination *exam, const struc
     return trial;
 }
 
+static const struct library *front_of(const struct examination *exam, const struct object *object)
+{
+    return object && object->library ? knowledge_front(exam->knowledge, object->library->library)
+                                     : NULL;
+}
+
+/* What the culprit's own family takes from the entry goes away with it. */
 static bool entry_is_needed(const struct examination *exam, const struct load *culprit)
 {
+    const struct library *family = front_of(exam, culprit->object);
     LIST_EACH(const struct load, load, &exam->loads)
         if (load->via == VIA_LD_LIBRARY_PATH && text_equal(load->entry, culprit->entry) &&
+            !(family && (front_of(exam, load->object) == family ||
+                         front_of(exam, load->requester) == family)) &&
             load->request->need == NEED_REQUIRED && !without_variables(exam, load).file)
             return true;
     return false;
+}
+
+/* The package that recorded another file under this name. It thinks all is well, so asking it for
+ * a version does nothing. */
+static const struct package *overwritten_package(struct inventory *inventory,
+                                                 const struct load *load)
+{
+    struct file *entry = tree_find_entry(inventory->tree, load->opened_as);
+    struct list of_entry = package_claims(inventory, entry),
+                of_file = package_claims(inventory, load->file);
+    const struct recorded_file *record = list_first(of_file.count ? &of_file : &of_entry);
+    bool fits =
+        of_file.count && (record->size < 0 || record->size == (int64_t)load->file->status.size);
+    return record && !fits ? record->package : NULL;
 }
 
 const char *remedy_wrong_copy(const struct examination *exam, const struct load *load,
                               const char *range)
 {
     struct inventory *inventory = exam->model->inventory;
+    /* A part that lies beside the library that opened it came with that library. */
+    while (load->requester->load && front_of(exam, load->requester) &&
+           front_of(exam, load->requester) == front_of(exam, load->object) &&
+           load->requester->file->parent == load->file->parent)
+        load = load->requester->load;
     const char *drop = remedy_drop_entry(exam->image, load);
     const struct file *intended = intended_copy(exam, load);
     struct load otherwise = without_variables(exam, load);
@@ -223,6 +252,9 @@ const char *remedy_wrong_copy(const struct examination *exam, const struct load 
         return drop;
     if (intended && (drop || load->via == VIA_CACHE || load->via == VIA_DEFAULT))
         return remedy_add_to_path(intended->parent->path);
+    const struct package *overwritten = overwritten_package(inventory, load);
+    if (overwritten)
+        return remedy_reinstall(inventory, overwritten);
     const struct package *owner = package_owning(inventory, load->file);
     bool is_own = path_within(load->file->path, exam->consumer->location);
     struct list soname = {0};
@@ -278,7 +310,8 @@ const char *remedy_other_build(const struct examination *exam, const struct libr
     }
     const char *name =
         text_or(consumer->framework ? consumer->framework->title : NULL, consumer->name);
-    const char *label = library_label(exam->knowledge, present);
+    const char *label =
+        present->version_text ? library_label(exam->knowledge, present) : present->elf->soname;
     if (older.build)
         return text_format("downgrade to the %s %s built for CUDA %s and %s", name,
                            version_text(release_newest(older.release)),

@@ -264,9 +264,11 @@ struct image *image_start(struct loader_system *system, struct consumer *consume
     image->platform = loader_platform(system, file ? elf_of(file) : like);
     image->program = file ? add_object(image, file, file->path) : unknown_program(image);
 
-    struct request *start = add_request(
-        image,
-        &(struct request){.requester = image->program, .stage = STAGE_START, .global = true});
+    struct request *start =
+        add_request(image, &(struct request){.requester = image->program,
+                                             .stage = STAGE_START,
+                                             .global = true,
+                                             .borrowed = consumer->host != NULL});
     struct list scope = {0};
     list_add(&scope, image->program);
     add_loader(image, start);

@@ -128,7 +128,8 @@ static void open_driver(struct player *player)
     if (!process_driver_load(image) && (requester || player->consumer->framework))
         image_open(image, &(struct request){.name = driver_library(image)->soname,
                                             .requester = requester,
-                                            .stage = STAGE_USE});
+                                            .stage = STAGE_USE,
+                                            .borrowed = player->consumer->host != NULL});
 }
 
 static const struct elf *machine_of(struct inventory *inventory, const struct consumer *consumer)

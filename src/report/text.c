@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "report/page.h"
 
+#include <string.h>
+
 /* So that a healthy machine's report fits one screen. */
 enum { MOST_HEALTHY_ROWS = 12, MOST_NOTES = 4 };
 
@@ -55,6 +57,22 @@ static void put_libraries(const struct page *page, const struct model *model)
     page_table(page, &rows, NULL);
 }
 
+/* A lost file shows in each consumer, in its links and in its package's record. */
+static bool follows_from_earlier(const struct model *model, const struct finding *finding)
+{
+    LIST_EACH(const struct finding, earlier, &model->findings) {
+        if (earlier == finding)
+            break;
+        bool is_alike = text_equal(earlier->id, finding->id) &&
+                        text_equal(list_first(&earlier->paths), list_first(&finding->paths));
+        if (!earlier->ignored && (!finding->consumer || is_alike) && finding->remedy &&
+            text_equal(earlier->environment, finding->environment) &&
+            strstr(text_or(earlier->remedy, ""), finding->remedy))
+            return true;
+    }
+    return false;
+}
+
 static void put_findings(const struct page *page, const struct model *model, bool verbose)
 {
     bool in_short_list = false;
@@ -69,6 +87,10 @@ static void put_findings(const struct page *page, const struct model *model, boo
         if (is_short)
             page_paragraph(page, 0, TINT_DIM, text_format("info[%s]:", finding->id),
                            finding->message);
+        else if (!verbose && follows_from_earlier(model, finding))
+            page_paragraph(page, 0, severity_tint(finding->severity),
+                           text_format("%s[%s]:", severity_names[finding->severity], finding->id),
+                           text_format("%s; the same fix as above", finding->message));
         else
             page_finding(page, finding);
     }
