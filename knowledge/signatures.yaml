@@ -24,6 +24,13 @@ signatures:
     says: ["Could not find TensorRT", "Cannot dlopen some TensorRT libraries"]
     id: library-missing
     meaning: TensorRT is optional. TensorFlow uses the GPU without it.
+  - name: profiler-absent
+    source: *reports
+    role: harmless
+    says: ["Could not load dynamic library '{library}'"]
+    names: ["libcupti*"]
+    id: library-missing
+    meaning: Only the profiler needs {library}.
   - name: registered-twice
     source: *reports
     role: harmless
@@ -213,6 +220,13 @@ signatures:
     remedy: >-
       install {library} or put its directory on the search path, or use a build made for the version
       that is installed; another major cannot stand in for it
+  - name: dll-not-loaded
+    source: *reports
+    says: ["Could not load dynamic library 'cu*.dll'", "Could not locate cu*.dll", "Library cu*.dll is not found",
+           "Could not load library cu*.dll"]
+    findings: [library-missing]
+    meaning: A CUDA library was not found.
+    remedy: install the version that the DLL's name shows, and put its directory on PATH
   - name: jax-cusparse
     source: JAX's checks at start-up
     says: ["Unable to load cuSPARSE", "The cuSPARSE library was not found"]
@@ -259,9 +273,9 @@ signatures:
     remedy: *find_winner
   - name: stub
     source: CUDA's error 34
-    says: [CUDA_ERROR_STUB_LIBRARY, cudaErrorStubLibrary, "driver is a stub library", "CUDA error 34",
-           "UNKNOWN ERROR (34)", "using the stub version of", "cudaGetDeviceCount returned 34",
-           "cuInit returned 34"]
+    says: [CUDA_ERROR_STUB_LIBRARY, cudaErrorStubLibrary, "driver is a stub library", "error 34",
+           "UNKNOWN ERROR (34)", "using the stub version of", "returned 34"]
+    with: &about_cuda [cuda, cuInit, stub version, nvidia, nvml, nvrm]
     findings: [stub-loaded]
     meaning: A link-time stub from the toolkit's stubs directory was loaded in place of the real library.
     remedy: take the stubs directory out of LD_LIBRARY_PATH and ld.so.conf
@@ -368,10 +382,17 @@ signatures:
     source: *reports
     says: ["couldn't communicate with the NVIDIA driver", "Found no NVIDIA driver", "Driver Not Loaded",
            "kernel driver does not appear to be running", "Module nvidia not found",
-           "NVML Shared Library Not Found", "couldn't find libnvidia-ml.so"]
+           "NVML Shared Library Not Found", "couldn't find libnvidia-ml.so", "UNKNOWN ERROR (303)"]
     findings: [driver-missing, driver-incomplete, driver-mismatch, library-damaged, no-gpu]
     meaning: The NVIDIA module is not loaded, or the driver's libraries are absent.
     remedy: install the driver for the running kernel; in a container, start it with GPU access
+  - name: container-runtime
+    source: Docker's daemon
+    says: ["could not select device driver * with capabilities: gpu"]
+    id: no-gpu
+    blame: elsewhere
+    meaning: Docker has no NVIDIA runtime, so it cannot give a container the GPU.
+    remedy: install the NVIDIA Container Toolkit on the host, and restart Docker
   - name: device-closed
     source: *reports
     says: ["NVML: Insufficient Permissions", "could not open the device file /dev/nvidia",
@@ -382,7 +403,8 @@ signatures:
   - name: unknown-error
     source: CUDA's error 999
     says: [CUDA_ERROR_UNKNOWN, cudaErrorUnknown, "CUDA unknown error", "CUDA error: unknown error",
-           "CUDA error 999", "cuda runtime error (999)", "cudaGetDeviceCount returned 999"]
+           "error 999", "error (999)", "returned 999"]
+    with: *about_cuda
     findings: [device-inaccessible, driver-mismatch, driver-missing]
     meaning: CUDA could not start. Usually /dev/nvidia-uvm is absent, or its module is stuck after a suspend.
     remedy: sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm && sudo nvidia-modprobe -u -c 0
@@ -505,6 +527,7 @@ signatures:
                              version-incompatible, cuda-major-mixed, stub-loaded, library-damaged,
                              package-conflict, package-incomplete, driver-too-old, gpu-unsupported,
                              gpu-memory-low, version-untested, known-issue]
+    workaround: TF_FORCE_GPU_ALLOW_GROWTH
     meaning: >-
       cuBLAS could not start: it was not found, it is from another CUDA than the rest, or the GPU's
       memory is full. CUDA 10.1 installs it outside the toolkit, in /usr/lib/x86_64-linux-gnu or /usr/lib64.
@@ -554,6 +577,7 @@ signatures:
     blame: unknown
     id: gpu-memory-low
     findings: *misbehaves
+    workaround: TF_FORCE_GPU_ALLOW_GROWTH
     meaning: cuDNN failed within. Most often too little GPU memory is free, or an earlier kernel failed.
     remedy: >-
       use a smaller batch or free GPU memory (for TensorFlow, TF_FORCE_GPU_ALLOW_GROWTH=true); then
@@ -582,6 +606,15 @@ signatures:
     findings: *misbehaves
     meaning: A CUDA math library could not start, for lack of free GPU memory or of code for this GPU.
     remedy: free GPU memory, and check with cudaudit advise that the build covers the GPU
+  - name: nccl-fails
+    source: NCCL's result codes
+    says: [ncclUnhandledCudaError, ncclSystemError, ncclInternalError, "NCCL error * unhandled"]
+    library: nccl
+    blame: unknown
+    id: known-issue
+    findings: [package-conflict, cuda-major-mixed, library-shadowed, driver-too-old, known-issue]
+    meaning: NCCL failed, and this line does not say why. A small /dev/shm or the network are common causes.
+    remedy: run again with NCCL_DEBUG=WARN, which prints the reason
   - name: bad-access
     source: CUDA's errors 700, 715, 716 and 719
     says: ["illegal memory access", CUDA_ERROR_ILLEGAL_ADDRESS, cudaErrorIllegalAddress,
@@ -611,6 +644,7 @@ signatures:
     source: TensorFlow's cudart_stub.cc
     role: consequence
     says: ["Could not find cuda drivers on your machine"]
+    unless: ["Created device /*GPU:0"]
     consumer: tensorflow
     findings: [library-missing, library-unreachable, driver-missing, no-gpu]
     meaning: Despite its words, TensorFlow could not load the CUDA runtime, libcudart.
@@ -660,3 +694,7 @@ lists:
     source: the messages of Python, the shell and the C++ runtime
     items: ["Traceback (most recent call last)", Segmentation fault, core dumped, terminate called,
             "Check failed:"]
+  # Findings that can make any library fail, whichever file they name.
+  - name: faults-of-every-library
+    source: the meaning of the findings
+    items: ["driver-*", "gpu-*", device-inaccessible, compat-unusable, no-gpu, cuda-major-mixed]

@@ -74,14 +74,20 @@ def test_fatal_line_stands_apart_from_the_harmless(tree):
     assert any(path.startswith("/usr/local/cuda-10.2/lib64/") for path in cause["paths"])
     assert "libnvinfer.so.6" in result.findings("info")[0]["message"]
     text = tree.cudaudit("explain", LOGS / "tensorflow-cublas-handle.log").stdout
-    assert text.index("fatal, line 3") < text.index("error[library-") < text.index("harmless, line 1")
+    assert (
+        text.index("fatal, line 3") < text.index("error[library-") < text.index("harmless, line 1")
+    )
     assert max(map(len, text.splitlines())) <= 100
 
 
 @pytest.mark.parametrize(
     ("name", "fixture", "setting"),
     [
-        ("tensorflow-cudnn-handle", "tensorflow-reserves-all-memory", "TF_FORCE_GPU_ALLOW_GROWTH=true"),
+        (
+            "tensorflow-cudnn-handle",
+            "tensorflow-reserves-all-memory",
+            "TF_FORCE_GPU_ALLOW_GROWTH=true",
+        ),
         ("matlab-bad-param", "matlab-tf32-on-ampere", "NVIDIA_TF32_OVERRIDE=0"),
     ],
 )
@@ -223,6 +229,15 @@ def test_other_log_is_not_recognised(bare, text):
     assert not explain(bare, text).faults
 
 
+def test_fatal_line_is_found_after_many_repeats(bare):
+    text = "Could not load dynamic library 'libnvinfer.so.6'\n" * 5000
+    result = explain(bare, text + "Could not load dynamic library 'libcudnn.so.7'")
+    assert [(line["role"], line["line"]) for line in result.json["lines"]] == [
+        ("fatal", 5001),
+        ("harmless", 1),
+    ]
+
+
 def test_harmless_warnings_alone(bare):
     result = explain(bare, "E cuda_dnn.cc:9261] Unable to register cuDNN factory: Attempting to")
     assert (result.status, result.json["outcome"], result.faults) == (0, "harmless", [])
@@ -230,7 +245,12 @@ def test_harmless_warnings_alone(bare):
 
 def test_shuffled_fragments_and_bytes_stay_text(bare, tmp_path):
     generator = random.Random(2)
-    words = " ".join(SYMPTOMS.values()).encode().split() + [b"\x1b]0;x\x07", b"\xff", b"\x1b[", b"\0"]
+    words = " ".join(SYMPTOMS.values()).encode().split() + [
+        b"\x1b]0;x\x07",
+        b"\xff",
+        b"\x1b[",
+        b"\0",
+    ]
     for _ in range(20):
         starts = [generator.randrange(len(words)) for _ in range(40)]
         pieces = [b" ".join(words[at : at + generator.randrange(9)] + words[-4:]) for at in starts]
@@ -280,7 +300,9 @@ def test_every_id_is_explained():
 
 def test_every_id_in_the_sources_is_documented():
     sources = "".join(path.read_text() for path in REPOSITORY.glob("src/*/*.c"))
-    used = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)",\s*(?:SEVERITY_|severity|load_severity)', sources))
+    used = set(
+        re.findall(r'"([a-z]+(?:-[a-z]+)+)",\s*(?:SEVERITY_|severity|load_severity)', sources)
+    )
     assert len(used) > 15 and used <= {kind["name"] for kind in KINDS}
 
 

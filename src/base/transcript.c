@@ -34,9 +34,9 @@ static size_t colour_code_length(const char *at)
 static size_t spelled_length(const char *at, char *character)
 {
     static const char *const spellings[][2] = {
-        {"&#39;", "'"},    {"&#x27;", "'"},  {"&quot;", "\""},      {"&nbsp;", " "},
-        {"\xc2\xa0", " "}, {"\\\"", "\""},   {"\\_", "_"},          {"\xe2\x80\x93", "-"},
-        {"\\n\"", "\""},   {"\\u0027", "'"}, {"\xe2\x80\x91", "-"},
+        {"&#39;", "'"},        {"&#x27;", "'"}, {"&quot;", "\""}, {"&nbsp;", " "},
+        {"\xc2\xa0", " "},     {"\\\"", "\""},  {"\\_", "_"},     {"\\\\", "\\"},
+        {"\xe2\x80\x93", "-"}, {"\\n\"", "\""}, {"\\u0027", "'"}, {"\xe2\x80\x91", "-"},
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (*at == *spellings[i][0] && text_starts(at, spellings[i][0])) {

@@ -177,7 +177,8 @@ static enum outcome outcome_of(const struct diagnosis *diagnosis)
     enum blame blame = first->clue->signature->blame;
     bool is_outside = text_equal(first->finding->id, "known-issue") ||
                       text_equal(first->finding->id, "gpu-memory-low");
-    if (blame == BLAME_ELSEWHERE && (is_outside || !first->on_machine))
+    bool is_mere_hint = first->on_machine && first->finding->severity == SEVERITY_INFO;
+    if (blame == BLAME_ELSEWHERE ? is_outside || !first->on_machine : is_outside && is_mere_hint)
         return OUTCOME_ELSEWHERE;
     if (first->on_machine)
         return OUTCOME_FOUND;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_MATCHES = 4096, MOST_CLUES_OF_A_KIND = 16, MOST_PREFIXES = 8 };
+enum { MOST_MATCHES = 1 << 18, MOST_CLUES_OF_A_KIND = 16, MOST_PREFIXES = 8 };
 
 const char *clue_text(const struct clue *clue, const char *form)
 {

@@ -86,8 +86,8 @@ static bool needs_one_of(const struct finding *finding, const struct knowledge *
     return false;
 }
 
-/* A fault of one library does not explain a line about another. One of the driver, or one that is
- * about no library, may explain any. */
+/* A fault of one library does not explain a line about another. One of the driver or the whole
+ * build may explain any line but the failed load of some other library. */
 static bool fits_subject(const struct knowledge *knowledge, const struct clue *clue,
                          const struct finding *finding)
 {
@@ -97,18 +97,21 @@ static bool fits_subject(const struct knowledge *knowledge, const struct clue *c
     bool is_about_others = text_equal(finding->id, "known-issue") || finding->loads.count;
     if (!subject)
         return !wanted && !text_equal(finding->id, "known-issue");
+    if ((!wanted || subject->driver) &&
+        text_matches_any(finding->id, knowledge_list(knowledge, "faults-of-every-library")))
+        return true;
     LIST_EACH(const char, name, &names) {
         const struct library *library = knowledge_library_of_file(knowledge, name);
         if (library && knowledge_front(knowledge, library) == subject &&
             (!wanted || subject->driver ||
              version_agrees(version_cut(soname_version(wanted), 1), soname_version(name))))
             return true;
-        if (library && library->driver && !wanted)
+        if (library && library->driver && (!wanted || subject->driver))
             return true;
         is_about_others = is_about_others || library;
     }
     if (wanted)
-        return subject->driver && !is_about_others;
+        return false;
     return !is_about_others || needs_one_of(finding, knowledge, subject) ||
            strstr(finding->message, knowledge_title(knowledge, subject));
 }
@@ -139,7 +142,8 @@ static bool is_grave_enough(const struct suspect *suspect)
 {
     const struct finding *finding = suspect->finding;
     return finding->severity != SEVERITY_INFO || suspect->is_exact ||
-           (!finding->loads.count && !text_starts(finding->id, "library-"));
+           (!finding->loads.count && !text_starts(finding->id, "library-") &&
+            !text_equal(finding->id, "known-issue"));
 }
 
 static int compare_suspects(const void *left_item, const void *right_item)
@@ -172,7 +176,8 @@ struct list suspects_of(const struct reading *reading, const struct clue *clue,
     list_sort(&suspects, compare_suspects);
     const struct suspect *best = list_first(&suspects);
     LIST_EACH(const struct suspect, suspect, &suspects)
-        if (suspect->is_named == best->is_named)
+        if (suspect->is_named == best->is_named && (suspect->finding->severity != SEVERITY_INFO ||
+                                                    best->finding->severity == SEVERITY_INFO))
             list_add(&findings, suspect->finding);
     return findings;
 }

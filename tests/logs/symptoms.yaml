@@ -37,7 +37,7 @@ links/libcuda-without-bare-name: "/usr/bin/ld: cannot find -lcuda: No such file 
 loading/stubs-on-path: "Unexpected error from cudaGetDeviceCount(). Error 34: CUDA driver is a stub library"
 loading/cudnn8-linked-to-cudnn9: "cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"
 loading/executable-stack-on-new-glibc: >-
-  ImportError: libctranslate2-bc15bf3f.so.4.5.0: cannot enable executable stack as shared object
+  ImportError: libctranslate2-4e5f6a7b.so.4.5.0: cannot enable executable stack as shared object
   requires: Invalid argument
 loading/flash-attn-for-other-cxx-abi: >-
   ImportError: flash_attn_2_cuda.cpython-311-x86_64-linux-gnu.so: undefined symbol:
