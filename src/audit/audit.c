@@ -13,8 +13,9 @@ static int compare_consumers(const void *left_item, const void *right_item)
     const struct consumer *left = left_item, *right = right_item;
     bool left_is_bare = left->kind >= CONSUMER_DIRECTORY,
          right_is_bare = right->kind >= CONSUMER_DIRECTORY;
-    return left_is_bare != right_is_bare ? left_is_bare - right_is_bare
-                                         : strcmp(left->location, right->location);
+    int order = left_is_bare != right_is_bare ? left_is_bare - right_is_bare
+                                              : strcmp(left->location, right->location);
+    return order ? order : strcmp(left->name, right->name);
 }
 
 /* What any program gets adds nothing to the directories' own rows unless it mixes them. */
@@ -85,7 +86,12 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
     if (options->predict_cache)
         loader_predict_cache(model->system);
     model->host = host_read(model->inventory, options->driver, &options->gpus);
-    model->whole_system = !options->targets.count;
+    const struct running_process *process = options->process;
+    if (process)
+        running_pin(model, process);
+    bool is_of_process =
+        process && !options->targets.count && running_add_consumers(model, process);
+    model->whole_system = !options->targets.count && !is_of_process;
     if (model->whole_system)
         inventory_add_everything(model->inventory);
     LIST_EACH(const char, target, &options->targets) {
@@ -97,6 +103,8 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
     }
     find_driver(model);
     build_images(model, options->traced);
+    if (is_of_process)
+        running_narrow(model, process);
     return model;
 }
 
@@ -142,6 +150,8 @@ void audit_judge(struct model *model, const struct audit_options *options)
         probes = probes_run(model, options->live, options->probe_time_limit_ms);
     checks_run(model);
     probes_reconcile(model, &probes);
+    if (options->process)
+        running_judge(model, options->process);
     add_closing_notes(model);
     audit_settle(model, options);
     progress_clear();

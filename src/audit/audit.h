@@ -1,12 +1,14 @@
 /* One audit from end to end: inventory, loader, checks and probe, over any tree. */
 #pragma once
 
+#include "audit/running.h"
 #include "checks/model.h"
 #include "probe/level.h"
 
 struct audit_options {
     struct list targets; /* paths; none means everything */
     struct variables variables;
+    const struct running_process *process; /* whose mapped files are audited, or NULL */
     bool every_home;
     const char *driver;   /* in place of the machine's, or NULL */
     struct list gpus;     /* likewise: compute capabilities as text */

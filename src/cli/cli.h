@@ -10,7 +10,8 @@ enum status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
 struct invocation {
     const struct command *command;
     struct list operands;
-    const char *root;
+    const char *root; /* as given, or that of a process in a container */
+    unsigned pid;
     const char *state_directory; /* as given, or NULL */
     struct list variable_edits;  /* "NAME=VALUE", or "NAME" to unset */
     struct list knowledge_directories;

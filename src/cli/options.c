@@ -1,6 +1,8 @@
 /* The options that all commands share. */
 #include "cli/cli.h"
 
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -12,6 +14,14 @@ static const char *set_root(struct invocation *invocation, const char *value)
 {
     invocation->root = value;
     return *value ? NULL : "needs a directory";
+}
+
+static const char *set_pid(struct invocation *invocation, const char *value)
+{
+    enum { MOST_DIGITS = 9 };
+    bool is_number = !value[strspn(value, "0123456789")] && strlen(value) <= MOST_DIGITS;
+    invocation->pid = is_number ? (unsigned)strtoul(value, NULL, 10) : 0;
+    return invocation->pid ? NULL : "takes the number of a process";
 }
 
 static const char *set_variable(struct invocation *invocation, const char *value)
@@ -126,11 +136,13 @@ static const char *ask_for_version(struct invocation *invocation, const char *va
 
 const struct option_spec shared_options[] = {
     {"root", "DIR", "take DIR as /; no code in it runs", set_root},
+    {"pid", "PID", "audit a running process, in its root and environment", set_pid},
     {"setenv", "NAME=VALUE", "set a variable of the modelled environment", set_variable},
     {"unsetenv", "NAME", "unset one", unset_variable},
     {"driver", "VERSION", "judge for this driver", set_driver},
     {"gpu", "CC", "judge for this compute capability (8.6, sm_86); repeatable", add_gpu},
-    {"live", "none|load|gpu|framework", "how far to confirm by running code (default gpu)", set_live},
+    {"live", "none|load|gpu|framework", "how far to confirm by running code (default gpu)",
+     set_live},
     {"static", NULL, "the same as --live none", set_static},
     {"probe-timeout", "SECONDS", "the time limit of each live check (default 60)", set_time_limit},
     {"format", "FORMAT", "the output's format", set_format},
@@ -155,13 +167,45 @@ static void apply_edit(struct variables *variables, const char *edit)
     variables_set(variables, text_slice(edit, (size_t)(equals - edit)), equals + 1, "--setenv");
 }
 
+/* Its variables may be another user's, so nothing is run under them. */
+static const char *read_process(struct invocation *invocation)
+{
+    const char *error = "--pid and --root exclude each other";
+    struct running_process *process =
+        invocation->root ? NULL : running_read(invocation->pid, &error);
+    if (!process)
+        return error;
+    process->confirms = invocation->audit.live != LIVE_NONE;
+    invocation->audit.live = LIVE_NONE;
+    invocation->audit.process = process;
+    invocation->root = process->root;
+    return NULL;
+}
+
+/* Relative targets are the caller's, but relative entries of a search path are the process's. */
+static void enter_process(struct invocation *invocation, const struct running_process *process)
+{
+    struct list *targets[] = {&invocation->operands, &invocation->audit.targets};
+    for (size_t i = 0; i < COUNT_OF(targets) && !process->root; i++)
+        for (size_t j = 0; j < targets[i]->count; j++)
+            if (strcmp(targets[i]->items[j], "-") != 0 &&
+                tree_find(invocation->tree, targets[i]->items[j]))
+                targets[i]->items[j] = path_join(invocation->tree->directory, targets[i]->items[j]);
+    invocation->tree->directory = text_or(process->directory, "/");
+    invocation->audit.variables = process->variables;
+}
+
 const char *invocation_prepare(struct invocation *invocation)
 {
-    const char *error = NULL;
+    const char *error = invocation->pid ? read_process(invocation) : NULL;
+    if (error)
+        return error;
     invocation->tree = invocation->root ? tree_of_root(invocation->root) : tree_of_host();
     if (!invocation->tree)
         return text_format("%s: %s", invocation->root, strerror(errno));
-    if (!invocation->root)
+    if (invocation->audit.process)
+        enter_process(invocation, invocation->audit.process);
+    else if (!invocation->root)
         invocation->audit.variables = variables_from(environ);
     LIST_EACH(const char, edit, &invocation->variable_edits)
         apply_edit(&invocation->audit.variables, edit);

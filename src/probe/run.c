@@ -43,6 +43,13 @@ static void adopt_version(struct model *model, const struct probe *probe,
         image_find(probe->image, operation->subject->library->library) != operation->subject)
         return;
     struct library_file *library = library_file_of(model->inventory, reporter->file);
+    /* A front library answers with the version of a part, which the model may lack. */
+    LIST_EACH(struct file, file, &probe->mapped) {
+        const struct library_file *part = library_file_of(model->inventory, file);
+        if (reporter == operation->subject && part && part->library != library->library &&
+            knowledge_front(model->inventory->knowledge, part->library) == library->library)
+            return;
+    }
     if (version_agrees(live, library->version) && live.count <= library->version.count)
         return;
     if (!version_agrees(live, library->version))

@@ -54,7 +54,8 @@ static void add_version(struct list *operations, const struct object *object, bo
                                  [GETTER_PROPERTY] = FLAG_PROPERTY,
                                  [GETTER_PAIR] = FLAG_PAIR};
     const struct library *library = object->library ? object->library->library : NULL;
-    if (!library || !library->getter || object->library->is_stub ||
+    if (!library || !library->getter || (object->load && object->load->request->borrowed) ||
+        object->library->is_stub ||
         !range_admits(library->getter_versions, soname_version(object->elf->soname)))
         return;
     struct operation *operation = script_add(operations, DO_VERSION, flags[library->getter_kind],

@@ -93,6 +93,8 @@ class Bench:
         for finding in faults(report) if report else []:
             print(f"       {finding['severity']}[{finding['id']}] {finding['message']}")
             print(f"         {finding['live']}: {finding['live_note']}")
+            for detail in finding["details"] if finding["id"] == "probe-failed" else []:
+                print(f"         {detail['path']}: {detail['why']}")
         for note in report["notes"] if report else []:
             print(f"       note: {note['message']}")
 
@@ -151,7 +153,8 @@ def compare(bench, row, env):
     quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     runs = {name: subprocess.Popen([bench.python, "-c", WORK[name]], **quiet) for name in WORK}
     reports = [bench.scan(bench.venv, "--live", level, env=env) for level in ("none", "gpu")]
-    holds, cells = True, []
+    static, live = ([finding["id"] for finding in faults(report)] for report in reports)
+    holds, cells = static == live, []
     for name, run in runs.items():
         works = run.wait() == 0
         verdicts = [consumers(report)[name]["verdict"] for report in reports]
@@ -175,8 +178,7 @@ def healthy(bench):
         report = bench.scan(*target, "--live", level)
         levels = {name: consumer["live_level"] for name, consumer in consumers(report).items()}
         holds = all(levels.get(name, level) == level for name in ("torch", "jax", "cupy"))
-        holds &= not [finding for finding in faults(report) if finding["severity"] == "error"]
-        bench.say(holds, f"--live {level}: {levels}", report)
+        bench.say(holds and not faults(report), f"--live {level}: {levels}", report)
 
 
 def memory(bench):
