@@ -4,7 +4,7 @@ signatures:
   - name: windows
     source: &reports the programs' own messages, as public bug reports quote them
     role: foreign
-    says: &windows ['\lib\site-packages', 'C:\Users\', 'C:\Program Files', 'C:\Windows\', nvcuda.dll,
+    says: &windows ['\lib\site-packages', 'C:\', 'D:\', python.exe, nvcuda.dll,
                     cudnn64_, cublas64_, cudart64_, "OS: Microsoft Windows", "OS: Windows",
                     "Windows 10", "Windows 11", "Windows Server", WinError, WDDM]
     unless: &linux [WSL, /lib/python3, "cannot open shared object"]

@@ -20,7 +20,8 @@ def test_what_a_release_needs(tree):
     assert (build["cuda"], build["cudnn"], build["lowest_driver"]) == ("10.1", "7.6", "418.39")
     assert (result.status, build["fits"]) == (0, None)
     text = tree.cudaudit("advise", "tensorflow==2.3").stdout
-    assert "CUDA 10.1, cuDNN 7.6, driver 418.39" in text and "'tensorflow==2.3.*'" in text
+    assert "CUDA 10.1, cuDNN 7.6, driver 418.39" in text
+    assert "'tensorflow==2.3.*'" in text
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,8 @@ def test_release_that_does_not_fit_gets_an_alternative(tree):
 )
 def test_nothing_fits(tree, arguments, words):
     result = tree.cudaudit("advise", *arguments.split())
-    assert result.status == 1 and words in result.stdout
+    assert result.status == 1
+    assert words in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -89,4 +91,5 @@ def test_spellings(tree, operand, version, cuda):
 @pytest.mark.parametrize("operand", ["theano", "torch>=2", "torch==new", ""])
 def test_usage_mistake_names_the_operand(tree, operand):
     result = tree.cudaudit("advise", operand)
-    assert result.status == 2 and f'"{operand}"' in result.stderr
+    assert result.status == 2
+    assert f'"{operand}"' in result.stderr

@@ -199,7 +199,8 @@ def test_pasted_log_reads_like_the_clean_one(bare, tmp_path, paste):
         pasted = PASTES[paste](path.read_text())
         (tmp_path / "log").write_bytes(pasted if isinstance(pasted, bytes) else pasted.encode())
         clean = clues(explain(bare, "", path))
-        assert clean and clues(explain(bare, "", tmp_path / "log")) == clean, path.name
+        assert clean
+        assert clues(explain(bare, "", tmp_path / "log")) == clean, path.name
 
 
 def test_terminal_may_cut_a_line_anywhere(bare):
@@ -225,7 +226,8 @@ def test_terminal_may_cut_a_line_anywhere(bare):
 )
 def test_other_log_is_not_recognised(bare, text):
     result = bare.cudaudit("explain", "-", input=text)
-    assert result.status == 1 and "not recognised" in result.stdout
+    assert result.status == 1
+    assert "not recognised" in result.stdout
     assert not explain(bare, text).faults
 
 
@@ -245,24 +247,27 @@ def test_harmless_warnings_alone(bare):
 
 def test_shuffled_fragments_and_bytes_stay_text(bare, tmp_path):
     generator = random.Random(2)
-    words = " ".join(SYMPTOMS.values()).encode().split() + [
+    words = [
+        *" ".join(SYMPTOMS.values()).encode().split(),
         b"\x1b]0;x\x07",
         b"\xff",
         b"\x1b[",
-        b"\0",
+        b"\x00",
     ]
     for _ in range(20):
         starts = [generator.randrange(len(words)) for _ in range(40)]
         pieces = [b" ".join(words[at : at + generator.randrange(9)] + words[-4:]) for at in starts]
         (tmp_path / "log").write_bytes(b"\n".join(pieces))
         result = bare.cudaudit("explain", tmp_path / "log")
-        assert result.status in (0, 1) and result.stdout.replace("\n", "").isprintable()
+        assert result.status in (0, 1)
+        assert result.stdout.replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize("operand", ["/no/such.log", "family-splat", "/"])
 def test_unreadable_log_is_named(bare, operand):
     result = bare.cudaudit("explain", operand)
-    assert result.status == 2 and result.stderr.startswith(f"cudaudit: {operand}: ")
+    assert result.status == 2
+    assert result.stderr.startswith(f"cudaudit: {operand}: ")
 
 
 def test_own_signature_comes_before_the_built_in(bare, tmp_path):
@@ -288,13 +293,16 @@ def test_own_signature_comes_before_the_built_in(bare, tmp_path):
 def test_bad_knowledge_is_refused(bare, tmp_path, entry, word):
     (tmp_path / "site.yaml").write_text(entry)
     result = explain(bare, "", "--knowledge", tmp_path)
-    assert result.status == 2 and "site.yaml:1:" in result.stderr and word in result.stderr
+    assert result.status == 2
+    assert "site.yaml:1:" in result.stderr
+    assert word in result.stderr
 
 
 def test_every_id_is_explained():
     for kind in KINDS:
         result = cudaudit("explain", kind["name"])
-        assert result.status == 0 and kind["explanation"] in " ".join(result.stdout.split())
+        assert result.status == 0
+        assert kind["explanation"] in " ".join(result.stdout.split())
     assert first(cudaudit("explain", "--json", "gpu-hidden"))["id"] == "gpu-hidden"
 
 
@@ -303,12 +311,14 @@ def test_every_id_in_the_sources_is_documented():
     used = set(
         re.findall(r'"([a-z]+(?:-[a-z]+)+)",\s*(?:SEVERITY_|severity|load_severity)', sources)
     )
-    assert len(used) > 15 and used <= {kind["name"] for kind in KINDS}
+    assert len(used) > 15
+    assert used <= {kind["name"] for kind in KINDS}
 
 
 def test_ignoring_an_unknown_id_is_a_mistake(bare):
     result = bare.scan("--ignore", "family-splat:/opt/*")
-    assert result.status == 2 and '"family-splat"' in result.stderr
+    assert result.status == 2
+    assert '"family-splat"' in result.stderr
 
 
 def test_page_of_findings_is_in_step():

@@ -77,7 +77,8 @@ static const char *suitable_home(const struct examination *exam, const struct to
             list_add(&homes, toolkit->home->path);
     LIST_EACH(const char, home, &homes) {
         const char *path = tool_in(inventory, search, home);
-        if (path && !fault_of(exam, search, path))
+        if (path && !fault_of(exam, search, path) &&
+            (search->tool == TOOL_LIBDEVICE || tool_release(inventory, path).count))
             return home;
     }
     return NULL;
