@@ -107,9 +107,19 @@ static enum status roll_back(struct session *session, struct journal *journal, c
     if (journal->state == JOURNAL_ROLLED_BACK)
         return cli_trouble("%s; nothing was changed", cause);
     cli_remark(cause);
-    journal->state = JOURNAL_APPLYING;
+
     return cli_trouble("%s",
                        text_or(cli_revert(&session->ledger, journal), "the fix was rolled back"));
+}
+
+/* The journal on disk may now say either. Either is true of the changes as they stand, but
+ * "applied" would not be of a rollback that stopped halfway. */
+static enum status give_up_unrecorded(struct session *session, struct journal *journal,
+                                      const char *cause)
+{
+    if (!journal_write(&session->ledger, journal, JOURNAL_APPLYING))
+        return roll_back(session, journal, cause);
+    return cli_trouble("%s; the changes are made, and cudaudit undo takes them back", cause);
 }
 
 static const char *success(const struct journal *journal, const struct model *model)
@@ -140,7 +150,7 @@ static enum status carry_out(struct session *session)
         return roll_back(session, journal,
                          text_format("the result is not the predicted one: %s", trouble));
     if ((trouble = journal_write(&session->ledger, journal, JOURNAL_APPLIED)))
-        return roll_back(session, journal, trouble);
+        return give_up_unrecorded(session, journal, trouble);
     progress_clear();
     return finish(session, journal, after, success(journal, after));
 }

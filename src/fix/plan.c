@@ -18,6 +18,7 @@ struct search {
     struct list withheld;
     bool is_careful; /* each repair is tried on the whole system, not only the finished plan */
     const struct finding *aim;
+    bool may_go_on; /* to mend what a repair uncovers */
     int trials_left;
     const char *objection;
 };
@@ -127,7 +128,7 @@ static bool try_alone(struct search *search, const struct draft *draft, const st
         !outcome_answers(next.outcome, search->aim))
         return false;
     struct harm harm = harm_of(repair, search->kept.outcome, next.outcome);
-    if (harm.finding && mend_next(search, &next, harm.finding))
+    if (harm.finding && search->may_go_on && mend_next(search, &next, harm.finding))
         return true;
     if (!harm.description && search->is_careful)
         harm.description = wide_harm(search, repair, &next);
@@ -185,13 +186,16 @@ static bool try_fixup(struct search *search, const struct fixup *fixup,
     struct list repairs = repairs_propose(&workshop, fixup, finding);
     search->aim = finding;
     search->objection = NULL;
-    LIST_EACH(const struct repair, repair, &repairs) {
-        search->trials_left = MOST_TRIALS_FOR_ONE;
-        if (try_repair(search, &draft, repair))
-            return true;
-        if (repair->settles)
-            list_add(settled, finding);
-    }
+    /* A repair that is enough by itself beats a narrower one that needs others after it. */
+    for (int round = repairs.count > 1 ? 0 : 1; round < 2; round++)
+        LIST_EACH(const struct repair, repair, &repairs) {
+            search->may_go_on = round == 1;
+            search->trials_left = MOST_TRIALS_FOR_ONE;
+            if (try_repair(search, &draft, repair))
+                return true;
+            if (repair->settles)
+                list_add(settled, finding);
+        }
     withhold(search, finding, search->objection);
     return false;
 }

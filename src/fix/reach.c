@@ -76,6 +76,11 @@ static void propose_family_from(struct occasion *occasion, const struct load *lo
     struct list directories =
         entries.count ? destinations(occasion, load->requester, source, occasion->fixup->into)
                       : entries;
+    if (entries.count && !directories.count && source->environment &&
+        occasion->fixup->into != REACH_SYSTEM)
+        repair_begin(occasion)->obstacle =
+            text_format("%s searches no directory of the environment, so a link has no place",
+                        object_name(load->requester));
     LIST_EACH(struct file, directory, &directories) {
         struct repair *repair = repair_begin(occasion);
         LIST_EACH(struct file, entry, &entries)
@@ -90,7 +95,9 @@ void propose_family_links(struct occasion *occasion)
     struct list sources = source_directories(occasion);
     LIST_EACH(const struct load, load, &occasion->finding->loads)
         LIST_EACH(const struct library_directory, source, &sources)
-            if (load->failure == FAILURE_NOT_FOUND && !strchr(load->name, '/'))
+            /* A load that works in a lucky order is no reason to change the whole system. */
+            if ((load->failure == FAILURE_NOT_FOUND || occasion->fixup->into != REACH_SYSTEM) &&
+                !strchr(load->name, '/'))
                 propose_family_from(occasion, load, source);
 }
 
