@@ -39,6 +39,7 @@ frameworks:
       - {library: cublas, accepts: ">=12.1", versions: ">=0.4.26", cuda: "12", bypass: *skip}
       - {library: cusparse, accepts: ">=12.1", versions: ">=0.4.26", cuda: "12", bypass: *skip}
     releases:
+      - {versions: "0.12", unverified: true, builds: [{cuda: 12, cudnn: 9}, {cuda: 13, cudnn: 9}]}
       - versions: "0.11"
         builds: &both
           - &cuda12 {cuda: 12, cudnn: 9.8, cubins: [5.0, 6.0, 7.0, 8.0, 9.0, 10.0], ptx: [12.0]}

@@ -56,6 +56,10 @@ frameworks:
     rules:
       - {library: cudnn, as_built: true, bypass: PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK}
     releases:
+      - versions: "2.16"
+        source: the requirements of the 2.16.0 wheel; its GPUs were not examined
+        unverified: true
+        builds: {cuda: 13.2, cudnn: 9.28.1}
       - versions: "2.15"
         unverified: true
         builds:

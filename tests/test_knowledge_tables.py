@@ -174,12 +174,11 @@ def test_every_placeholder_is_a_fact():
 
 
 MANUAL = REPOSITORY / "docs/knowledge.md"
+TABLES = ["framework", "fact", "step", "rule", "release", "build", "issue"]
+TABLES += ["library", "evidence", "family", "toolkit", "chip"]
 
 
-@pytest.mark.parametrize(
-    "table",
-    "step evidence family library toolkit chip fact rule build release framework issue".split(),
-)
+@pytest.mark.parametrize("table", TABLES)
 def test_manual_names_every_key(table):
     source = (REPOSITORY / "src/knowledge/sections.c").read_text()
     fields = re.search(rf"{table}_fields\[\] = \{{(.*?)\n\}};", source, re.S)[1]

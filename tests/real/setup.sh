@@ -54,7 +54,6 @@ install() {
     parts/cudnn-8.4) conda --no-deps cudnn=8.4.1.50 ;;
     parts/cudnn-7.6) conda --no-deps cudnn=7.6.5.32=h01f27c4_1 ;;
     parts/cuda-12.1) conda --no-deps libcublas=12.1.3.1 libcusparse=12.1.0.106 libnvjitlink=12.1.105 ;;
-    parts/cuobjdump) wheels nvidia-cuda-cuobjdump==13.0.85 ;;
     parts/driver) conda cuda-compat=12.9.1 cuda-driver-dev_linux-64=12.9.79 ;;
     *)
         echo "setup.sh: no installation is called $1" >&2
@@ -67,7 +66,7 @@ install() {
     pip-onnxruntime pip-ctranslate2-4.4 pip-ctranslate2-4.5 pip-cupy-13 \
     pip-torchvision-0.23 pip-neighbours \
     conda-torch conda-tensorflow \
-    parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver parts/cuobjdump
+    parts/cudnn-9.2 parts/cudnn-8.4 parts/cudnn-7.6 parts/cuda-12.1 parts/driver
 
 for name; do
     prefix=$dir/$name

@@ -10,7 +10,6 @@ from support.program import PROGRAM
 
 SITE = "lib/python3*/site-packages"
 LIBRARIES = [
-    ("parts/cudnn-7.6", "lib/libcudnn.so.7"),
     ("parts/cudnn-8.4", "lib/libcudnn_ops_infer.so.8"),
     ("parts/cuda-12.1", "lib/libcublas.so.12"),
     ("pip-jax", f"{SITE}/nvidia/cudnn/lib/libcudnn_ops.so.9"),
@@ -29,9 +28,10 @@ def output(*command):
 
 
 def by_cuobjdump(cuobjdump, path):
-    listing = output(cuobjdump, "--list-elf", "--list-ptx", path)
-    names = re.findall(r"\.sm_(\w+)\.(cubin|ptx)$", listing, re.M)
-    return Counter(f"{'sm' if kind == 'cubin' else 'compute'}_{name}" for name, kind in names)
+    # Its plain lists leave out the f of sm_100f, which the headings of this one have.
+    listing = output(cuobjdump, "--dump-resource-usage", path)
+    names = re.findall(r"^Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)$", listing, re.M)
+    return Counter(f"{'sm' if kind == 'elf' else 'compute'}_{name}" for kind, name in names)
 
 
 def by_cudaudit(path):
@@ -48,5 +48,13 @@ def test_entries_per_target_equal_cuobjdumps(installed, name, pattern):
     path, *_ = sorted(installed(name).glob(pattern))
     ours = by_cudaudit(path)
     assert ours
-    (cuobjdump,) = installed("parts/cuobjdump").glob(f"{SITE}/nvidia/cu13/bin/cuobjdump")
-    assert ours == by_cuobjdump(cuobjdump, path)
+    assert ours == by_cuobjdump(installed("conda-torch") / "bin/cuobjdump", path)
+
+
+def test_cubins_of_cuda_10_equal_cuobjdumps(installed):
+    """cuobjdump can only list code this old, and gives some of it an `a` that did not exist yet."""
+    path = installed("parts/cudnn-7.6") / "lib/libcudnn.so.7"
+    listing = output(installed("conda-torch") / "bin/cuobjdump", "--list-elf", path)
+    theirs = Counter(re.findall(r"\.(sm_\d+)a?\.cubin$", listing, re.M))
+    assert "sm_30" in theirs
+    assert {name: n for name, n in by_cudaudit(path).items() if "sm_" in name} == theirs
