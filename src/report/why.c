@@ -5,6 +5,8 @@
 #include "report/json.h"
 #include "report/page.h"
 
+#include <string.h>
+
 enum { DEEPEST_INDENT = 24, MOST_SYMBOLS = 3 };
 
 const char *why_result(const struct load *load)
@@ -25,7 +27,7 @@ struct list why_unresolved(const struct load *load)
 {
     struct list names = {0};
     LIST_EACH(const struct unresolved, symbol, &load->request->unresolved)
-        if (symbol->importer == load->object || symbol->provider == load)
+        if (!symbol->excused && (symbol->importer == load->object || symbol->provider == load))
             list_add(&names,
                      symbol->name ? symbol->name : text_format("version %s", symbol->version));
     return names;
@@ -48,28 +50,44 @@ static struct list load_attempts(const struct image *image, const struct load *l
     return attempts;
 }
 
+/* To fit a line, a path drops the consumer's own site-packages, which the heading implies. */
+static const char *fitted(const struct image *image, const char *text, size_t used)
+{
+    const char *below = path_below(text, image->consumer->location);
+    const char *site = below ? strstr(below, "/site-packages/") : NULL;
+    if (!site || used + strlen(text) <= PAGE_WIDTH)
+        return text;
+    return text_format(".../%s", site + strlen("/site-packages/"));
+}
+
 static void put_load(const struct page *page, size_t indent, const struct load *load,
-                     const char *suffix)
+                     const char *result)
 {
     struct list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
     page_paragraph(page, indent, fails ? TINT_RED : TINT_BOLD,
                    page_shorten(path_name(load->name), 60),
-                   text_format("=> %s%s", why_result(load), suffix));
+                   text_format("=> %s", result));
     if (unresolved.count)
         page_paragraph(page, indent + 2, TINT_RED,
                        "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
 }
 
-static void put_branch(const struct page *page, const struct load *load, size_t indent)
+static void put_branch(const struct page *page, const struct image *image, const struct load *load,
+                       size_t indent)
 {
-    if (load->via == VIA_LOADED && !why_unresolved(load).count)
+    bool was_there = load->via == VIA_LOADED ||
+                     (load->object && load->failure == FAILURE_NONE && !load_is_first(load));
+    if (was_there && !why_unresolved(load).count)
         return;
-    put_load(page, indent, load, load->via ? text_format(" [%s]", via_name(load->via)) : "");
+    const char *result = load->via ? text_format("%s [%s]", why_result(load), via_name(load->via))
+                                   : why_result(load);
+    put_load(page, indent, load,
+             fitted(image, result, indent + strlen(path_name(load->name)) + strlen(" => ")));
     if (load_is_first(load))
         LIST_EACH(const struct load, inner, &load->request->loads)
             if (inner->requester == load->object && inner != load)
-                put_branch(page, inner, indent < DEEPEST_INDENT ? indent + 2 : indent);
+                put_branch(page, image, inner, indent < DEEPEST_INDENT ? indent + 2 : indent);
 }
 
 static void put_tree(const struct page *page, const struct why_answer *answer)
@@ -83,13 +101,23 @@ static void put_tree(const struct page *page, const struct why_answer *answer)
             opener = load->requester;
             page_paragraph(page, 2, TINT_DIM, "opened by", object_name(opener));
         }
-        put_branch(page, load, opener == answer->image->program ? 2 : 4);
+        put_branch(page, answer->image, load, opener == answer->image->program ? 2 : 4);
     }
+}
+
+static void put_attempt(const struct page *page, const struct image *image,
+                        const struct attempt *attempt)
+{
+    enum { INDENT = 4, LABEL_WIDTH = 15, USED = INDENT + LABEL_WIDTH + 1 };
+    const char *text = fitted(image, text_format("%s: %s", attempt->path, attempt->outcome), USED);
+    bool fits = USED + strlen(text) <= PAGE_WIDTH;
+    page_paragraph(page, INDENT, TINT_DIM,
+                   text_format("%-*s", fits ? LABEL_WIDTH : 0, via_name(attempt->via)), text);
 }
 
 static void put_search(const struct page *page, const struct image *image, const struct load *load)
 {
-    put_load(page, 2, load, "");
+    put_load(page, 2, load, why_result(load));
     const char *asker = load->requester->file ? load->requester->file->path : "the program";
     page_paragraph(page, 4, TINT_NONE, load == load->request->load ? "opened by" : "needed by",
                    asker);
@@ -97,8 +125,7 @@ static void put_search(const struct page *page, const struct image *image, const
         page_paragraph(page, 4, TINT_NONE, "rule:", load_reason(image, load));
     struct list attempts = load_attempts(image, load);
     LIST_EACH(const struct attempt, attempt, &attempts)
-        page_paragraph(page, 4, TINT_DIM, text_format("%-15s", via_name(attempt->via)),
-                       text_format("%s: %s", attempt->path, attempt->outcome));
+        put_attempt(page, image, attempt);
 }
 
 void why_text(FILE *out, const struct list *answers, const struct report_options *options)

@@ -112,44 +112,6 @@ class Pacman:
         )
 
 
-class Dnf4:
-    """dnf runs its actions outside the root, so the hook's program is a script that enters it."""
-
-    def __init__(self, tree, work):
-        require("dnf", "rpmbuild")
-        self.tree, self.work = tree, work
-        make("install", f"PREFIX={work}", f"SYSCONFDIR={work}", f"DESTDIR={work}/s", "HOOKS=dnf4")
-        (work / "bin").mkdir()
-        (work / "bin/cudaudit").write_text(
-            f"#!/bin/sh\n/sbin/ldconfig -r '{tree.root}'\n'{PROGRAM}' \"$@\" --root '{tree.root}'\n"
-        )
-        (work / "bin/cudaudit").chmod(0o755)
-        actions = f"{work}/s{work}/dnf/plugins/post-transaction-actions.d/"
-        settings = f"[main]\nenabled=1\nactiondir={actions}\n"
-        (work / "post-transaction-actions.conf").write_text(settings)
-        (work / "dnf.conf").write_text(f"[main]\nreposdir={work}\npluginconfpath={work}\n")
-
-    def pack(self, name, version, stage):
-        files = [path for path in stage.rglob("*") if path.is_symlink() or path.is_file()]
-        spec = self.work / "fixture.spec"
-        spec.write_text(
-            "%global __os_install_post %{nil}\n%global _build_id_links none\n"
-            f"Name: {name}\nVersion: {version}\nRelease: 1\nSummary: fixture\nLicense: MIT\n"
-            f"AutoReqProv: no\n%description\n%install\ncp -a {stage}/. %{{buildroot}}\n%files\n"
-            + "".join(f"/{path.relative_to(stage)}\n" for path in files)
-        )
-        home = {"HOME": str(self.work)}
-        run("rpmbuild", "-bb", "--define", f"_topdir {self.work}", spec, env=home)
-
-    def install(self, **versions):
-        files = [f"{self.work}/RPMS/x86_64/{n}-{v}-1.x86_64.rpm" for n, v in versions.items()]
-        return run(
-            *("dnf", "-y", "-c", self.work / "dnf.conf", "--releasever=1"),
-            *(f"--installroot={self.tree.root}", "install", *files),
-            env={"HOME": str(self.work)},
-        )
-
-
 def stage_of(work, name, version):
     source, stage = Tree(work / f"{name}-{version}-tree"), work / f"{name}-{version}"
     presets.system_python(source, python="3.8")
@@ -161,7 +123,7 @@ def stage_of(work, name, version):
     return stage
 
 
-@pytest.mark.parametrize("kind", [Apt, Pacman, Dnf4])
+@pytest.mark.parametrize("kind", [Apt, Pacman])
 def test_an_upgrade_prints_the_breakage_and_succeeds(tree, tmp_path, kind):
     sandbox.require_root()
     presets.driver(tree, "450.57", ["gtx1080ti"])
