@@ -73,6 +73,24 @@ def test_other_outputs_follow_the_schema(tree):
     validate(tree.scan("/srv/venv", live=True).json, "report")
 
 
+def test_the_other_commands_follow_the_schema(tree):
+    broken_environment(tree, "/srv/venv")
+    log = "Could not load library libcudnn_graph.so.9. Error: libcudnn_graph.so.9: cannot open"
+    explained = tree.cudaudit("explain", "--json", "-", input=log).json
+    assert explained["findings"]
+    validate(explained, "explanation")
+    validate(tree.cudaudit("explain", "--json", "family-split").json, "finding_kind")
+    validate(tree.cudaudit("advise", "--json").json, "advice")
+    validate(tree.cudaudit("advise", "--json", "tensorflow==2.3").json, "advice")
+    staged = tree.path("/opt/cudnn")
+    validate(tree.cudaudit("package", "--json", staged).json, "report")
+    validate(tree.cudaudit("package", "--json", "--installed", staged).json, "report")
+    fixed = tree.cudaudit("fix", "--json", "--symlinks", "--yes", "/srv/venv").json
+    assert fixed["repairs"]
+    validate(fixed, "fix")
+    validate(tree.cudaudit("undo", "--json").json, "undo")
+
+
 def test_the_schema_refuses_a_wrong_report(tree):
     jsonschema = pytest.importorskip("jsonschema", reason="python3-jsonschema is not installed")
     report = tree.scan().json
