@@ -11,16 +11,16 @@ from support.fleet import ODD_NAME, broken_environment, validate
 
 def test_markdown_masks_homes_users_and_the_host(tree):
     broken_environment(tree, "/home/alice/gpu-node7/venv")
-    presets.venv(tree, "/scratch/bob/venv")
+    presets.venv(tree, "/nfs/home/dave/bob-venv")
     presets.torch(tree)
     presets.venv(tree, "/home/carol/venv")
     presets.torch(tree)
     tree.file("/etc/hostname", "gpu-node7.example.org\n")
-    targets = ["/home/alice/gpu-node7/venv", "/scratch/bob/venv", "/home/carol/venv"]
+    targets = ["/home/alice/gpu-node7/venv", "/nfs/home/dave/bob-venv", "/home/carol/venv"]
     result = tree.cudaudit("scan", "--format", "markdown", *targets)
     assert result.status == 1
-    assert not re.search("alice|bob|carol|node7", result.stdout)
-    for kept in ("`~/HOST/venv`", "`~user2/venv`", "`/scratch/USER/venv`", "/opt/cudnn/lib"):
+    assert not re.search("alice|bob|carol|dave|node7", result.stdout)
+    for kept in ("`~/HOST/venv`", "`~user2/venv`", "`/nfs/home/USER/USER-venv`", "/opt/cudnn/lib"):
         assert kept in result.stdout
     assert "**error** `family-split`" in result.stdout
 

@@ -48,6 +48,15 @@ def test_install_and_uninstall(tmp_path):
     assert files_in(stage) == set()
 
 
+def test_another_installations_hook_is_left_alone(tmp_path):
+    hook = tmp_path / "etc/apt/apt.conf.d/99cudaudit"
+    hook.parent.mkdir(parents=True)
+    hook.write_text("// runs /usr/bin/cudaudit with options\n")
+    output = make("install", "uninstall", f"DESTDIR={tmp_path}", "HOOKS=apt")
+    assert output.count("is left alone") == 2
+    assert hook.read_text() == "// runs /usr/bin/cudaudit with options\n"
+
+
 def test_a_private_prefix_gets_no_hook(tmp_path):
     make("install", f"DESTDIR={tmp_path}", "PREFIX=/home/alice/.local")
     assert os.listdir(tmp_path) == ["home"]

@@ -46,7 +46,13 @@ hook() {
     " auto ") [ "$action" = uninstall ] || command -v "$4" >/dev/null || return 0 ;;
     *) return 0 ;;
     esac
-    place 644 "$3/$2" relocated "packaging/hooks/$2"
+    # One that is there may hold the administrator's options, or belong to another installation.
+    there=$DESTDIR$3/$2
+    if [ ! -e "$there" ] || { [ "$action" = uninstall ] && grep -qF "$BINDIR/cudaudit" "$there"; }; then
+        place 644 "$3/$2" relocated "packaging/hooks/$2"
+    elif ! relocated "packaging/hooks/$2" | cmp -s - "$there"; then
+        echo "$there is not as this installation would write it, and is left alone" >&2
+    fi
     hooked=yes
 }
 

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 /* Homes that no account of this machine names: a directory service's, or Windows' under WSL. */
 static const char *const home_parents[] = {"/home/", "/var/home/", "/mnt/c/Users/"};
@@ -15,14 +16,25 @@ static int longest_first(const void *left, const void *right)
     return (int)strlen(right) - (int)strlen(left);
 }
 
+/* These tell nothing about anybody, and masking them would garble the report. */
+static void add_name(struct list *names, const char *name)
+{
+    struct list common =
+        text_words("conda cuda gpu jax lib localhost nvidia python root tensorflow "
+                   "torch usr venv",
+                   " ");
+    if (name && *name && !list_has_text(&common, name))
+        list_add_text_once(names, name);
+}
+
 static void add_host(struct mask *mask, const char *text)
 {
     struct list names = text_words(text, " \t\n");
     const char *name = list_first(&names);
-    if (!name || text_starts(name, "localhost") || *name == '#' || *name == '.')
+    if (!name || *name == '#')
         return;
-    list_add_text_once(&mask->hosts, name);
-    list_add_text_once(&mask->hosts, text_slice(name, strcspn(name, ".")));
+    add_name(&mask->hosts, name);
+    add_name(&mask->hosts, text_slice(name, strcspn(name, ".")));
 }
 
 static void add_home(struct mask *mask, const struct inventory *inventory, const char *path)
@@ -36,21 +48,22 @@ static void add_home(struct mask *mask, const struct inventory *inventory, const
     if (resolved && resolved->path[1])
         list_add_text_once(&mask->homes, resolved->path);
     if (strstr(path, "/home") || strstr(path, "/users/"))
-        list_add_text_once(&mask->users, path_name(path_tidy(path)));
+        add_name(&mask->users, path_name(path_tidy(path)));
 }
 
 struct mask mask_of(const struct inventory *inventory)
 {
     struct mask mask = {0};
-    const char *user = variables_get(&inventory->variables, "USER");
+    struct utsname system;
     add_home(&mask, inventory, variables_get(&inventory->variables, "HOME"));
     LIST_EACH(const char, home, &inventory->homes)
         add_home(&mask, inventory, home);
-    if (user && *user && !text_equal(user, "root"))
-        list_add_text_once(&mask.users, user);
+    add_name(&mask.users, variables_get(&inventory->variables, "USER"));
     add_host(&mask, tree_text(inventory->tree, "/proc/sys/kernel/hostname"));
     add_host(&mask, tree_text(inventory->tree, "/etc/hostname"));
     add_host(&mask, variables_get(&inventory->variables, "HOSTNAME"));
+    if (!mask.hosts.count && uname(&system) == 0)
+        add_host(&mask, system.nodename);
     list_sort(&mask.homes, longest_first);
     list_sort(&mask.hosts, longest_first);
     return mask;
@@ -99,10 +112,9 @@ static size_t word_length(const struct list *words, const char *at)
     return 0;
 }
 
-static size_t user_length(const struct mask *mask, const char *at)
+static size_t user_length(const struct mask *mask, const char *before, const char *at)
 {
-    size_t length = word_length(&mask->users, at);
-    return ends_file_name(at + length) ? length : 0;
+    return text_ends(before, "/home/") ? file_name_length(at) : word_length(&mask->users, at);
 }
 
 static const char *home_alias(struct mask *mask, const char *home)
@@ -122,10 +134,10 @@ const char *mask_apply(struct mask *mask, const char *text)
         size_t length = 0;
         if (starts_word && *at == '/' && (length = home_length(mask, at)))
             buffer_add(&masked, home_alias(mask, text_slice(at, length)));
-        else if (at != text && at[-1] == '/' && (length = user_length(mask, at)))
-            buffer_add(&masked, "USER");
         else if (starts_word && (length = word_length(&mask->hosts, at)))
             buffer_add(&masked, "HOST");
+        else if (starts_word && (length = user_length(mask, buffer_text(&masked), at)))
+            buffer_add(&masked, "USER");
         else
             buffer_add_char(&masked, *at);
         at += length ? length : 1;

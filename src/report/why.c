@@ -66,8 +66,7 @@ static void put_load(const struct page *page, size_t indent, const struct load *
     struct list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
     page_paragraph(page, indent, fails ? TINT_RED : TINT_BOLD,
-                   page_shorten(path_name(load->name), 60),
-                   text_format("=> %s", result));
+                   page_shorten(path_name(load->name), 60), text_format("=> %s", result));
     if (unresolved.count)
         page_paragraph(page, indent + 2, TINT_RED,
                        "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
