@@ -45,9 +45,10 @@ struct version version_cut(struct version version, unsigned count)
 
 const char *version_text(struct version version)
 {
+    bool is_driver = version.part[0] >= 300 && version.part[0] < 2000;
     BUFFER(out);
     for (unsigned i = 0; i < version.count; i++)
-        buffer_format(&out, "%s%u", i ? "." : "", version.part[i]);
+        buffer_format(&out, "%s%0*u", i ? "." : "", i && is_driver ? 2 : 1, version.part[i]);
     return version.count ? buffer_finish(&out) : NULL;
 }
 

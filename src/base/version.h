@@ -16,7 +16,7 @@ struct version version_parse(const char *text);
 /* Whether the text is numbers and dots alone. */
 bool version_is_plain(const char *text);
 struct version version_cut(struct version version, unsigned count);
-/* NULL if unknown. */
+/* NULL if unknown. A driver's number keeps its leading zeros: 550.90.07. */
 const char *version_text(struct version version);
 /* Absent parts count as 0. */
 int version_compare(struct version left, struct version right);

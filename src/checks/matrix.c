@@ -89,11 +89,24 @@ static bool is_of_another_cuda(const struct examination *exam, const struct obje
            !list_has(&exam->explained, object->load->requester);
 }
 
+/* What a framework opens only for work across GPUs, or for profiling, is not worth a warning on a
+ * machine with one GPU. */
+static void excuse_seldom_opened(struct examination *exam)
+{
+    LIST_EACH(const struct object, object, &exam->objects) {
+        const struct request *request = object->load->request;
+        if (request->need == NEED_QUIET && request->step && request->step->library.count &&
+            exam->model->host->gpus.count < 2)
+            list_add_once(&exam->explained, object);
+    }
+}
+
 void check_cuda_majors(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
     struct version own = consumer->cuda.count ? consumer->cuda : image_cuda(exam->image);
     struct finding *finding = NULL;
+    excuse_seldom_opened(exam);
     if (!own.count || consumer->kind >= CONSUMER_DIRECTORY)
         return;
     LIST_EACH(const struct object, object, &exam->objects) {

@@ -113,9 +113,6 @@ static void hear(struct library_file *file, const char *text, const char *source
     file->version = version;
     file->version_source = source;
     file->version_text = version_text(version);
-    if (file->library->driver && version.count == EXACT_PARTS)
-        file->version_text =
-            text_format("%u.%u.%02u", version.part[0], version.part[1], version.part[2]);
 }
 
 static struct version version_in_name(const struct library_file *file)

@@ -13,7 +13,7 @@ struct library_file {
     struct package *package; /* or NULL */
     struct version version;
     const char *version_source;     /* symbol, getter, string, filename, package, header or live */
-    const char *version_text;       /* keeps the leading zeros of a driver's number */
+    const char *version_text;       /* NULL if unknown */
     struct version content_version; /* from the bytes alone */
     struct version name_version;    /* from the file's name alone */
     struct version cuda;            /* that it was built for; only the major is dependable */
