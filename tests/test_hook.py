@@ -79,7 +79,7 @@ def test_the_conda_script_is_safe_to_source(tree, tmp_path):
     presets.torch(tree)
     tree.ldconfig()
     wrapper = tmp_path / "cudaudit"
-    wrapper.write_text(f'#!/bin/sh\nexec "{PROGRAM}" "$@" --root "{tree.root}"\n')
+    wrapper.write_text(f'#!/bin/sh\nexec "{PROGRAM}" "$@" --root "{tree.root}" --hook-timeout 99\n')
     wrapper.chmod(0o755)
     script = REPOSITORY / "packaging/hooks/zz-cudaudit.sh"
     variables = {"PATH": f"{tmp_path}:/usr/bin:/bin", "CONDA_PREFIX": "/opt/env"}

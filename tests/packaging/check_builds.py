@@ -1,6 +1,5 @@
 """Whole builds of the last commit: the packages, other compilers, and a plain `make install`."""
 
-import json
 import os
 import shutil
 import tempfile
@@ -11,6 +10,7 @@ import pytest
 from support import sandbox
 from support.elf import REPOSITORY
 from support.fleet import broken_environment, require, run
+from support.program import execute
 
 JOBS = f"-j{os.cpu_count()}"
 NOBODY = 65534
@@ -37,7 +37,7 @@ def assert_it_scans(tree, *program):
     broken_environment(tree, "/srv/venv")
     expected = tree.scan("/srv/venv").json
     arguments = ["scan", "--json", "--fail-on", "never", *tree.root_options(), "/srv/venv"]
-    assert json.loads(run(*program, *arguments, cwd="/")) == expected
+    assert execute([*program, *arguments], os.environ, cwd="/").json == expected
 
 
 def assert_it_is_a_distribution_build(tree, program):
