@@ -43,6 +43,8 @@ struct gpu_probe {
 
 /* The node that stands for the GPUs if CUDA can start without changing the system, or NULL. */
 const struct file *gpu_usable_node(const struct model *model);
+/* Whether there is a GPU for which starting CUDA would load a module or make a node. */
+bool gpu_is_dormant(const struct model *model);
 /* Whether the child's user may open it. */
 bool gpu_node_admits(const struct file *node, const struct child *child);
 /* Returns struct gpu_probe, each with a child that has yet to run. */

@@ -98,7 +98,8 @@ static bool explains(const struct incident *incident, const struct finding *find
 
 static struct finding *explanation_of(const struct incident *incident)
 {
-    struct finding *best = NULL;
+    struct finding *best =
+        finding_for_error(incident->model, incident->image->consumer, incident->fault->text);
     LIST_EACH(struct finding, finding, &incident->model->findings)
         if (explains(incident, finding) && (!best || finding->severity < best->severity))
             best = finding;

@@ -34,6 +34,22 @@ const struct file *gpu_usable_node(const struct model *model)
     return NULL;
 }
 
+bool gpu_is_dormant(const struct model *model)
+{
+    const struct host *host = model->host;
+    if (host->is_wsl || host->is_jetson || host->gpus_given || !host->gpus.count)
+        return false;
+    LIST_EACH(const char, line, knowledge_list(model->inventory->knowledge, "gpu-device-nodes")) {
+        struct list paths = text_words(line, " ");
+        size_t found = 0;
+        LIST_EACH(const char, path, &paths)
+            found += tree_find(model->inventory->tree, path) != NULL;
+        if (found == paths.count)
+            return false;
+    }
+    return true;
+}
+
 /* A probe that runs as another user has none of that user's further groups. */
 bool gpu_node_admits(const struct file *node, const struct child *child)
 {
@@ -108,9 +124,8 @@ static const char *setting_of(const struct probe *probe)
 {
     BUFFER(key);
     buffer_format(&key, "%u\n", probe->child->uid);
-    LIST_EACH(const char, variable, &probe->child->environment)
-        if (!text_starts(variable, "LD_"))
-            buffer_format(&key, "%s\n", variable);
+    struct list variables = launch_variables(probe->image, "probe-variables");
+    buffer_format(&key, "%s\n", text_join(&variables, "\n"));
     buffer_add(&key, text_or(variables_get(&probe->image->consumer->variables, "LD_PRELOAD"), ""));
     LIST_EACH(const struct request, request, &probe->image->requests)
         if (request->failed && !request->undone && request->need <= NEED_FRAGILE)
@@ -151,11 +166,9 @@ static void plan_child(struct gpu_probe *gpu, const struct file *node)
     gpu->probe =
         (struct probe){.image = first->image, .operations = operations_for(first->image, node)};
     struct child *child = gpu->probe.child = launch_plan(&gpu->probe, first->child->time_limit_ms);
-    /* Eager loading would copy every kernel of the libraries to the GPU. The first setting wins. */
-    struct list environment =
-        text_words("CUDA_MODULE_LOADING=LAZY CUDA_DEVICE_MAX_CONNECTIONS=1", " ");
-    list_add_all(&environment, &child->environment);
-    child->environment = environment;
+    /* Eager loading would copy every kernel of the libraries to the GPU. */
+    launch_set(child, "CUDA_MODULE_LOADING=LAZY");
+    launch_set(child, "CUDA_DEVICE_MAX_CONNECTIONS=1");
 }
 
 static bool wants_gpu(const struct probe *probe, const struct file *node)

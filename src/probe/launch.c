@@ -70,6 +70,16 @@ struct list launch_variables(const struct image *image, const char *list_name)
     return settings;
 }
 
+void launch_set(struct child *child, const char *setting)
+{
+    struct list settings = {0};
+    LIST_EACH(const char, other, &child->environment)
+        if (strncmp(other, setting, strcspn(setting, "=") + 1) != 0)
+            list_add(&settings, other);
+    list_add(&settings, setting);
+    child->environment = settings;
+}
+
 static const char *library_path_for(const struct image *image)
 {
     const char *own = text_or(variables_get(&image->consumer->variables, "LD_LIBRARY_PATH"), "");

@@ -40,7 +40,8 @@ struct probes probes_run(struct model *model, enum live_level level, int time_li
 void probes_reconcile(struct model *model, const struct probes *probes);
 
 /* For the files of src/probe alone. */
-struct list script_operations(const struct image *image);
+/* Without `may_call`, it only loads. */
+struct list script_operations(const struct image *image, bool may_call);
 struct operation *script_add(struct list *operations, enum operation_kind kind, char flag,
                              const char *object, const char *name);
 /* The name by which the probe finds a loaded object. */
@@ -48,6 +49,8 @@ const char *script_handle(const struct object *object);
 void script_write(const struct list *operations, struct buffer *script);
 /* NULL, with a note, if the image cannot or may not be probed. */
 struct child *launch_plan(struct probe *probe, int time_limit_ms);
+/* Puts NAME=VALUE in place of whatever the child has of that name. */
+void launch_set(struct child *child, const char *setting);
 /* Only a true interpreter is started, and only one that takes preloads. */
 bool launch_runs_python(const struct image *image);
 /* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */
@@ -60,6 +63,9 @@ bool probe_mapped(const struct probe *probe, const struct file *file);
  * which it makes when needed. */
 void reconcile_object(struct model *model, const struct probe *probe, struct object *object,
                       struct finding **finding);
+/* The finding about the consumer's load of a name that this error says could not be opened. */
+struct finding *finding_for_error(const struct model *model, const struct consumer *consumer,
+                                  const char *error);
 void finding_contradict(struct finding *finding, const char *note);
 /* Whether it concerns the consumer, or the framework that the consumer adds to. */
 bool finding_bears_on(const struct finding *finding, const struct consumer *consumer);

@@ -2,11 +2,15 @@
 #include "probe/probe.h"
 
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "checks/remedy.h"
 #include "elf/symbols.h"
+#include "loader/process.h"
 #include "probe/gpu.h"
 #include "probe/trial.h"
+
+#include <string.h>
 
 static bool went_wrong(const struct operation *operation)
 {
@@ -49,10 +53,37 @@ bool finding_bears_on(const struct finding *finding, const struct consumer *cons
            (consumer->host && finding_concerns(finding, consumer->host));
 }
 
+struct finding *finding_for_error(const struct model *model, const struct consumer *consumer,
+                                  const char *error)
+{
+    LIST_EACH(struct finding, finding, &model->findings) {
+        const struct load *load = list_first(&finding->loads);
+        if (load && !load->object && finding->severity != SEVERITY_INFO &&
+            finding_bears_on(finding, consumer) &&
+            strstr(error, text_format(" %s: cannot open", load->name)))
+            return finding;
+    }
+    return NULL;
+}
+
+/* A file can end the probe at an earlier attempt than the one that the finding tells of. */
+static const struct operation *crash_over(const struct probe *probe, const struct load *culprit)
+{
+    LIST_EACH(const struct operation, operation, &probe->operations)
+        if (operation->outcome == OUTCOME_CRASHED && operation->request &&
+            culprit->failure != FAILURE_NONE)
+            LIST_EACH(const struct load, load, &operation->request->loads)
+                if (file_same(load->file, culprit->file))
+                    return operation;
+    return NULL;
+}
+
 static void judge_finding(const struct probe *probe, struct finding *finding,
                           struct list *explained)
 {
-    const struct operation *failure = NULL;
+    const struct operation *failure = crash_over(probe, list_first(&finding->loads));
+    if (failure)
+        list_add_once(explained, failure);
     const char *against = NULL;
     bool all_seen = true;
     LIST_EACH(const struct load, load, &finding->loads) {
@@ -144,6 +175,26 @@ static void report_failure(struct model *model, const struct probe *probe,
                            : "run it with LD_DEBUG=libs to see the last library that it loads";
 }
 
+/* The want of a driver is the machine's finding. The want of its bare name is only fragile, until
+ * a library is seen to abort over it. */
+static bool is_for_want_of_driver(struct model *model, const struct probe *probe,
+                                  const struct operation *operation)
+{
+    if (operation->kind == DO_OPEN ||
+        !pattern_find("libcuda\\.so[.0-9]*: cannot open", operation->text))
+        return false;
+    struct finding *finding = finding_for_error(model, probe->image->consumer, operation->text);
+    const struct load *driver = process_driver_load(probe->image);
+    if (finding) {
+        finding->severity =
+            probe->image->consumer->kind < CONSUMER_DIRECTORY ? SEVERITY_ERROR : finding->severity;
+        finding->live = LIVE_CONFIRMED;
+        finding->live_note = operation->text;
+    }
+    return finding || !driver || !driver->object ||
+           !library_file_is_usable(driver->object->library, NULL);
+}
+
 /* After the first failure the model and the process part ways, so only that one can be news. */
 static void report_unexplained(struct model *model, const struct probe *probe,
                                const struct list *explained)
@@ -155,7 +206,7 @@ static void report_unexplained(struct model *model, const struct probe *probe,
             request && (request->failed || request->lacks_driver || request->unresolved.count);
         bool is_harmless = is_foreseen && operation->outcome == OUTCOME_FAILED &&
                            (request->undone || request->need != NEED_REQUIRED || !request->failed);
-        if (!went_wrong(operation) || is_harmless)
+        if (!went_wrong(operation) || is_harmless || is_for_want_of_driver(model, probe, operation))
             continue;
         bool is_split = operation->kind != DO_OPEN && has_finding(model, consumer, "family-split");
         if (!is_foreseen && !is_split && !list_has(explained, operation) &&

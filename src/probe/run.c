@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "loader/process.h"
 #include "probe/gpu.h"
 #include "probe/trial.h"
 
@@ -30,6 +31,12 @@ static const char *sharing_key(const struct probe *probe, const struct child *ch
 static bool has_anything_to_load(const struct image *image)
 {
     return !image->consumer->cpu_only && (image->requests.count > 1 || image->program->file);
+}
+
+static bool has_driver(const struct image *image)
+{
+    const struct load *driver = process_driver_load(image);
+    return driver && driver->object;
 }
 
 /* The live answer wins, provided that it came from the very file that the model has. */
@@ -73,13 +80,19 @@ static struct list plan_loads(struct model *model, int time_limit_ms)
 {
     struct list probes = {0};
     struct map shared = {0};
+    /* Version checks and getters may start CUDA themselves. */
+    bool is_dormant = gpu_is_dormant(model);
     LIST_EACH(struct image, image, &model->images) {
         struct probe *probe = NEW(struct probe);
-        *probe = (struct probe){.image = image, .operations = script_operations(image)};
+        *probe = (struct probe){.image = image,
+                                .operations =
+                                    script_operations(image, !is_dormant || !has_driver(image))};
         struct child *child =
             has_anything_to_load(image) ? launch_plan(probe, time_limit_ms) : NULL;
         if (!child)
             continue;
+        /* cuDNN 9 checks its parts on a GPU if it sees one, in a context of 500 MiB. */
+        launch_set(child, "CUDA_VISIBLE_DEVICES=");
         const char *key = sharing_key(probe, child);
         if (!(probe->child = map_get(&shared, key)))
             map_put(&shared, key, probe->child = child);

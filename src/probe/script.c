@@ -65,15 +65,46 @@ static void add_version(struct list *operations, const struct object *object, bo
         operation->flags = text_format("%s%c", operation->flags, FLAG_APART);
 }
 
-struct list script_operations(const struct image *image)
+/* Stands in for a file whose constructors call back into a framework that is not running. The
+ * loader still searches for each name, unless only the file's own run path leads there. */
+static void add_dependencies(struct list *operations, const struct request *request)
+{
+    LIST_EACH(const struct load, load, &request->loads) {
+        if (load->requester != request->load->object || !load_is_first(load))
+            continue;
+        bool by_path = load->via == VIA_RPATH || load->via == VIA_RUNPATH;
+        script_add(operations, DO_OPEN, '\0', "", by_path ? load->opened_as : load->name)->request =
+            request;
+    }
+}
+
+static bool needs_caller(const struct request *request)
+{
+    return request->step && request->step->needs_caller && !request->failed;
+}
+
+/* Some parts of cuDNN 8 need the driver, by its bare name, and abort without it. */
+static bool lacks_driver(const struct image *image)
+{
+    LIST_EACH(const struct request, request, &image->requests)
+        if (request->lacks_driver && request->name && text_ends(request->name, ".so"))
+            return true;
+    return false;
+}
+
+struct list script_operations(const struct image *image, bool may_call)
 {
     struct list operations = {0};
-    bool may_abort = false;
+    bool may_abort = lacks_driver(image);
     add_start(&operations, image);
     LIST_EACH(const struct request, request, &image->requests) {
-        const char *entry = entry_of(request);
+        const char *entry = may_call ? entry_of(request) : NULL;
         if (!request->name || (entry && request->undone))
             continue;
+        if (needs_caller(request)) {
+            add_dependencies(&operations, request);
+            continue;
+        }
         may_abort = may_abort || (entry && request->failed);
         const char *object = script_handle(request->requester);
         struct operation *operation =
@@ -83,7 +114,8 @@ struct list script_operations(const struct image *image)
         operation->request = request;
     }
     LIST_EACH(const struct object, object, &image->objects)
-        add_version(&operations, object, may_abort);
+        if (may_call)
+            add_version(&operations, object, may_abort);
     return operations;
 }
 

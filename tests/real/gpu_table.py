@@ -3,8 +3,9 @@
 Usage: python3 gpu_table.py CUDAUDIT VENV [PART...]
 
 VENV holds torch, JAX and the cuDNN 9 wheel. Every change is made in a scratch copy of it, or by a
-variable. The parts are healthy, table, memory, process and time; the default is all. It needs only
-Python's own library, and exits with 1 if anything disagrees.
+variable. The parts are healthy, table, memory, footprint, process and time; the default is all.
+It fills the first GPU's memory for some seconds, so run it only where nobody else needs that GPU.
+It needs only Python's own library, and exits with 1 if anything disagrees.
 """
 
 import contextlib
@@ -193,6 +194,17 @@ def memory(bench):
     bench.say(holds, "a process leaves 1100 MiB, which is enough", report)
 
 
+def footprint(bench):
+    query = ["--query-gpu=memory.used", "--format=csv,noheader,nounits", "--id=0", "-lms", "10"]
+    for level, most in (("load", 16), ("gpu", 700)):
+        with subprocess.Popen(["nvidia-smi", *query], stdout=subprocess.PIPE, text=True) as watch:
+            before = int(watch.stdout.readline())
+            bench.scan("--live", level)
+            watch.terminate()
+            peak = max(map(int, watch.stdout.read().split())) - before
+        bench.say(peak <= most, f"--live {level} of the whole machine took at most {peak} MiB")
+
+
 def process(bench):
     with bench.running(WORK["torch"] + "print(flush=True); import sys; sys.stdin.read()") as job:
         report = bench.scan("--pid", job.pid)
@@ -216,7 +228,14 @@ def timing(bench):
     bench.say(scan <= torch / 3, text)
 
 
-PARTS = {"healthy": healthy, "table": table, "memory": memory, "process": process, "time": timing}
+PARTS = {
+    "healthy": healthy,
+    "table": table,
+    "memory": memory,
+    "footprint": footprint,
+    "process": process,
+    "time": timing,
+}
 
 
 def main(program=None, venv=None, *parts):

@@ -117,6 +117,7 @@ static enum gpu_result use_context(struct session *session, const struct device 
 {
     void *context = NULL;
     if (!CALL(session, DRIVER, cuDevicePrimaryCtxRetain, &context, device->handle)) {
+        say_memory(session, 0, 0); /* whatever NVML said, it was not to be had */
         bool is_taken =
             device->mode == MODE_EXCLUSIVE && (session->status == DRIVER_DEVICE_UNAVAILABLE ||
                                                session->status == DRIVER_INVALID_DEVICE);

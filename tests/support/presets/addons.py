@@ -101,7 +101,9 @@ def onnxruntime(tree, version, cuda=None, cudnn=None):
             imports = Release(cuda).imports("cublasLt", "cublas", "curand", "cufft", "cudart")
             imports |= cudnn_imports(cudnn) | {"": ["Provider_GetHost"]}
             provider = "libonnxruntime_providers_cuda.so"
-            tree.elf(f"{home}/capi/{provider}", soname=provider, imports=imports)
+            # Like the real one, it crashes as it loads unless ONNX Runtime is running.
+            code = "__attribute__((constructor)) static void start(void) { __builtin_trap(); }"
+            tree.elf(f"{home}/capi/{provider}", soname=provider, imports=imports, code=code)
 
 
 @step
