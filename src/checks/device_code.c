@@ -31,12 +31,13 @@ static const char *upgrade_or_rebuild(const struct examination *exam, struct ver
     return build ? text_format("%s; or %s", upgrade, build) : upgrade;
 }
 
-/* A process with no runtime of its own needs what the newest of its libraries does. */
+/* A process needs what the newest of its libraries does, unless it can do without that one. */
 static struct version newest_cuda(const struct examination *exam)
 {
     struct version cuda = image_cuda(exam->image);
     LIST_EACH(const struct object, object, &exam->objects)
-        if (object->library && object->library->cuda.part[0] > cuda.part[0])
+        if (object->library && object->library->cuda.part[0] > cuda.part[0] &&
+            object->load->request->need == NEED_REQUIRED)
             cuda = version_cut(object->library->cuda, 1);
     return cuda;
 }
