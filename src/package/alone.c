@@ -60,6 +60,8 @@ static const char *remedy_for_packager(const struct finding *finding)
         {"library-unreachable", "give the file that needs it a run path from $ORIGIN"},
         {"library-damaged", "build the package again from a whole copy of the file"},
         {"family-split", "take all parts from one release"},
+        {"symbol-missing", "build it against the libraries that it ships with"},
+        {"cuda-major-mixed", "take all libraries from builds for one CUDA major"},
         {"link-missing", "ship a link that bears the soname"},
         {"link-dangling", "ship the link's target, or depend on the package that does"},
         {"link-is-copy", "ship a symbolic link in its place"},

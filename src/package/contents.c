@@ -28,14 +28,24 @@ static void report(struct review *review, const struct parcel *parcel, struct fa
     finding_add_path(fault->finding, path);
 }
 
-enum hazard { HAZARD_STUBS, HAZARD_WORKING_DIRECTORY, HAZARD_BUILD, HAZARD_NONE };
+enum hazard {
+    HAZARD_STUBS,
+    HAZARD_ABSENT_STUBS,
+    HAZARD_WORKING_DIRECTORY,
+    HAZARD_BUILD,
+    HAZARD_NONE
+};
 
-static enum hazard hazard_of(const struct review *review, const char *entry)
+static enum hazard hazard_of(const struct review *review, const struct file *file,
+                             const char *entry)
 {
     const char *directory = text_format("%s/", entry);
+    const char *from_origin = text_after(text_replace(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN");
     if (strstr(directory, "/stubs/"))
-        return HAZARD_STUBS;
-    if (text_starts(entry, "$ORIGIN") || text_starts(entry, "${ORIGIN}"))
+        return from_origin && !file_find(file->parent, text_format(".%s", from_origin))
+                   ? HAZARD_ABSENT_STUBS
+                   : HAZARD_STUBS;
+    if (from_origin)
         return HAZARD_NONE;
     if (*entry != '/')
         return HAZARD_WORKING_DIRECTORY;
@@ -52,6 +62,8 @@ static void check_run_paths(struct review *review, const struct parcel *parcel)
     struct fault faults[] = {
         {"rpath-unsafe", SEVERITY_ERROR, "has a run path into link-time stubs", remedy},
         {"rpath-unsafe", SEVERITY_WARNING,
+         "has a run path into link-time stubs, should they ever be installed there", remedy},
+        {"rpath-unsafe", SEVERITY_WARNING,
          "has a run path into the working directory, where anyone may have left a library", remedy},
         {"rpath-unsafe", SEVERITY_WARNING, "has a run path into a build directory", remedy},
     };
@@ -60,7 +72,7 @@ static void check_run_paths(struct review *review, const struct parcel *parcel)
         const char *path = text_or(elf->runpath, text_or(elf->rpath, ""));
         struct list entries = *path ? text_split(path, ":") : (struct list){0}, seen = {0};
         LIST_EACH(const char, entry, &entries) {
-            enum hazard hazard = hazard_of(review, entry);
+            enum hazard hazard = hazard_of(review, file, entry);
             if (hazard != HAZARD_NONE && list_add_once(&seen, &faults[hazard]))
                 report(review, parcel, &faults[hazard], file->path,
                        text_format("%s has %s", elf->runpath ? "RUNPATH" : "RPATH",

@@ -102,11 +102,15 @@ static size_t new_directories(const struct parcel *parcel, const char *name)
     return count_slashes(name + shared + (name[shared] == '/'));
 }
 
-static bool is_worth_keeping(const struct member *member, const void *start, size_t size)
+/* Given the member's first block. Returns 0 or an errno value. */
+static int keep_if_needed(const struct member *member, const void *start, size_t size)
 {
-    return member->payload->size <= LARGEST_PLAIN_KEPT || name_is_shared_object(member->name) ||
-           text_ends(member->name, "/RECORD") ||
-           memcmp(start, ELFMAG, MIN_OF(size, (size_t)SELFMAG)) == 0;
+    struct payload *payload = member->payload;
+    payload->is_elf =
+        payload->size >= SELFMAG && memcmp(start, ELFMAG, MIN_OF(size, (size_t)SELFMAG)) == 0;
+    bool is_needed = payload->is_elf || payload->size <= LARGEST_PLAIN_KEPT ||
+                     name_is_shared_object(member->name) || text_ends(member->name, "/RECORD");
+    return is_needed ? payload_keep(payload) : 0;
 }
 
 static bool read_content(struct reading *reading, struct archive *archive, struct member *member)
@@ -124,7 +128,7 @@ static bool read_content(struct reading *reading, struct archive *archive, struc
             continue;
         if (!bytes_hold((struct bytes){NULL, payload->size}, (uint64_t)offset, size))
             return reading_fail(reading, "is corrupt: %s is longer than it says", member->name);
-        int error = is_first && is_worth_keeping(member, block, size) ? payload_keep(payload) : 0;
+        int error = is_first ? keep_if_needed(member, block, size) : 0;
         is_first = false;
         if (error || (error = payload_write(payload, (uint64_t)offset, block, size)))
             return reading_fail(reading, "cannot write a temporary file in %s: %s; set TMPDIR",

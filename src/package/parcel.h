@@ -53,7 +53,7 @@ struct parcel {
     struct list members;
 
     /* Once it is laid into a tree. */
-    struct list binaries;    /* struct file: its sound ELF files */
+    struct list binaries;    /* struct file: its ELF files */
     struct list gpu_targets; /* names */
 };
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "loader/process.h"
+#include "package/supply.h"
 
 #include <string.h>
 
@@ -35,9 +36,9 @@ void review_find_binaries(struct review *review)
     LIST_EACH(struct parcel, parcel, &review->parcels)
         LIST_EACH(const struct member, member, &parcel->members) {
             struct file *file = member->payload ? layout_entry(review->tree, member) : NULL;
-            if (file && !holds_debug_symbols(file) && elf_has_magic(file))
+            if (file && !holds_debug_symbols(file) &&
+                (member->payload->file ? elf_has_magic(file) : member->payload->is_elf))
                 list_add(&parcel->binaries, file);
-            elf_release_mappings();
         }
 }
 
@@ -117,15 +118,55 @@ static struct list add_unused_libraries(struct review *review, const struct parc
     return consumers;
 }
 
-/* Whoever uses a bare directory of libraries will say where its neighbours are. */
-static void drop_unreachable(struct model *model, const struct list *consumers)
+static bool lacks_only_neighbours(const struct finding *finding)
+{
+    const char *directory = path_parent(finding->consumer->location);
+    LIST_EACH(const struct detail, detail, &finding->details)
+        if (!detail->path || !text_equal(path_parent(detail->path), directory))
+            return false;
+    return true;
+}
+
+/* Whoever uses a bare directory of libraries will say where the others are. A program that finds a
+ * library mostly finds its neighbours the same way. */
+static void soften_unreachable(struct model *model, const struct list *bare)
 {
     struct list kept = {0};
-    LIST_EACH(const struct finding, finding, &model->findings)
-        if (!text_equal(finding->id, "library-unreachable") ||
-            finding->severity != SEVERITY_ERROR || !list_has(consumers, finding->consumer))
+    LIST_EACH(struct finding, finding, &model->findings) {
+        bool is_unreachable = text_equal(finding->id, "library-unreachable") &&
+                              finding->severity == SEVERITY_ERROR && finding->consumer;
+        if (is_unreachable && finding->consumer->kind == CONSUMER_LIBRARY &&
+            lacks_only_neighbours(finding))
+            finding->severity = SEVERITY_WARNING;
+        if (!is_unreachable || !list_has(bare, finding->consumer))
             list_add(&kept, finding);
+    }
     model->findings = kept;
+}
+
+/* With no C library in the tree, a symbol that names no provider may be the C library's. */
+static void forgive_system_symbols(const struct review *review, const struct image *image)
+{
+    LIST_EACH(struct request, request, &image->requests) {
+        struct list kept = {0};
+        LIST_EACH(const struct unresolved, symbol, &request->unresolved)
+            if (image->platform->has_libc || symbol->provider || !symbol->name ||
+                knowledge_library_of_symbol(review->knowledge, symbol->name))
+                list_add(&kept, symbol);
+        request->unresolved = kept;
+    }
+}
+
+/* The engine lets a package's name speak for the parts that are silent; here it is on trial. */
+static void doubt_name(struct review *review, const struct parcel *parcel)
+{
+    unsigned named = cuda_major_in_name(parcel_label(parcel));
+    LIST_EACH(struct file, file, &parcel->binaries) {
+        struct library_file *part = library_file_of(review->model->inventory, file);
+        if (part && part->library->family && !part->library->cuda.count &&
+            part->cuda.part[0] == named)
+            part->cuda = (struct version){0};
+    }
 }
 
 static void note_unplaced(struct review *review, const struct parcel *parcel)
@@ -148,9 +189,12 @@ void review_judge(struct review *review)
     LIST_EACH(const struct parcel, parcel, &review->parcels) {
         struct list added = add_unused_libraries(review, parcel);
         list_add_all(&bare, &added);
+        doubt_name(review, parcel);
     }
+    LIST_EACH(const struct image, image, &review->model->images)
+        forgive_system_symbols(review, image);
     audit_judge(review->model, &review->options);
-    drop_unreachable(review->model, &bare);
+    soften_unreachable(review->model, &bare);
     LIST_EACH(struct parcel, parcel, &review->parcels) {
         note_unplaced(review, parcel);
         check_contents(review, parcel);

@@ -9,6 +9,7 @@ struct payload {
     int fd;          /* -1 if the content was not kept */
     uint64_t offset;
     bool shares_fd;
+    bool is_elf;
     const struct file *file; /* in a staging directory, where it can stay */
 };
 
