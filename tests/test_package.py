@@ -49,7 +49,9 @@ def test_one_payload_gives_the_same_findings_in_each_format(stage, form):
     result = audit(getattr(package, form)())
 
     assert result.status == 1
-    assert sorted((f["id"], f["severity"], os.path.basename(f["paths"][0])) for f in result.faults) == [
+    assert sorted(
+        (f["id"], f["severity"], os.path.basename(f["paths"][0])) for f in result.faults
+    ) == [
         ("dependency-undeclared", "error", "libapp.so.1"),
         ("driver-bundled", "error", "libcuda.so.1"),
         ("family-split", "error", "libcudnn_ops.so.9"),
@@ -130,7 +132,9 @@ def test_a_link_may_point_into_another_package(stage, other):
     assert faults(undeclared, runtime) == faults(declared) == []
 
     other.remove(f"{LIBDIR}/*")
-    assert faults(declared, Package(other, "libcudnn9-cuda-12").deb()) == [("link-dangling", "warning")]
+    assert faults(declared, Package(other, "libcudnn9-cuda-12").deb()) == [
+        ("link-dangling", "warning")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,15 @@ def test_a_cut_or_corrupt_archive_never_passes(tmp_path, form):
     stage.file("/usr/share/noise", NOISE)
     whole = getattr(Package(stage), form)().read_bytes()
     assert audit_bytes(tmp_path, whole).status == 0
-    for size in (0, 7, 68, 200, len(whole) // 2, whole.rfind(NOISE[:8]) % 1000, len(whole.rstrip(b"\0")) - 2):
+    for size in (
+        0,
+        7,
+        68,
+        200,
+        len(whole) // 2,
+        whole.rfind(NOISE[:8]) % 1000,
+        len(whole.rstrip(b"\0")) - 2,
+    ):
         assert_refused(audit_bytes(tmp_path, whole[:size]))
     flipped = bytearray(whole)
     flipped[len(whole) // 2] ^= 1
@@ -98,9 +106,15 @@ def test_names_and_links_stay_inside_the_package(tmp_path):
     assert [fault["id"] for fault in result.faults] == ["link-dangling"]
     assert not result.json["libraries"]
     assert_refused(audit_members(tmp_path, member("../climbed", b"x"), cwd=outside), "../climbed")
-    hard = member("lib/libcudart.so.12", type=tarfile.LNKTYPE, linkname=f"{outside}/libcudart.so.12")
+    hard = member(
+        "lib/libcudart.so.12", type=tarfile.LNKTYPE, linkname=f"{outside}/libcudart.so.12"
+    )
     assert_refused(audit_members(tmp_path, hard), "hard link")
-    assert sorted(p.name for p in tmp_path.rglob("*")) == ["libcudart.so.12", "outside", "package.bin"]
+    assert sorted(p.name for p in tmp_path.rglob("*")) == [
+        "libcudart.so.12",
+        "outside",
+        "package.bin",
+    ]
 
 
 @pytest.mark.parametrize("form", ["tar", "rpm"])
@@ -110,6 +124,27 @@ def test_hard_links_share_their_content(tmp_path, form):
     os.link(stage.path("/lib/a.so"), stage.path("/lib/b.so"))
     (fault,) = cudaudit("package", "--json", getattr(Package(stage), form)()).faults
     assert fault["paths"] == ["/lib/a.so", "/lib/b.so"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_skipping_gpu_code_loses_no_header(tmp_path, seed):
+    """Entries of all sizes straddle the decompressor's blocks."""
+    chance, section, targets = random.Random(seed), b"", [50, 60, 70, 75, 80, 86, 89, 90]
+    for _ in range(8):
+        entries = b""
+        for target in targets:
+            size = 8 * chance.choice([1, 100, 2047, 2048, chance.randrange(9000)])
+            head = struct.pack("<HHIQ8xHHI8xQ16x", 2, 0x101, 64, size, 0, 7, target, 0x11)
+            entries += head + b"\xff" * size
+        section += struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(entries)) + entries
+    room = b"room" * 4
+    image = bytearray(Elf("libapp.so.1", sections={".nv_fatbin": room}).build())
+    table, count = struct.unpack_from("<Q", image, 40)[0], struct.unpack_from("<H", image, 60)[0]
+    place = image.index(struct.pack("<QQ", image.index(room), len(room)), table, table + 64 * count)
+    struct.pack_into("<QQ", image, place, len(image), len(section))
+    packed = gzip.compress(member("libapp.so.1", bytes(image) + section) + bytes(1024), 1)
+    (described,) = audit_bytes(tmp_path, packed).json["packages"]
+    assert described["gpu_targets"] == [f"sm_{target}" for target in targets]
 
 
 def test_names_that_are_not_ascii(tmp_path):

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "inventory/packages.h"
+#include "package/sieve.h"
 
 #include <archive_entry.h>
 #include <elf.h>
@@ -116,6 +117,7 @@ static int keep_if_needed(const struct member *member, const void *start, size_t
 static bool read_content(struct reading *reading, struct archive *archive, struct member *member)
 {
     struct payload *payload = member->payload;
+    struct sieve sieve = {0};
     bool is_zip = archive_format(archive) == ARCHIVE_FORMAT_ZIP, is_first = true;
     for (;;) {
         const void *block;
@@ -130,7 +132,10 @@ static bool read_content(struct reading *reading, struct archive *archive, struc
             return reading_fail(reading, "is corrupt: %s is longer than it says", member->name);
         int error = is_first ? keep_if_needed(member, block, size) : 0;
         is_first = false;
-        if (error || (error = payload_write(payload, (uint64_t)offset, block, size)))
+        if (!error)
+            error = payload->is_elf ? sieve_write(&sieve, payload, (uint64_t)offset, block, size)
+                                    : payload_write(payload, (uint64_t)offset, block, size);
+        if (error)
             return reading_fail(reading, "cannot write a temporary file in %s: %s; set TMPDIR",
                                 spool_directory(), strerror(error));
         if (is_zip && !reading_advance(reading, size))

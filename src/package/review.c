@@ -161,12 +161,21 @@ static void forgive_system_symbols(const struct review *review, const struct ima
 static void doubt_name(struct review *review, const struct parcel *parcel)
 {
     unsigned named = cuda_major_in_name(parcel_label(parcel));
+    struct list agreeing = {0};
+    bool is_contradicted = false;
     LIST_EACH(struct file, file, &parcel->binaries) {
         struct library_file *part = library_file_of(review->model->inventory, file);
-        if (part && part->library->family && !part->library->cuda.count &&
-            part->cuda.part[0] == named)
-            part->cuda = (struct version){0};
+        if (!part || !part->library->family || !part->cuda.count || !named)
+            continue;
+        if (part->cuda.part[0] != named)
+            is_contradicted = true;
+        else if (!part->library->cuda.count ||
+                 knowledge_front(review->knowledge, part->library) == part->library)
+            list_add(&agreeing, part);
     }
+    LIST_EACH(struct library_file, part, &agreeing)
+        if (is_contradicted)
+            part->cuda = (struct version){0};
 }
 
 static void note_unplaced(struct review *review, const struct parcel *parcel)

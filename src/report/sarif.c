@@ -77,15 +77,23 @@ static json_t *result_of(const struct finding *finding, size_t rule_index)
     return result;
 }
 
-static size_t rule_index(json_t *rules, const char *id)
+static json_t *rule_of(const struct knowledge *knowledge, const char *id)
+{
+    const struct finding_kind *kind = knowledge_finding(knowledge, id);
+    if (!kind)
+        return json_pack("{s:s}", "id", id);
+    return json_pack("{s:s, s:o, s:o, s:o}", "id", id, "shortDescription",
+                     message_of(kind->summary), "fullDescription",
+                     message_of(text_or(kind->explanation, kind->summary)), "help",
+                     message_of(text_or(kind->remedy, kind->summary)));
+}
+
+static size_t rule_index(json_t *rules, const struct model *model, const char *id)
 {
     for (size_t i = 0; i < json_array_size(rules); i++)
         if (text_equal(json_string_value(json_object_get(json_array_get(rules, i), "id")), id))
             return i;
-    json_array_append_new(rules,
-                          json_pack("{s:s, s:o, s:o}", "id", id, "shortDescription",
-                                    message_of(text_replace(id, "-", " ")), "help",
-                                    message_of(text_format("Run: cudaudit explain %s", id))));
+    json_array_append_new(rules, rule_of(model->inventory->knowledge, id));
     return json_array_size(rules) - 1;
 }
 
@@ -105,7 +113,7 @@ static void report_sarif(FILE *out, const struct model *model, const struct repo
     (void)options;
     json_t *rules = json_array(), *results = json_array();
     LIST_EACH(const struct finding, finding, &model->findings)
-        json_array_append_new(results, result_of(finding, rule_index(rules, finding->id)));
+        json_array_append_new(results, result_of(finding, rule_index(rules, model, finding->id)));
     json_t *tool = json_pack("{s:{s:s, s:s, s:o}}", "driver", "name", "cudaudit", "version",
                              CUDAUDIT_VERSION, "rules", rules);
     json_write(out, json_pack("{s:s, s:s, s:[{s:o, s:[o], s:o}]}", "$schema", SCHEMA, "version",
