@@ -178,6 +178,10 @@ static enum status run_fix(struct invocation *invocation)
 {
     if (!wishes.symlinks)
         return cli_usage_mistake(invocation, "fix needs --symlinks");
+    if (invocation->pid && !invocation->operands.count)
+        return cli_usage_mistake(invocation, "with --pid, name the target to repair");
+    /* Its root and variables count, but no repair changes what it has already mapped. */
+    invocation->audit.process = NULL;
     bool is_json = text_equal(invocation->format, "json");
     struct session session = {
         invocation, {is_json ? stderr : stdout, invocation->report.colour}, is_json};

@@ -33,7 +33,7 @@ static struct file *successor_of_bare(struct inventory *inventory, const struct 
                                  ? file_find_entry(link->parent, listed->name)
                                  : NULL;
         const struct library_file *library = entry ? library_file_of(inventory, entry) : NULL;
-        if (meant.count && library_file_is_usable(library, NULL) &&
+        if (meant.count && library && library_file_is_usable(library, NULL) &&
             text_equal(library->elf->soname, entry->name) &&
             version_agrees(meant, soname_version(entry->name)))
             return entry;

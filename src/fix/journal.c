@@ -30,10 +30,15 @@ static const char *name_of(unsigned id)
     return text_format("fix-%u.json", id);
 }
 
+/* A container's /proc/PID/root reads as "/", which is another directory. */
 static const char *real_path(const char *path)
 {
     char resolved[PATH_MAX];
-    return realpath(path, resolved) ? text_copy(resolved) : path;
+    struct stat given, found;
+    bool is_same = realpath(path, resolved) && stat(path, &given) == 0 &&
+                   stat(resolved, &found) == 0 && given.st_dev == found.st_dev &&
+                   given.st_ino == found.st_ino;
+    return is_same ? text_copy(resolved) : path;
 }
 
 /* Journals that lie inside their root go wherever it goes. Others must name it, since one state

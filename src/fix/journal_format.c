@@ -90,7 +90,7 @@ static bool parse_node(json_t *value, struct node *node)
 static bool is_resolved(const char *path)
 {
     struct list names = text_words(path, "/");
-    return *path == '/' && names.count && !list_has_text(&names, "..") &&
+    return names.count && text_starts(path, "/") && !list_has_text(&names, "..") &&
            text_equal(path, path_tidy(path));
 }
 

@@ -1,4 +1,4 @@
-"""fix and undo on copies of real environments. A copy is made of hard links, so only names change."""
+"""fix and undo on copies of real environments, made of hard links: only names may change."""
 
 import os
 import shutil
