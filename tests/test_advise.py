@@ -80,6 +80,7 @@ def test_nothing_fits(tree, arguments, words):
         ("tensorflow==2.3.0rc2", "2.3.0rc2", "10.1"),
         ("tensorflow==1", "1.15", "10.0"),
         ("pytorch==1.13.0+cu116", "1.13.0", "11.6"),
+        ("torchvision==0.20+cu121", "0.20", "12.1"),
         ("matlab==R2021a", "R2021a", "11.0"),
     ],
 )

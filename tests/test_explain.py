@@ -287,6 +287,8 @@ def test_own_signature_comes_before_the_built_in(bare, tmp_path):
         ("signatures: [{name: x, says: 'bad {thing}', meaning: m}]", "{thing}"),
         ("signatures: [{name: x, says: '*', meaning: m}]", "phrase"),
         ("signatures: [{name: x, says: oops, findings: no-such, meaning: m}]", "no-such"),
+        ("issues: \u00a0[x]: y", "no-break space"),
+        ("\tissues: []", "not tabs"),
         ("issues: [{name: x, id: no-such, severity: info, message: m, remedy: r}]", "no-such"),
     ],
 )

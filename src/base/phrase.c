@@ -186,6 +186,8 @@ static bool match_at(const struct transcript *log, const struct list *pieces, si
 struct list phrase_find(const struct transcript *log, const char *phrase, size_t most)
 {
     struct list pieces = pieces_of(phrase), matches = {0};
+    if (!pieces.count)
+        return matches;
     size_t anchor = ((const struct piece *)list_first(&pieces))->kind == PIECE_LIBRARY;
     const struct piece *words = pieces.items[anchor];
     const char *end = log->text + log->length;

@@ -55,7 +55,8 @@ static void judge_header(struct model *model, const struct header *header,
                 ? library_file_of(inventory, entry)
                 : NULL;
         /* A link to another directory's library is described by that directory's header. */
-        if (!library_file_is_usable(file, NULL) || file->file->parent != directory->directory ||
+        if (!file || !library_file_is_usable(file, NULL) ||
+            file->file->parent != directory->directory ||
             !text_equal(file->library->record.name, header->library))
             continue;
         if (!library)

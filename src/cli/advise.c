@@ -29,6 +29,28 @@ static const struct framework *framework_called(const struct knowledge *knowledg
     return NULL;
 }
 
+/* An add-on's release that lists no builds has those of the host's release that it goes with. */
+static const struct framework *with_host_builds(const struct knowledge *knowledge,
+                                                const struct framework *framework)
+{
+    const struct framework *host =
+        framework ? record_find(&knowledge->frameworks, framework->host) : NULL;
+    if (!host)
+        return framework;
+    struct framework *copy = memory_copy(framework, sizeof(*framework));
+    copy->releases = (struct list){0};
+    LIST_EACH(const struct release, release, &framework->releases) {
+        struct release *own = memory_copy(release, sizeof(*release));
+        LIST_EACH(const struct release, hosts, &host->releases)
+            if (!own->builds.count && own->host && range_admits(own->host, release_oldest(hosts))) {
+                own->builds = hosts->builds;
+                own->record.unverified = own->record.unverified || hosts->record.unverified;
+            }
+        list_add(&copy->releases, own);
+    }
+    return copy;
+}
+
 static void add_build(struct counsel *counsel, struct advice advice)
 {
     list_add(&counsel->builds, memory_copy(&advice, sizeof(advice)));
@@ -94,11 +116,12 @@ static const char *add_wish(struct consultation *consultation, const char *opera
         operand);
     if (!parts.count)
         return text_format("advise takes FRAMEWORK or FRAMEWORK==VERSION, not \"%s\"", operand);
-    struct counsel wish = {.framework =
-                               framework_called(consultation->knowledge, parts.items[NAME])};
+    const struct knowledge *knowledge = consultation->knowledge;
+    struct counsel wish = {
+        .framework = with_host_builds(knowledge, framework_called(knowledge, parts.items[NAME]))};
     struct list names = {0};
-    LIST_EACH(const struct framework, framework, &consultation->knowledge->frameworks)
-        if (has_builds(framework))
+    LIST_EACH(const struct framework, framework, &knowledge->frameworks)
+        if (has_builds(with_host_builds(knowledge, framework)))
             list_add(&names, framework->record.name);
     if (!wish.framework || !has_builds(wish.framework))
         return text_format("no builds are known of \"%s\", only of %s",

@@ -74,10 +74,19 @@ struct list tool_places(struct inventory *inventory, const struct consumer *cons
     return places;
 }
 
+/* Distributions put a one-line script on PATH that runs the real program. */
+static struct file *behind_wrapper(struct inventory *inventory, struct file *file)
+{
+    const char *text = elf_has_magic(file) ? NULL : tree_text(inventory->tree, file->path);
+    const char *target = pattern_find("^exec +\"?(/[^ \"$]+)", text_or(text, ""));
+    struct file *real = target ? tree_find(inventory->tree, target) : NULL;
+    return file_is(real, FILE_REGULAR) ? real : file;
+}
+
 struct version tool_release(struct inventory *inventory, const char *path)
 {
     static struct map by_identity;
-    struct file *file = tree_find(inventory->tree, path);
+    struct file *file = behind_wrapper(inventory, tree_find(inventory->tree, path));
     const struct version *known = map_get(&by_identity, file_identity(file));
     if (known)
         return *known;
@@ -89,7 +98,7 @@ struct version tool_release(struct inventory *inventory, const char *path)
         map_put(&by_identity, file_identity(file), memory_copy(&release, sizeof(release)));
         return release;
     }
-    /* A wrapper script has no banner. */
+
     const struct installed_toolkit *toolkit =
         inventory_add_toolkit(inventory, file->parent->parent->path, false);
     return toolkit ? toolkit->version : release;
@@ -146,7 +155,7 @@ struct host_compiler host_compiler_of(struct inventory *inventory, const char *h
 {
     const char *path = compiler_path(inventory, home);
     const struct file *file = path ? tree_find(inventory->tree, path) : NULL;
-    if (!file_is(file, FILE_REGULAR))
+    if (!file || !file_is(file, FILE_REGULAR))
         return (struct host_compiler){0};
     return (struct host_compiler){path, gcc_major(inventory, file)};
 }

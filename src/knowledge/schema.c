@@ -313,6 +313,20 @@ static bool bind_document(struct reader *reader, const struct section *sections,
     return top != NULL;
 }
 
+/* Editors and web pages leave characters that look like spaces, which the parser does not name. */
+static const char *invisible_cause(struct bytes text, size_t line)
+{
+    struct list lines = text_split(text_slice((const char *)text.start, text.size), "\n");
+    for (size_t i = line > 2 ? line - 2 : 0; i < line && i < lines.count; i++) {
+        const char *content = lines.items[i];
+        if (content[strspn(content, " ")] == '\t')
+            return "; indent with spaces, not tabs";
+        if (strstr(content, "\xc2\xa0"))
+            return text_format("; line %zu holds a no-break space", i + 1);
+    }
+    return "";
+}
+
 static const char *syntax_error(const yaml_parser_t *parser, const char *file, struct bytes text)
 {
     size_t line = parser->problem_mark.line + 1;
@@ -323,7 +337,8 @@ static const char *syntax_error(const yaml_parser_t *parser, const char *file, s
                               ? text_format(" %s that starts at line %zu", parser->context,
                                             parser->context_mark.line + 1)
                               : "";
-    return text_format("%s:%zu: %s%s", file, line, text_or(parser->problem, "not YAML"), context);
+    return text_format("%s:%zu: %s%s%s", file, line, text_or(parser->problem, "not YAML"), context,
+                       invisible_cause(text, line));
 }
 
 const char *schema_read(const struct section *sections, void *target, const char *file,

@@ -24,8 +24,14 @@ static const char *fit_name(const struct consultation *consultation, const struc
 
 static const char *release_text(const struct counsel *counsel, const struct advice *advice)
 {
-    return advice->release == counsel->release ? counsel->version
-                                               : version_text(release_newest(advice->release));
+    enum { FIRST_YEAR = 1990 };
+    struct version newest = release_newest(advice->release);
+    if (advice->release == counsel->release)
+        return counsel->version;
+    /* The knowledge numbers MATLAB's R2021a as 2021.1. */
+    if (counsel->framework->application && newest.part[0] >= FIRST_YEAR)
+        return text_format("R%u%s", newest.part[0], newest.part[1] == 1 ? "a" : "b");
+    return version_text(newest);
 }
 
 static const char *command_of(const struct counsel *counsel, const struct advice *advice)
