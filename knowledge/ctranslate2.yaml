@@ -4,7 +4,7 @@ frameworks:
     source: >-
       OpenNMT/CTranslate2's changelog and its script that builds the wheels; measured on the 4.4.0,
       4.5.0 and 4.8.5 wheels
-    detect: [ctranslate2/version.py, ctranslate2/__init__.py]
+    detect: [ctranslate2/version.py, ctranslate2/__init__.py, ctranslate2/_ext*.so, ctranslate2-*.dist-info]
     # One wheel serves CPU and GPU.
     runs_without_cuda: true
     # It uses cuDNN for forward convolutions only.

@@ -5,7 +5,7 @@ frameworks:
     source: >-
       CuPy's installation guide and cupy_backends/cuda/libs; cuda-pathfinder's search order; measured
       on the 13.6.0 and 14.2.0 wheels
-    detect: [cupy/__init__.py, cupy/_version.py]
+    detect: [cupy/__init__.py, cupy/_version.py, cupy_cuda*.dist-info]
     distributions: [cupy-cuda*, cupy, cupy-rocm*, amd-cupy]
     install: "pip install 'cupy-cuda{cuda_major}x=={release}.*'"
     conda_install: conda install -c conda-forge cupy
@@ -46,7 +46,7 @@ frameworks:
   - name: numba_cuda
     title: numba-cuda
     source: its installation guide and numba/cuda/cuda_paths.py; measured on the 0.30.4 wheel
-    detect: [numba_cuda/__init__.py, numba_cuda/numba]
+    detect: [numba_cuda/__init__.py, numba_cuda/numba, numba_cuda-*.dist-info]
     install: "pip install 'numba-cuda[cu{cuda_major}]'"
     conda_install: conda install -c conda-forge numba-cuda
     facts:
@@ -73,7 +73,7 @@ frameworks:
   - name: triton
     title: Triton
     source: triton/backends/nvidia/driver.py and triton/common/build.py; measured on the 3.6.0 wheel
-    detect: [triton/__init__.py, triton/_C/libtriton*.so]
+    detect: [triton/__init__.py, triton/_C/libtriton*.so, triton-*.dist-info]
     distributions: [triton, pytorch-triton*, triton-rocm, triton-xpu]
     facts:
       - {gives: cpu, file: torch/version.py, pattern: "^cuda[^=]*= *None"}

@@ -4,7 +4,7 @@ frameworks:
     source: >-
       the requirements of its CUDA execution provider, and onnxruntime/__init__.py; measured on the
       1.23.2 and 1.31.1 wheels
-    detect: [onnxruntime/__init__.py, onnxruntime/capi]
+    detect: [onnxruntime/__init__.py, onnxruntime/capi, onnxruntime-*.dist-info, onnxruntime_gpu-*.dist-info]
     distributions: [onnxruntime-gpu, onnxruntime, onnxruntime-training, onnxruntime-openvino]
     # The CPU distribution is what many packages depend on, so it is no fault beside a GPU.
     gpu_files: &provider onnxruntime/capi/libonnxruntime_providers_cuda.so

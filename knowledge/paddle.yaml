@@ -2,7 +2,7 @@ frameworks:
   - name: paddle
     title: PaddlePaddle
     source: paddle/version of the 3.3.1 CPU wheel, and users' installation notes
-    detect: [paddle/version/__init__.py, paddle/version.py, paddle/__init__.py]
+    detect: [paddle/version/__init__.py, paddle/version.py, paddle/__init__.py, paddlepaddle*.dist-info]
     distributions: [paddlepaddle-gpu, paddlepaddle]
     lends: ["libpaddle*.so", "libphi*.so"]
     install: "pip install 'paddlepaddle-gpu=={release}.*' --index-url https://www.paddlepaddle.org.cn/packages/stable/cu{cuda_xy}/"

@@ -2,12 +2,15 @@ frameworks:
   - name: tensorrt
     title: TensorRT
     source: NVIDIA's support matrices and lists of builds; measured on the bindings of 11.4
-    detect: [tensorrt/__init__.py, tensorrt_bindings/__init__.py]
+    detect: [tensorrt/__init__.py, tensorrt_bindings/__init__.py, tensorrt-*.dist-info]
     distributions: [tensorrt, tensorrt-cu1?, tensorrt-*bindings, tensorrt-libs, tensorrt-cu1?-libs, nvidia-tensorrt]
     install: "pip install 'tensorrt-cu{cuda_major}=={release}.*'"
     facts:
       - {gives: cuda, file: "tensorrt_cu1?[-_]*-info", value: "{number_in_name}"}
       - {gives: version, file: "{package}/__init__.py", pattern: "^__version__ *= *['\"]([0-9][^'\"]*)"}
+      - gives: remedy_library-missing
+        file: tensorrt_bindings
+        value: "install the wheel tensorrt-cu{cuda_major}-libs, of the bindings' version"
     steps:
       - {versions: "<10", preload: [cudart, cublasLt, cublas, cudnn], places: "nvidia/{wheel_dir}/lib", unverified: true}
       # The bindings import tensorrt_libs, which opens its libraries by path.

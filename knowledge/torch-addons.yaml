@@ -6,7 +6,7 @@ frameworks:
       torchvision/extension.py of 0.15.2, 0.16.0 and 0.26.0; Spack's py-torchvision package;
       measured on the 0.26.0 wheel
     host: torch
-    detect: [torchvision/version.py, torchvision/__init__.py]
+    detect: [torchvision/version.py, torchvision/__init__.py, torchvision-*.dist-info]
     expects_gpu: true
     install: "pip install 'torchvision=={release}.*' --index-url https://download.pytorch.org/whl/cu{cuda_xy}"
     conda_install: "conda install -c conda-forge 'torchvision=*=cuda*'"
@@ -53,7 +53,7 @@ frameworks:
     source: >-
       torchaudio/_extension/utils.py; Spack's py-torchaudio package; measured on the 2.11.0 wheel
     host: torch
-    detect: [torchaudio/version.py, torchaudio/__init__.py]
+    detect: [torchaudio/version.py, torchaudio/__init__.py, torchaudio-*.dist-info]
     install: "pip install 'torchaudio=={release}.*' --index-url https://download.pytorch.org/whl/cu{cuda_xy}"
     facts: *tagged_version
     steps:
@@ -85,7 +85,8 @@ frameworks:
   - name: bitsandbytes
     source: bitsandbytes/cextension.py of 0.45.0 and 0.50.2; measured on both wheels
     host: torch
-    detect: [bitsandbytes/__init__.py]
+    detect: [bitsandbytes/__init__.py, bitsandbytes/libbitsandbytes*.so, bitsandbytes-*.dist-info]
+    gpu_files: bitsandbytes/libbitsandbytes*.so
     install: pip install --upgrade bitsandbytes
     # It holds one binary for each CUDA release, and takes the one for torch's.
     facts:

@@ -105,6 +105,36 @@ def test_unknown_layout_is_judged_from_its_elf_files(tree, scan):
     assert (finding["id"], finding["consumer"]) == ("library-missing", "acme")
 
 
+MINIMAL = {
+    "torchvision": ("torchvision", "0.26.0"),
+    "torchaudio": ("torchaudio", "2.11.0"),
+    "bitsandbytes": ("bitsandbytes", "0.50.2"),
+    "ctranslate2": ("ctranslate2", "4.8.5"),
+    "cupy": ("cupy_cuda13x", "14.2.0"),
+    "numba_cuda": ("numba_cuda", "0.30.4"),
+    "triton": ("triton", "3.6.0"),
+    "onnxruntime": ("onnxruntime", "1.23.2"),
+    "tensorrt": ("tensorrt", "11.4.0"),
+    "paddle": ("paddlepaddle", "3.3.1"),
+}
+
+
+def test_a_directory_and_a_record_are_enough(tree):
+    presets.driver(tree)
+    site = presets.venv(tree).site
+    presets.torch(tree)
+    for name in MINIMAL:
+        tree.directory(f"{site}/{name}/__pycache__")
+    assert [c["name"] for c in tree.scan("/srv/venv").json["consumers"]] == ["torch"]
+    for name, version in MINIMAL.values():
+        text = f"Name: {name}\nVersion: {version}\n"
+        tree.file(f"{site}/{name}-{version}.dist-info/METADATA", text)
+    result = tree.scan("/srv/venv")
+    assert result.faults == []
+    for name, (_, version) in MINIMAL.items():
+        assert result.consumer(name)["version"] == version
+
+
 ISSUE = """\
 issues:
   - {name: ours, consumer: torch, versions: 2.11, libraries: {cudnn: 9.19}, gpu: "<8",
