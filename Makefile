@@ -20,7 +20,9 @@ CUDA_FLAGS = $(if $(wildcard $(CUDA_HOME)/include/crt/host_defines.h), \
 
 # cudaudit runs where the loader is misconfigured, so by default it needs no loader.
 # LINK=shared is for distributions.
-LINK ?= $(if $(SANITIZE),shared,$(if $(filter /%,$(shell $(CC) -print-file-name=libelf.a)),static,shared))
+STATIC_LIBRARIES = $(patsubst -l%,lib%.a,$(filter -l%,$(LINK_static)))
+STATIC_MISSING = $(filter-out /%,$(foreach name,$(STATIC_LIBRARIES),$(shell $(CC) -print-file-name=$(name))))
+LINK ?= $(if $(SANITIZE)$(STATIC_MISSING),shared,static)
 LINK_static = -static $(shell $(PKG_CONFIG) --static --libs $(PACKAGES))
 LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 

@@ -90,13 +90,16 @@ static bool is_of_another_cuda(const struct examination *exam, const struct obje
 }
 
 /* What a framework opens only for work across GPUs, or for profiling, is not worth a warning on a
- * machine with one GPU. */
+ * machine with one GPU. Nor is what one library opens in passing, and does without. */
 static void excuse_seldom_opened(struct examination *exam)
 {
     LIST_EACH(const struct object, object, &exam->objects) {
         const struct request *request = object->load->request;
-        if (request->need == NEED_QUIET && request->step && request->step->library.count &&
-            exam->model->host->gpus.count < 2)
+        bool is_across_gpus =
+            request->step && request->step->library.count && exam->model->host->gpus.count < 2;
+        bool is_in_passing =
+            request->requester->library && object->library && !object->library->library->family;
+        if (request->need == NEED_QUIET && (is_across_gpus || is_in_passing))
             list_add_once(&exam->explained, object);
     }
 }

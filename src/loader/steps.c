@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MENTION_REACH = 8 << 20 };
+enum { MENTION_REACH = 32 << 20 };
 
 static struct request wish_for(const struct player *player, const struct step *step,
                                const char *name)

@@ -10,8 +10,9 @@ static const struct target {
     const char *name;
     void (*feed)(struct bytes input);
 } targets[] = {
-    {"elf", fuzz_elf},           {"fatbin", fuzz_fatbin},  {"cache", fuzz_cache},
-    {"metadata", fuzz_metadata}, {"knowledge", fuzz_yaml},
+    {"elf", fuzz_elf},           {"fatbin", fuzz_fatbin},   {"cache", fuzz_cache},
+    {"metadata", fuzz_metadata}, {"knowledge", fuzz_yaml},  {"log", fuzz_log},
+    {"report", fuzz_report},     {"journal", fuzz_journal}, {"archive", fuzz_archive},
 };
 
 const struct knowledge *fuzz_knowledge(void)

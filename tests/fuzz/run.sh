@@ -4,6 +4,7 @@
 set -euo pipefail
 
 fuzzer=$1 corpus=$2 target=$3 limit=$4
+ulimit -n "$(ulimit -Hn)" # the members of archives stay open
 log=$corpus/$target.log
 : >"$log"
 while ((SECONDS < limit)); do

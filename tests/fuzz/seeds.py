@@ -3,6 +3,7 @@
 Usage: python3 -m tests.fuzz.seeds DIR
 """
 
+import json
 import sys
 import tempfile
 from pathlib import Path
@@ -10,7 +11,8 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(PROJECT / "tests"))
 
-from support import Tree, presets  # noqa: E402
+from support import Fixture, Tree, presets  # noqa: E402
+from support.packaging import Package, Stage  # noqa: E402
 
 # In the order of `installation` in installation.c.
 METADATA = [
@@ -39,12 +41,34 @@ def _installation(tree):
     tree.ldconfig()
 
 
+def _report_and_journal(directory):
+    tree = Tree(directory / "repaired")
+    Fixture.load("loading/cudnn9-rival-on-path").build(tree)
+    report = tree.scan("/srv/venv").json
+    report["libraries"] = report["libraries"][:2]
+    tree.cudaudit("fix", "--symlinks", "--yes", "/srv/venv")
+    journals = tree.path("/").rglob("cudaudit/**/*.json")
+    return {"report": [json.dumps(report).encode()], "journal": [p.read_bytes() for p in journals]}
+
+
+def _archives(directory):
+    stage = Stage(directory / "stage")
+    presets.cudnn(stage, "9.14.0", "13.0", "/usr/lib", only=["front"])
+    package = Package(stage, "libcudnn9", "9.14.0")
+    built = [package.deb("none"), package.rpm(), package.pacman(), package.wheel()]
+    built += [package.conda(), package.tar(""), package.tar("xz"), package.zip()]
+    return [path.read_bytes() for path in built]
+
+
 def collect(tree) -> dict[str, list[bytes]]:
     _installation(tree)
     site = tree.path("/srv/venv")
     libraries = [p.read_bytes() for p in sorted(site.rglob("lib*.so*")) if p.is_file()]
     libraries += [p.read_bytes() for p in tree.path("/usr/lib").rglob("libcuda.so.1")]
     return {
+        **_report_and_journal(tree.root.parent),
+        "archive": _archives(tree.root.parent),
+        "log": [p.read_bytes() for p in sorted(PROJECT.glob("tests/logs/*"))],
         "elf": libraries,
         "fatbin": [data for data in libraries if b".nv_fatbin" in data],
         "cache": [tree.path("/etc/ld.so.cache").read_bytes()],

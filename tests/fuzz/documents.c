@@ -1,0 +1,27 @@
+/* The parsers of what users hand over: logs and reports. */
+#include "fuzz.h"
+
+#include "base/encoding.h"
+#include "diff/compare.h"
+#include "explain/diagnosis.h"
+
+#include <stdlib.h>
+
+void fuzz_log(struct bytes input)
+{
+    BUFFER(content);
+    buffer_add_bytes(&content, input.start, input.size);
+    encoding_normalise(&content);
+    struct reading reading = reading_of(fuzz_knowledge(), buffer_text(&content));
+    diagnose(&reading, NULL);
+}
+
+void fuzz_report(struct bytes input)
+{
+    BUFFER(content);
+    const char *error;
+    buffer_add_bytes(&content, input.start, input.size);
+    const struct snapshot *snapshot = snapshot_parse(&content, &error);
+    if (snapshot && snapshots_compare(snapshot, snapshot).changes.count)
+        abort(); /* a report differs from itself */
+}
