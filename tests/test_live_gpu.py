@@ -118,7 +118,8 @@ def test_working_gpu_contradicts_a_static_doubt(machine):
 def test_full_gpu_is_left_alone_and_its_holder_named(machine):
     result = scan(machine, f"free=9 holder={os.getpid()} cudnnCreate=4000")
     fault = only_fault(result, "gpu-memory-low")
-    assert f"process {os.getpid()} (" in fault["message"] and "10900 MiB" in fault["message"]
+    assert f"process {os.getpid()} (" in fault["message"]
+    assert "10900 MiB" in fault["message"]
     assert (fault["paths"], CONTEXT in calls(machine)) == ([], False)
 
 

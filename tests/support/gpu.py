@@ -60,7 +60,8 @@ int cuDeviceGetPCIBusId(char *id, int size, int d) {
     ENTER snprintf(id, size, "0000:%02x:00.0", d + 1); return 0;
 }
 int cuDeviceGetAttribute(int *value, int which, int d) {
-    ENTER *value = which == 75 ? 7 : which == 76 ? 5 : of_gpu(which == 20 ? "mode" : "watchdog", d, 0);
+    ENTER *value = which == 75 ? 7 : which == 76 ? 5
+        : of_gpu(which == 20 ? "mode" : "watchdog", d, 0);
     return 0;
 }
 int cuDevicePrimaryCtxRetain(void **context, int d) { ENTER current = d; return 0; }
@@ -103,7 +104,8 @@ _CUDNN = r"""
 #define SET(name) int name(int *d, int u, int v, int n, int c, int h, int w) { \
     ENTER d[0] = n; d[1] = c; d[2] = h; d[3] = w; return 0; }
 #define AT(p, d, n, c, h, w) p[(((n) * d[1] + (c)) * d[2] + (h)) * d[3] + (w)]
-#define EACH_TERM FOR(k, wd[0]) FOR(c, wd[1]) FOR(r, wd[2]) FOR(s, wd[3]) FOR(p, yd[2]) FOR(q, yd[3])
+#define EACH_TERM FOR(k, wd[0]) FOR(c, wd[1]) FOR(r, wd[2]) FOR(s, wd[3]) \
+    FOR(p, yd[2]) FOR(q, yd[3])
 CREATE(cudnnCreate) CREATE(cudnnCreateTensorDescriptor) CREATE(cudnnCreateFilterDescriptor)
 CREATE(cudnnCreateConvolutionDescriptor)
 SET(cudnnSetTensor4dDescriptor) SET(cudnnSetFilter4dDescriptor)
