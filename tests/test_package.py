@@ -59,9 +59,11 @@ def test_one_payload_gives_the_same_findings_in_each_format(stage, form):
         ("stub-shipped", "error", "libcuda.so"),
     ], result
     message = result.findings(id="dependency-undeclared")[0]["message"]
-    assert "libcufft.so.11" in message and CUDART not in message
+    assert "libcufft.so.11" in message
+    assert CUDART not in message
     (described,) = result.json["packages"]
-    assert described["name"] == "app" and described["version"].startswith("1.0")
+    assert described["name"] == "app"
+    assert described["version"].startswith("1.0")
     assert described["architecture"] in ("amd64", "x86_64", "linux-64")
     assert {"sm_80", "sm_90"} <= set(described["gpu_targets"])
 
@@ -118,7 +120,8 @@ def test_a_dlopened_library_must_be_provided(stage):
     stage.elf(f"{LIBDIR}/{soname}.4.127", opener)
     stage.link(f"{LIBDIR}/{soname}", f"{soname}.4.127")
     (fault,) = audit(Package(stage).deb()).faults
-    assert fault["id"] == "dependency-undeclared" and "libnvrtc-builtins" in fault["message"]
+    assert fault["id"] == "dependency-undeclared"
+    assert "libnvrtc-builtins" in fault["message"]
     assert faults(Package(stage, depends=["libnvrtc-builtins12.4"]).deb()) == []
 
 
@@ -254,6 +257,7 @@ def test_a_shipped_library_off_the_search_path(stage):
     stage.remove("/opt/app/lib/libapp.so.1")
     stage.elf("/opt/app/bin/app", program=True, needed=[CUDART])
     assert faults(stage.root) == [("library-unreachable", "error")]
+    assert faults(Package(stage, depends=["libcudart12"]).deb()) == []
     stage.elf("/opt/app/bin/app", program=True, needed=[CUDART], runpath="$ORIGIN/../lib")
     assert faults(stage.root) == []
 

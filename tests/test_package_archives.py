@@ -40,7 +40,8 @@ def audit_members(tmp_path, *members, **options):
 
 def assert_refused(result, says=""):
     assert (result.status, result.stdout) == (2, ""), result
-    assert "package.bin: " in result.stderr and says in result.stderr
+    assert "package.bin: " in result.stderr
+    assert says in result.stderr
 
 
 @pytest.mark.parametrize("form", ["deb", "rpm", "pacman", "wheel", "conda", "conda_bz2", "zip"])

@@ -62,7 +62,8 @@ def test_an_upgrade_to_an_untested_combination(tree):
     assert change_of(result, "tensorflow") == "worsens"
 
     partial = preview(tree, packages["cuda"], packages["cudnn"])
-    assert partial.status == 1 and change_of(partial, "tensorflow") == "breaks"
+    assert partial.status == 1
+    assert change_of(partial, "tensorflow") == "breaks"
     assert sorted(tree.root.rglob("*")) == sorted({*before, tree.path("/etc/ld.so.cache")})
 
 
@@ -74,7 +75,7 @@ def test_downgrading_cudnn_alone(tree):
     assert (error["id"], error["consumer"]) == ("library-missing", "tensorflow")
     assert "libcudnn.so.8" in error["message"]
     text = tree.cudaudit("package", "--installed", cudnn).stdout
-    assert [line.split()[-3:] for line in text.splitlines() if "tensorflow 2.3" in line][0] == [
+    assert next(line.split()[-3:] for line in text.splitlines() if "tensorflow 2.3" in line) == [
         "warning",
         "broken",
         "breaks",
@@ -141,7 +142,8 @@ def test_a_wheel_into_an_environment(tree, version, change):
     assert change_of(preview(tree, wheel, "--into", "/srv/venv"), "torch") == change
     for options, says in [([], "--into"), (["--into", "/tmp"], "/tmp: is no Python")]:
         refused = preview(tree, wheel, *options)
-        assert refused.status == 2 and says in refused.stderr
+        assert refused.status == 2
+        assert says in refused.stderr
 
 
 @pytest.mark.parametrize(("version", "change"), [("9.10.2", "none"), ("8.9.7", "breaks")])

@@ -99,6 +99,8 @@ static void check_stubs(struct review *review, const struct parcel *parcel)
             member->path && knowledge_library_of_file(review->knowledge, path_name(member->path))
                 ? layout_entry(review->tree, member)
                 : NULL;
+        if (!entry)
+            continue;
         const struct library_file *library = library_file_of(review->model->inventory, entry);
         const char *why = library && library->is_stub ? why_stub_is_exposed(review, entry) : NULL;
         if (why)

@@ -118,18 +118,31 @@ static struct list find_shipped(struct review *review)
     return libraries;
 }
 
+/* A copy that is shipped off the search path does no harm where a dependency brings another. */
+static void assume_needed(struct review *review, const struct parcel *parcel)
+{
+    struct list dependencies = supply_dependencies(&review->parcels, parcel), names = {0};
+    LIST_EACH(struct file, file, &parcel->binaries)
+        LIST_EACH(const char, name, &elf_of(file)->needed)
+            list_add_text_once(&names, name);
+    LIST_EACH(const char, name, &names) {
+        struct offer offer =
+            supply_offer(review->knowledge, &dependencies, name, (struct version){0});
+        if (offer.supply >= SUPPLY_LOOSE ||
+            (!map_get(&review->shipped, name) &&
+             !must_be_shipped(review, knowledge_library_of_file(review->knowledge, name))))
+            list_add_text_once(&review->options.assumed, name);
+    }
+}
+
 void needs_assume(struct review *review)
 {
-    struct list *assumed = &review->options.assumed, shipped = find_shipped(review);
+    struct list shipped = find_shipped(review);
     LIST_EACH(const struct library, library, &review->knowledge->libraries)
         if (!list_has(&shipped, library) && !must_be_shipped(review, library))
-            list_add(assumed, text_format("lib%s.so*", library->record.name));
+            list_add(&review->options.assumed, text_format("lib%s.so*", library->record.name));
     LIST_EACH(const struct parcel, parcel, &review->parcels)
-        LIST_EACH(struct file, file, &parcel->binaries)
-            LIST_EACH(const char, name, &elf_of(file)->needed)
-                if (!map_get(&review->shipped, name) &&
-                    !must_be_shipped(review, knowledge_library_of_file(review->knowledge, name)))
-                    list_add_text_once(assumed, name);
+        assume_needed(review, parcel);
 }
 
 struct ledger {
