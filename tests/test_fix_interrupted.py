@@ -14,7 +14,9 @@ from support.program import PROGRAM, execute, sanitizer_options
 APP, LIB = "/opt/app/bin/app", "/opt/app/lib"
 LIE = f"{LIB}/libcusparse.so.11"
 OPTIONS = ("--risky", "--ldconfig", "/opt/app")
-CALLS = "mkdirat,symlinkat,linkat,renameat,renameat2,unlinkat,fchownat,fchmod,utimensat,fsync,write"
+CALLS = (
+    "mkdirat,symlinkat,linkat,renameat,renameat2,unlinkat,fchownat,fchmod,utimensat,fsync,pwrite64"
+)
 ERRORS = ("ENOSPC", "EROFS", "EACCES")
 
 
@@ -45,7 +47,7 @@ def broken(tree):
 def traced(tree, command, injection=None):
     """Returns the result, and the calls that write, each as (name, its how-manieth use)."""
     log = tree.root.with_name("calls")
-    line = [shutil.which("strace"), "-o", log, "-e", f"trace={CALLS}"]
+    line = [shutil.which("strace"), "-y", "-o", log, "-e", f"trace={CALLS}"]
     line += ["-e", f"inject={injection}"] if injection else []
     # The leak checker cannot work under a tracer.
     environment = sanitizer_options() | {"LSAN_OPTIONS": "detect_leaks=0"}
@@ -53,7 +55,7 @@ def traced(tree, command, injection=None):
     calls, counts = [], {}
     for name, arguments in re.findall(r"^(\w+)\((.*)", log.read_text(), re.MULTILINE):
         counts[name] = counts.get(name, 0) + 1
-        if not arguments.startswith(("1,", "2,")):
+        if "memfd:" not in arguments:  # the model's own files
             calls.append((name, counts[name]))
     return result, calls
 
@@ -64,7 +66,7 @@ def injections(calls):
         yield f"{name}:signal=KILL:when={count}"
         failures = [(error, lasting) for lasting in ("", "+") for error in ERRORS]
         for error, lasting in failures if THOROUGH else [failures[index % len(failures)]]:
-            yield f"{name}:error={error}:when={count}{'' if name == 'write' else lasting}"
+            yield f"{name}:error={error}:when={count}{lasting}"
 
 
 def state(tree):

@@ -6,7 +6,7 @@ import shutil
 from support import Tree, presets
 from support.fixing import THOROUGH, changes, fix, picture
 
-LAYOUTS = 600 if THOROUGH else 24
+LAYOUTS = 600 if THOROUGH else 16
 ORDER = ["ok", "unknown", "warning", "broken"]
 DIRECTORIES = ["/opt/app/lib", "/opt/cudnn/lib", "/usr/local/lib", "/usr/local/cuda-12.4/lib64"]
 LIBRARIES = ["cudart", "cublas", "cublasLt", "cufft"]

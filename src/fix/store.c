@@ -21,11 +21,11 @@ int store_new(int directory, const char *name, const char *content)
     AUTO_CLOSE int fd = openat(directory, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     if (fd < 0 || fchmod(fd, 0644) < 0)
         return errno;
-    while (*content) {
-        ssize_t written = write(fd, content, strlen(content));
+    for (off_t done = 0; content[done];) {
+        ssize_t written = pwrite(fd, content + done, strlen(content + done), done);
         if (written < 0)
             return errno;
-        content += written;
+        done += written;
     }
     return fsync(fd) < 0 ? errno : 0;
 }
