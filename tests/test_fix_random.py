@@ -32,7 +32,7 @@ def damage(rng, tree, directory):
     for name in some(rng, names):
         path, kind = f"{directory}/{name}", rng.choice(["lose", "lose", "dangle", "copy", "lie"])
         if kind == "lose":
-            tree.remove(path)
+            tree.path(path).unlink()
         elif kind == "dangle":
             tree.link(path, f"{name}.0")
         elif kind == "lie":
