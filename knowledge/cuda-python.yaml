@@ -56,7 +56,7 @@ frameworks:
       - {gives: nvvm, file: numba_cuda/numba/cuda/cuda_paths.py, pattern: 'dynamic_lib\("nvvm"', value: libnvvm.so.4}
       - {gives: remedy_library-missing, file: numba_cuda, value: "pip install 'numba-cuda[cu{cuda_major}]'"}
     steps:
-      - {preload: [nvrtc, nvJitLink], places: *wheels}
+      - {preload: [cudart, nvrtc, nvJitLink], places: *wheels}
       - {open: *builtins, need: quiet}
       - {dlopen: *nvrtc, need: quiet}
       - open: ["nvidia/cu{cuda_major}/lib/libnvvm.so.4", "nvidia/cuda_nvcc/nvvm/lib64/libnvvm.so*",

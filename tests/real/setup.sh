@@ -46,7 +46,7 @@ install() {
     # torch brings NVIDIA's wheels, which the others find by their own means.
     pip-neighbours)
         wheels torch==2.11.0 torchaudio==2.11.0 cupy-cuda13x==14.2.0 numba-cuda==0.30.4 \
-            bitsandbytes==0.50.2 onnxruntime==1.23.2
+            nvidia-nvvm==13.0.88 bitsandbytes==0.50.2 onnxruntime==1.23.2
         ;;
     conda-torch) conda 'pytorch=2.10.0=cuda129*' ;;
     conda-tensorflow) conda 'tensorflow=2.14.0=cuda118*' 'numpy<2' ;;

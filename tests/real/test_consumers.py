@@ -10,7 +10,7 @@ from support.program import execute
 
 CUDA_FILE = re.compile(
     r"/lib(cudnn|cublas|cudart|cufft|curand|cusolver|cusparse\.|nvJitLink|nvrtc|nvjpeg"
-    r"|bitsandbytes)[^/]*$"
+    r"|nvvm|bitsandbytes)[^/]*$"
 )
 PRELUDE = """
 import ctypes, glob, json, os, site
@@ -35,6 +35,10 @@ import cupy
 from cupy_backends.cuda.libs import cublas, curand, cusolver, cusparse, nvrtc
 from cupy.cuda import cufft
 nvrtc.getVersion(), cusolver._getVersion()
+"""
+NUMBA_CUDA = """
+from numba.cuda.cudadrv import nvvm
+nvvm.NVVM()
 """
 
 
@@ -123,11 +127,12 @@ def test_ctranslate2_4_5_needs_the_wheels_on_the_path(installation):
     ("prefix", "name", "code", "witness"),
     [
         ("pip-neighbours", "cupy", CUPY, "libcusolver.so.12"),
+        ("pip-neighbours", "numba_cuda", NUMBA_CUDA, "libnvvm.so.4"),
         ("pip-neighbours", "torchaudio", "import torchaudio", "libcudart.so.13"),
         ("pip-neighbours", "bitsandbytes", "import torch; load('*/*_cuda130.so')", "_cuda130"),
         ("pip-torch", "torchvision", "import torchvision.io", "libnvjpeg"),
     ],
-    ids=["cupy", "torchaudio", "bitsandbytes", "torchvision"],
+    ids=["cupy", "numba_cuda", "torchaudio", "bitsandbytes", "torchvision"],
 )
 def test_neighbours_of_torch_are_healthy(installation, prefix, name, code, witness):
     installation(prefix).expect_healthy(name, code, witness)
