@@ -2,7 +2,7 @@
 statuses:
   - name: driver
     library: cuda
-    source: cuda.h of CUDA 12.9
+    source: cuda.h of CUDA 13.0
     names:
       1: CUDA_ERROR_INVALID_VALUE
       2: CUDA_ERROR_OUT_OF_MEMORY
@@ -50,7 +50,7 @@ statuses:
       999: CUDA_ERROR_UNKNOWN
   - name: cublas
     library: cublas
-    source: cublas_api.h of CUDA 12.9
+    source: cublas_api.h of CUDA 13.0
     names:
       1: CUBLAS_STATUS_NOT_INITIALIZED
       3: CUBLAS_STATUS_ALLOC_FAILED

@@ -186,8 +186,10 @@ struct list gpu_plan(struct model *model, const struct list *probes)
 {
     const struct file *node = gpu_usable_node(model);
     struct list wishes = {0}, gpus = {0};
+    if (!node)
+        return gpus;
     LIST_EACH(const struct probe, probe, probes)
-        if (node && wants_gpu(probe, node))
+        if (wants_gpu(probe, node))
             list_add(&wishes, wish_of(probe));
     list_sort(&wishes, larger_first);
     LIST_EACH(struct gpu_probe, wish, &wishes) {

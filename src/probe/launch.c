@@ -149,9 +149,9 @@ struct child *launch_plan(struct probe *probe, int time_limit_ms)
      * stand-in goes through the loader, since a system may forbid executing a file in memory. */
     bool in_python = launch_runs_python(image);
     child->program = in_python ? image->program->file->path : image->platform->interpreter;
-    child->arguments = text_words(in_python ? "python -E -S -c pass"
-                                            : text_format("ld.so /proc/self/fd/%d", STAND_IN_FD),
-                                  " ");
-    child->arguments.items[0] = (void *)child->program;
+    struct list arguments =
+        text_words(in_python ? "-E -S -c pass" : text_format("/proc/self/fd/%d", STAND_IN_FD), " ");
+    list_add(&child->arguments, child->program);
+    list_add_all(&child->arguments, &arguments);
     return child;
 }

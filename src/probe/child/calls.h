@@ -36,9 +36,11 @@ typedef unsigned long long device_pointer;
     CALL(cuMemcpyHtoD_v2, device_pointer, const void *, size_t)                                    \
     CALL(cuMemcpyDtoH_v2, void *, device_pointer, size_t)
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define GEMM_PARAMETERS(number)                                                                    \
     H(cublasHandle_t), E(cublasOperation_t), E(cublasOperation_t), int, int, int, const number *,  \
         const number *, int, const number *, int, const number *, number *, int
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define CUBLAS_CALLS(CALL)                                                                         \
     CALL(cublasCreate_v2, HP(cublasHandle_t))                                                      \

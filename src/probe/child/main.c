@@ -111,7 +111,6 @@ __attribute__((constructor)) static void run_script(void)
     if (script == MAP_FAILED)
         _exit(1);
     /* Whatever a library starts must not become a probe too. */
-    extern char **environ;
     for (char **setting = environ; *setting; setting++)
         if (strncmp(*setting, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
             (*setting)[strlen("LD_PRELOAD=")] = '\0';
