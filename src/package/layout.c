@@ -72,7 +72,7 @@ void layout_files(struct overlay *overlay, const struct parcel *parcel)
 struct file *layout_entry(struct tree *tree, const struct member *member)
 {
     struct file *entry = member->path ? tree_find_entry(tree, member->path) : NULL;
-    if (!file_is(entry, member->kind))
+    if (!entry || !file_is(entry, member->kind))
         return NULL;
     return !member->payload || (entry->status.device == PARCEL_DEVICE &&
                                 entry->status.inode == member->payload->number)

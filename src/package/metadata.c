@@ -146,7 +146,7 @@ static void describe_redistributable(struct parcel *parcel)
 /* Both become part of the path of the package's record. */
 static const char *check_identity(const struct parcel *parcel)
 {
-    if (!*text_or(parcel->name, "") || !*text_or(parcel->version, ""))
+    if (!parcel->name || !parcel->version || !*parcel->name || !*parcel->version)
         return "gives no name or no version";
     if (strchr(parcel->name, '/') || strchr(parcel->version, '/'))
         return "gives a name or a version with a slash";
