@@ -7,6 +7,7 @@ from support import Tree, presets
 from support.fixing import THOROUGH, changes, fix, picture
 
 LAYOUTS = 600 if THOROUGH else 16
+TELLING_SEEDS = (51, 101)  # a link would mend a program and split the family of a directory
 ORDER = ["ok", "unknown", "warning", "broken"]
 DIRECTORIES = ["/opt/app/lib", "/opt/cudnn/lib", "/usr/local/lib", "/usr/local/cuda-12.4/lib64"]
 LIBRARIES = ["cudart", "cublas", "cublasLt", "cufft"]
@@ -87,7 +88,7 @@ def try_layout(rng, tree):
 
 def test_no_verdict_gets_worse(tmp_path):
     improved = 0
-    for seed in range(LAYOUTS):
+    for seed in sorted({*range(LAYOUTS), *TELLING_SEEDS}):
         root = tmp_path / f"seed-{seed}"
         improved += try_layout(random.Random(seed), Tree(root))
         shutil.rmtree(root)

@@ -47,7 +47,8 @@ static struct file *application_around(const struct model *model, struct file *d
 struct list wide_targets(const struct planner *planner, const struct model *model,
                          const struct list *changes)
 {
-    struct list targets = {0};
+    /* The system comes first, so that each consumer of a plain scan is there as that shows it. */
+    struct list targets = text_words("/", "");
     list_add_all(&targets, &planner->simulator.options.targets);
     LIST_EACH(const struct image, image, &model->images)
         if (image->consumer->environment)
@@ -58,7 +59,6 @@ struct list wide_targets(const struct planner *planner, const struct model *mode
         if (application)
             add_if_readable(&targets, application);
     }
-    list_add_text_once(&targets, "/");
     return targets;
 }
 
