@@ -41,7 +41,8 @@ SETUP := $(filter setup,$(MAKECMDGOALS))
 all: $(BUILD)/cudaudit
 
 setup:
-	tools/setup.sh build $(if $(filter test%,$(MAKECMDGOALS)),test) $(if $(filter lint,$(MAKECMDGOALS)),lint)
+	tools/setup.sh build $(if $(filter test% fuzz accuracy,$(MAKECMDGOALS)),test) \
+		$(filter lint fuzz bench,$(MAKECMDGOALS))
 
 # Findings are the audit's result, not a failure of make.
 scan: $(BUILD)/cudaudit

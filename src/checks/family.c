@@ -22,15 +22,17 @@ static bool is_member(const struct set *set, const struct object *object)
     return object && (object == set->front || list_has(&set->parts, object));
 }
 
-/* A header may have been left behind by another release, so it never splits a directory. */
+/* A header may have been left behind by another release, and a package's name may misstate its
+ * CUDA, so neither splits a directory. */
 static bool releases_differ(const struct object *left, const struct object *right)
 {
     const struct library_file *one = left->library, *other = right->library;
-    if (one->file->parent == other->file->parent &&
-        (text_equal(one->version_source, "header") || text_equal(other->version_source, "header")))
-        return false;
-    return !version_agrees(one->version, other->version) ||
-           !version_agrees(version_cut(one->cuda, 1), version_cut(other->cuda, 1));
+    if (one->file->parent != other->file->parent)
+        return !version_agrees(one->version, other->version) ||
+               !version_agrees(version_cut(one->cuda, 1), version_cut(other->cuda, 1));
+    return !text_equal(one->version_source, "header") &&
+           !text_equal(other->version_source, "header") &&
+           !version_agrees(one->version, other->version);
 }
 
 static bool lies_with_a_stranger(const struct set *set, const struct object *part)

@@ -163,7 +163,7 @@ static void find_unlisted(struct model *model, const struct library_directory *d
     LIST_EACH(struct file, entry, &directory->entries) {
         const struct library_file *library =
             origin ? library_file_of(model->inventory, entry) : NULL;
-        if (library_file_is_usable(library, &platform->machine) &&
+        if (library && library_file_is_usable(library, &platform->machine) &&
             text_equal(entry->name, library->elf->soname) &&
             !loader_cached_path(model->system, platform, entry->name))
             note_stale(model, finding, entry->path,

@@ -13,7 +13,8 @@ enum { FOR_LIBC6 = 0x3, FOR_X86_64 = 0x300, FOR_PPC64 = 0x500, FOR_AARCH64 = 0xa
 
 static bool starts_with(struct bytes content, const char *magic)
 {
-    return content.size >= strlen(magic) && memcmp(content.start, magic, strlen(magic)) == 0;
+    return content.start && content.size >= strlen(magic) &&
+           memcmp(content.start, magic, strlen(magic)) == 0;
 }
 
 static const char *read_entries(struct bytes table, uint64_t count, size_t entry_size,

@@ -157,27 +157,6 @@ static void forgive_system_symbols(const struct review *review, const struct ima
     }
 }
 
-/* The engine lets a package's name speak for the parts that are silent; here it is on trial. */
-static void doubt_name(struct review *review, const struct parcel *parcel)
-{
-    unsigned named = cuda_major_in_name(parcel_label(parcel));
-    struct list agreeing = {0};
-    bool is_contradicted = false;
-    LIST_EACH(struct file, file, &parcel->binaries) {
-        struct library_file *part = library_file_of(review->model->inventory, file);
-        if (!part || !part->library->family || !part->cuda.count || !named)
-            continue;
-        if (part->cuda.part[0] != named)
-            is_contradicted = true;
-        else if (!part->library->cuda.count ||
-                 knowledge_front(review->knowledge, part->library) == part->library)
-            list_add(&agreeing, part);
-    }
-    LIST_EACH(struct library_file, part, &agreeing)
-        if (is_contradicted)
-            part->cuda = (struct version){0};
-}
-
 static void note_unplaced(struct review *review, const struct parcel *parcel)
 {
     LIST_EACH(const struct member, member, &parcel->members)
@@ -198,7 +177,6 @@ void review_judge(struct review *review)
     LIST_EACH(const struct parcel, parcel, &review->parcels) {
         struct list added = add_unused_libraries(review, parcel);
         list_add_all(&bare, &added);
-        doubt_name(review, parcel);
     }
     LIST_EACH(const struct image, image, &review->model->images)
         forgive_system_symbols(review, image);

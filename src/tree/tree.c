@@ -106,7 +106,7 @@ static struct file *resolve(struct file *at, const char *path, bool follow_last,
         at = upwards ? at->parent : child_of(at, name, length);
         if (at && walk->visited)
             list_add(walk->visited, at);
-        if (file_is(at, FILE_LINK) && (*path || follow_last))
+        if (at && at->status.kind == FILE_LINK && (*path || follow_last))
             at = walk->links_left-- > 0 ? resolve(at->parent, at->target, true, walk) : fail(ELOOP);
     }
     return at;
