@@ -24,7 +24,7 @@ enum operation_kind {
 
 enum operation_flag {
     FLAG_GLOBAL = 'g',
-    FLAG_APART = 'a', /* in a process of its own, since it is expected to abort */
+    FLAG_APART = 'a', /* first in a process of its own, since it may abort */
     FLAG_RETURNS = 'r',
     FLAG_STORES = 's',
     FLAG_PROPERTY = 'p',

@@ -87,7 +87,8 @@ static bool needs_caller(const struct request *request)
 static bool lacks_driver(const struct image *image)
 {
     LIST_EACH(const struct request, request, &image->requests)
-        if (request->lacks_driver && request->name && text_ends(request->name, ".so"))
+        if (request->lacks_driver && request->load && !request->load->object &&
+            text_ends(request->name, ".so"))
             return true;
     return false;
 }

@@ -94,6 +94,8 @@ static void perform_apart(const struct operation *operation)
         say(SAYS_SKIPPED, operation, "no process");
     else if (status != 0)
         say(SAYS_FAILED, operation, "%s() aborted", operation->name);
+    else
+        perform(operation); /* later operations need what it loads */
 }
 
 static const char *next_field(const char **cursor)
