@@ -64,6 +64,16 @@ void affect_gpu_users(const struct model *model, struct finding *finding)
             list_add(&finding->affected, image->consumer);
 }
 
+/* An add-on is never reached if its host cannot be imported, and shares the host's verdict. */
+static bool host_fails(const struct image *image)
+{
+    LIST_EACH(const struct request, request, &image->requests)
+        if (request->borrowed && request->failed && !request->undone &&
+            request->need == NEED_REQUIRED && request->stage != STAGE_USE)
+            return true;
+    return false;
+}
+
 static void examine(struct model *model, struct image *image)
 {
     static void (*const checks[])(struct examination *) = {
@@ -74,7 +84,7 @@ static void examine(struct model *model, struct image *image)
     };
     progress_show("checking", image->consumer->location);
     struct examination exam = examination_of(model, image);
-    for (size_t i = 0; i < COUNT_OF(checks); i++)
+    for (size_t i = 0; i < COUNT_OF(checks) && !host_fails(image); i++)
         checks[i](&exam);
     elf_release_mappings();
 }

@@ -180,6 +180,9 @@ static void report_refused(struct examination *exam, struct load *load)
             ? remedy_restore(exam->model->inventory, load->file)
             : text_format("upgrade the package, or clear the flag: patchelf --clear-execstack %s",
                           text_shell_word(load->file->path));
+    const char *drop = is_damaged ? remedy_drop_entry(exam->image, load) : NULL;
+    if (drop)
+        finding->remedy = text_format("%s; or %s", finding->remedy, drop);
 }
 
 /* A plain "pip install tensorflow" on a machine with no GPU is meant to run on the CPU. */

@@ -256,6 +256,10 @@ const char *remedy_wrong_copy(const struct examination *exam, const struct load 
     if (overwritten)
         return remedy_reinstall(inventory, overwritten);
     const struct package *owner = package_owning(inventory, load->file);
+    /* A wheel that a framework prefers to the copy that came with it. */
+    if (intended && load->via == VIA_PRELOAD && owner && owner->manager == MANAGER_PIP)
+        return text_format("%s %s", remedy_pip(exam->consumer->environment, "uninstall"),
+                           text_shell_word(owner->name));
     bool is_own = path_within(load->file->path, exam->consumer->location);
     struct list soname = {0};
     list_add(&soname, otherwise.name);
