@@ -70,6 +70,11 @@ def check_cudnn(parts=None):
     return major, minor
 
 
+def check_xla_rule(loaded, built):
+    """XLA, in TensorFlow and in JAX, applies this rule to cuDNN only once it has a device."""
+    require(loaded[0] == built[0] and loaded >= built, f"loaded cuDNN {loaded}, built for {built}")
+
+
 def check_driver():
     try:
         driver = ctypes.CDLL("libcuda.so.1")
@@ -106,9 +111,7 @@ def tensorflow():
     status = (ctypes.c_size_t * 8)()
     library["_ZN3tsl8internal9DsoLoader22TryDlopenCUDALibrariesEv"](status)
     require(status[0] in (0, 1), "Cannot dlopen some GPU libraries")
-    # TensorFlow applies this rule only once it has a device.
-    loaded, built = check_cudnn(), tensorflow_cudnn(home)
-    require(loaded[0] == built[0] and loaded >= built, f"loaded cuDNN {loaded}, built for {built}")
+    check_xla_rule(check_cudnn(), tensorflow_cudnn(home))
 
 
 def jax():
@@ -120,7 +123,8 @@ def jax():
     plugin._check_cuda_versions(raise_on_first_error=True)
     plugin.cuda_versions.cusolver_get_version()
     ctypes.CDLL(plugin._get_library_path())
-    check_cudnn()
+    built = plugin.cuda_versions.cudnn_build_version()
+    check_xla_rule(check_cudnn(), (built // 10000, built // 100 % 100))
 
 
 def onnxruntime():

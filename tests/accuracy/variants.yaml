@@ -83,6 +83,43 @@ pip-torch: # CUDA 13, cuDNN 9.19
       steps: [*stub, *stub-link, env: [CUDA_HOME=/usr/local/cuda], *cuda-on-path]
     path-of-junk:
       steps: [path: ["", /usr/local/gone/lib64, lib, /etc/passwd, ""]]
+    older-cudnn-on-path-with-versioned-links:
+      culprit: [/usr/local/cudnn]
+      steps:
+        - *cudnn92
+        - *cudnn-on-path
+        - link: [$SITE/nvidia/cudnn/lib/libcudnn_graph.so.9.19.0, libcudnn_graph.so.9]
+        - link: [$SITE/nvidia/cudnn/lib/libcudnn_ops.so.9.19.0, libcudnn_ops.so.9]
+        - link: [$SITE/nvidia/cudnn/lib/libcudnn_cnn.so.9.19.0, libcudnn_cnn.so.9]
+        - link: [$SITE/nvidia/cudnn/lib/libcudnn_adv.so.9.19.0, libcudnn_adv.so.9]
+        - link: [$SITE/nvidia/cudnn/lib/libcudnn_heuristic.so.9.19.0, libcudnn_heuristic.so.9]
+        - link:
+            - $SITE/nvidia/cudnn/lib/libcudnn_engines_precompiled.so.9.19.0
+            - libcudnn_engines_precompiled.so.9
+        - link:
+            - $SITE/nvidia/cudnn/lib/libcudnn_engines_runtime_compiled.so.9.19.0
+            - libcudnn_engines_runtime_compiled.so.9
+    older-cudnn-on-path-check-skipped:
+      culprit: [/usr/local/cudnn]
+      steps: [*cudnn910, *cudnn-on-path, env: [PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK=1]]
+    wheels-on-pythonpath:
+      culprit: [/usr/local/python]
+      steps:
+        - put: [/usr/local/python, "pip-torch:SITE/nvidia*"]
+        - remove: [$SITE/nvidia*]
+        - env: [PYTHONPATH=/usr/local/python]
+    empty-cudnn-part-on-path:
+      culprit: [/usr/local/cudnn]
+      steps: [write: [/usr/local/cudnn/lib/libcudnn_ops.so.9, ""], *cudnn-on-path]
+    dangling-cudnn-part-on-path:
+      culprit: [/usr/local/cudnn]
+      steps: [link: [/usr/local/cudnn/lib/libcudnn_ops.so.9, gone], *cudnn-on-path]
+    own-library-cut-short:
+      culprit: [libtorch_cuda.so]
+      steps: [cut: [$SITE/torch/lib/libtorch_cuda.so, 2000000]]
+    nvshmem-uninstalled:
+      culprit: [libnvshmem]
+      steps: [remove: [$SITE/nvidia/nvshmem, $SITE/nvidia_nvshmem_*]]
 
 conda-torch: # CUDA 12.9, cuDNN 9.10
   base: conda-torch
@@ -126,6 +163,14 @@ conda-torch: # CUDA 12.9, cuDNN 9.10
     cufft-link-dangling:
       culprit: [libcufft]
       steps: [remove: [$ENV/targets/x86_64-linux/lib/libcufft.so.11.*]]
+    cudnn-wheel-added:
+      culprit: [nvidia/cudnn/lib, nvidia-cudnn]
+      steps:
+        - put: [$SITE/nvidia, "pip-jax:SITE/nvidia/cudnn", "pip-jax:SITE/nvidia/cublas"]
+        - put: [$SITE, "pip-jax:SITE/nvidia_cudnn_*", "pip-jax:SITE/nvidia_cublas_*"]
+    older-cudnn-preloaded:
+      culprit: [/usr/local/cudnn]
+      steps: [*cudnn92, env: [LD_PRELOAD=/usr/local/cudnn/lib/libcudnn.so.9]]
 
 pip-tensorflow: # CUDA 12, built for cuDNN 9.3
   base: pip-tensorflow
@@ -154,6 +199,12 @@ pip-tensorflow: # CUDA 12, built for cuDNN 9.3
       steps: [write: [$SITE/nvidia/cuda_runtime/lib/libcudart.so.12, libcudart.so.12.9.79]]
     cudnn-from-the-system:
       steps: [remove: [$SITE/nvidia/cudnn, $SITE/nvidia_cudnn_*], *cudnn910, *cudnn-in-cache]
+    cupti-uninstalled:
+      culprit: [libcupti]
+      steps: [remove: [$SITE/nvidia/cuda_cupti, $SITE/nvidia_cuda_cupti_*]]
+    older-cublaslt-on-path:
+      culprit: [cublasLt, /usr/local/cuda]
+      steps: [put: [/usr/local/cuda/lib64, "parts/cuda-12.1:lib/libcublasLt*"], *cuda-on-path]
 
 pip-tensorflow-2.21: # its run path leaves out cuSOLVER
   base: pip-tensorflow-2.21
@@ -234,6 +285,15 @@ pip-jax: # CUDA 12.9, cuDNN 9.29
     stub-driver-in-cache:
       culprit: [stubs]
       steps: [*stub, *stub-link, ldconfig: [/usr/local/cuda/lib64/stubs]]
+    older-cudnn-from-the-system:
+      culprit: [/usr/local/cudnn]
+      steps: [remove: [$SITE/nvidia/cudnn, $SITE/nvidia_cudnn_*], *cudnn92, *cudnn-in-cache]
+    cudnn-from-the-system:
+      culprit: [/usr/local/cudnn]
+      steps: [remove: [$SITE/nvidia/cudnn, $SITE/nvidia_cudnn_*], *cudnn910, *cudnn-in-cache]
+    cusolver-uninstalled:
+      culprit: [libcusolver]
+      steps: [remove: [$SITE/nvidia/cusolver, $SITE/nvidia_cusolver_*]]
 
 pip-onnxruntime: # CUDA 12, cuDNN 9
   base: pip-onnxruntime
