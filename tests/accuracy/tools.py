@@ -122,7 +122,9 @@ class PythonPeer(Peer):
             subprocess.run(command, env=cache | dict(os.environ), check=True)
             os.rename(f"{home}.new", home)
         arguments = [argument.replace("$PEER", str(home)) for argument in arguments]
-        return variant.run("env", f"PYTHONPATH={home}", variant.python, *arguments)
+        own = variant.run("printenv", "PYTHONPATH")["stdout"].splitlines()
+        path = ":".join([*own, str(home)])
+        return variant.run("env", f"PYTHONPATH={path}", variant.python, *arguments)
 
 
 class TorchCollectEnv(Peer):
