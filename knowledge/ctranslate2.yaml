@@ -19,9 +19,10 @@ frameworks:
       # Its specs import torch where there is one, which brings its cuBLAS along.
       - {preload: [cublasLt, cublas], places: ["{torch_wheels}/{wheel_dir}/lib", torch/lib]}
       - library: cublas
-        by: ["ctranslate2.libs/libctranslate2*.so*", "{prefix}/lib/libctranslate2.so.*"]
+        by: &core ["ctranslate2.libs/libctranslate2*.so*", "{prefix}/lib/libctranslate2.so.*", "ctranslate2/*.so"]
         if_mentions: libcublas.so
         stage: use
+      - {versions: ">=3,<=4.6.2", library: cudnn, by: *core, if_mentions: libcudnn.so, stage: use}
     releases:
       - {versions: ">=4.6.3,<=4.8", builds: {cuda: 12}}
       - {versions: ">=4.5,<=4.6.2", builds: {cuda: 12, cudnn: 9, install: "pip install 'ctranslate2=={release}'"}}

@@ -17,7 +17,8 @@ issues:
     source: users' reports on MATLAB Answers, from R2021a on RTX 3070, 3080 and A5000
     consumer: matlab
     gpu: "8.6"
-    libraries: {cudnn: ">=8,<8.2"}
+    versions: ">=2021"
+    libraries: {cudnn: "<8.2"}
     unless_set: {NVIDIA_TF32_OVERRIDE: "0"}
     severity: warning
     message: >-

@@ -138,6 +138,16 @@ lists:
             nvidia-nvjpeg*, nvidia-nvshmem*, nvidia-nvtx*, nvidia-nvvm*, nvidia-nvfatbin*, nvidia-cudss*,
             cutensor*, numpy, scipy, pandas, pillow, matplotlib, scikit-learn, scikit-image, h5py, grpcio,
             statsmodels, sympy, cuda-bindings, cuda-core, pip, setuptools]
+  # The rest of what NVIDIA ships beside the known libraries. They link CUDA, but are no users of it.
+  - name: companion-libraries
+    source: the toolkit of CUDA 13.0 and NVIDIA's wheels
+    items: [libcufftw.so*, libcusolverMg.so*, libcufile_rdma.so*, libcuinj*, libaccinj*, libcutensorMg.so*,
+            libcudss_*, libnpp*, libnvblas.so*, libnvperf*, libnvidia-*, libnvcuvid.so*, libnvoptix.so*,
+            libnvinfer_*, libnvparsers.so*, libnvcaffe_parser.so*, libcudadebugger.so*, libcheckpoint.so,
+            libpcsamplingutil.so, nvshmem_*]
+  # Searched only when a required library is nowhere else.
+  - {name: unpacking-places, source: common practice, items: [/opt, /usr/local, /usr/lib/*-linux-gnu, /usr/lib64, "~"]}
+  - {name: never-searched, source: common practice, items: [".*", include, share, src, pkgs, node_modules, "python[23]*"]}
 
 # Packages that install into one directory, so that only one of them may be present.
 rivals:

@@ -6,7 +6,8 @@ frameworks:
       cudnn_version.cc; measured on the 2.14, 2.20 and 2.21 packages
     # 1.15 to 2.1 keep their files in tensorflow_core.
     detect: [tensorflow_core/python/platform/build_info.py, tensorflow/python/platform/build_info.py,
-             tensorflow_core/libtensorflow_framework.so*, tensorflow/libtensorflow_framework.so*]
+             tensorflow_core/libtensorflow_framework.so*, tensorflow/libtensorflow_framework.so*,
+             tensorflow-*.dist-info, tensorflow_gpu-*.dist-info]
     distributions: [tensorflow, tensorflow-gpu, tensorflow-cpu, tensorflow-rocm, tf-nightly*, intel-tensorflow]
     lends: ["libtensorflow*.so*", "_pywrap_tensorflow*.so"]
     runs_without_cuda: true

@@ -50,6 +50,7 @@ frameworks:
         stop_at_miss: true
       - {versions: ">=2.14", if_loaded: *cudart, preload: *all, places: *places}
       - open: [torch/_C.*so, torch/lib/libtorch_python.so, torch/lib/libtorch_cuda.so, torch/lib/libtorch.so]
+      - {open: "torch/lib/libc10*.so", all: true} # its add-ons count on these
       # Loaded on first use: the first kernel compiled at run time, the first call of torch.linalg.
       - {open: torch/lib/libcaffe2_nvrtc.so, stage: use}
       - {open: torch/lib/libtorch_cuda_linalg.so, stage: use}

@@ -239,12 +239,25 @@ static void check_stub_directories(struct model *model, const struct image *imag
     }
 }
 
+/* The driver is part of every scan, whatever else its directory holds. */
+static bool is_audited(const struct survey *survey, const struct file *entry)
+{
+    const struct library_file *driver = survey->model->host->driver_library;
+    return survey->directory->audited ||
+           (driver && driver->file->parent == entry->parent &&
+            knowledge_library_of_file(survey->inventory->knowledge, entry->name)->driver);
+}
+
 void check_links(struct model *model)
 {
+    if (model->host->driver_library)
+        inventory_add_directory(model->inventory, model->host->driver_library->file->parent->path,
+                                false);
     LIST_EACH(const struct library_directory, directory, &model->inventory->directories) {
         struct survey survey = {model, model->inventory, directory, {0}};
-        for (size_t i = 0; directory->audited && i < directory->entries.count; i++)
-            judge_entry(&survey, directory->entries.items[i]);
+        LIST_EACH(struct file, entry, &directory->entries)
+            if (is_audited(&survey, entry))
+                judge_entry(&survey, entry);
         elf_release_mappings();
     }
     check_cache(model);

@@ -125,7 +125,13 @@ void check_cuda_majors(struct examination *exam)
             const struct object *front =
                 image_find(exam->image, knowledge_front(exam->knowledge, object->library->library));
             bool by_front = front && front->load && intended_copy(exam, front->load);
-            finding->remedy = remedy_wrong_copy(exam, (by_front ? front : object)->load, NULL);
+            finding->remedy =
+                knowledge_cuda_of_soname(exam->knowledge, object->elf->soname).count &&
+                        object->load->via != VIA_LD_PRELOAD
+                    ? text_format("use a build of %s for CUDA %u: it asks for %s by name",
+                                  object_name(object->load->requester), own.part[0],
+                                  object->elf->soname)
+                    : remedy_wrong_copy(exam, (by_front ? front : object)->load, NULL);
         }
         finding_add_load(finding, exam->image, object->load);
         const char *lacking = lacking_of_its_own_cuda(exam, object);

@@ -8,6 +8,7 @@
 #include "loader/search.h"
 
 #include <errno.h>
+#include <string.h>
 
 static struct list searched_directories(const struct examination *exam, const struct load *load)
 {
@@ -156,9 +157,13 @@ static void word_missing(struct examination *exam, struct finding *finding)
     finding_add_detail(finding, (struct detail){present->elf->soname, present->version_text,
                                                 present->file->path,
                                                 "another major, which cannot stand in"});
-    if (exam->consumer->kind < CONSUMER_DIRECTORY)
-        finding->remedy =
-            text_format("%s; or %s", finding->remedy, remedy_other_build(exam, present));
+    if (exam->consumer->kind >= CONSUMER_DIRECTORY)
+        return;
+    /* One wheel holds one major, so installing the other would take this one from its users. */
+    const char *other = remedy_other_build(exam, present);
+    bool would_replace = present->package && present->package->manager == MANAGER_PIP &&
+                         strstr(finding->remedy, text_format("%s>", present->package->name));
+    finding->remedy = would_replace ? other : text_format("%s; or %s", finding->remedy, other);
 }
 
 static void report_refused(struct examination *exam, struct load *load)
@@ -270,6 +275,9 @@ static void judge_not_found(struct examination *exam, struct load *load, struct 
     /* Whoever uses such a set will say where its neighbours are. */
     if (load->request->need == NEED_QUIET || (is_discovered_set && found_somewhere))
         return;
+    if (!found_somewhere && severity == SEVERITY_ERROR && !is_discovered_set &&
+        knowledge_library_of_file(exam->knowledge, load->name))
+        inventory_search_widely(exam->model->inventory);
     if (!report_misplaced(exam, load, severity))
         list_add_once(missing, finding_for(exam, "library-missing", severity, load));
 }

@@ -201,8 +201,12 @@ static void check_completeness(struct shelf *shelf, struct package *package)
                                   text_format("%s is not as it was installed", label_of(package)));
         finding_add_detail(finding, (struct detail){.path = record->path, .why = fault});
     }
-    if (finding)
-        finding->remedy = remedy_reinstall(shelf->inventory, package);
+    if (!finding)
+        return;
+    finding->remedy = remedy_reinstall(shelf->inventory, package);
+    LIST_EACH(const struct image, image, &shelf->model->images)
+        if (image->consumer->package == package)
+            list_add(&finding->affected, image->consumer);
 }
 
 static void check_shelf(struct shelf *shelf)

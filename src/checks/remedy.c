@@ -317,9 +317,10 @@ const char *remedy_other_build(const struct examination *exam, const struct libr
     const char *label =
         present->version_text ? library_label(exam->knowledge, present) : present->elf->soname;
     if (older.build)
-        return text_format("downgrade to the %s %s built for CUDA %s and %s", name,
-                           version_text(release_newest(older.release)),
-                           version_text(older.build->cuda), label);
+        return text_format(
+            "%s the %s %s built for CUDA %s and %s",
+            range_admits(older.release->versions, consumer->number) ? "use" : "downgrade to", name,
+            version_text(release_newest(older.release)), version_text(older.build->cuda), label);
     if (newer.build)
         return text_format("upgrade to %s %s or later, which works with %s", name,
                            version_text(release_oldest(newer.release)), label);

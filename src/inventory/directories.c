@@ -141,3 +141,42 @@ void inventory_survey(struct inventory *inventory, bool audited)
     LIST_EACH(const char, path, &paths)
         inventory_add_directory(inventory, path, audited);
 }
+
+/* Environments keep their libraries to themselves. */
+static bool is_private(const struct list *entries)
+{
+    LIST_EACH(const struct directory_entry, entry, entries)
+        if (text_equal(entry->name, "pyvenv.cfg") || text_equal(entry->name, "conda-meta") ||
+            text_ends(entry->name, ".dist-info"))
+            return true;
+    return false;
+}
+
+/* Breadth first, so that the budget is spent on the likelier places. */
+void inventory_search_widely(struct inventory *inventory)
+{
+    enum { MOST_DIRECTORIES = 3000 };
+    if (inventory->searched_widely)
+        return;
+    inventory->searched_widely = true;
+    struct list queue = {0}, starts = inventory_places(inventory, "unpacking-places");
+    const struct list *skipped = knowledge_list(inventory->knowledge, "never-searched");
+    LIST_EACH(const char, path, &starts)
+        if (tree_find_directory(inventory->tree, path))
+            list_add_once(&queue, tree_find(inventory->tree, path));
+    LIST_EACH(struct file, directory, &queue) {
+        const struct list *entries = file_list(directory, NULL);
+        if (is_private(entries))
+            continue;
+        LIST_EACH(const struct directory_entry, entry, entries) {
+            if (knowledge_library_of_file(inventory->knowledge, entry->name))
+                inventory_add_directory(inventory, directory->path, false);
+            if (entry->kind == FILE_REGULAR || queue.count >= MOST_DIRECTORIES ||
+                text_matches_any(entry->name, skipped))
+                continue;
+            struct file *child = file_find_entry(directory, entry->name);
+            if (file_is(child, FILE_DIRECTORY))
+                list_add(&queue, child);
+        }
+    }
+}

@@ -29,7 +29,7 @@ struct inventory {
     struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
     struct map records_by_path;
     struct list system_records, system_packages;
-    bool surveyed, system_packages_read;
+    bool surveyed, searched_widely, system_packages_read;
 };
 
 /* `every_home` adds the homes of all users in /etc/passwd to the caller's own. */

@@ -168,6 +168,7 @@ static void identify(struct inventory *inventory, struct library_file *file)
     const struct content *content = content_of(file);
     file->is_stub = content->is_stub || directory_holds_stubs(file->file->parent);
     file->content_version = content->version;
+    file->content_cuda = content->cuda;
     file->name_version = version_in_name(file);
     if (!elf_is_sound(file->elf))
         return;

@@ -15,6 +15,7 @@ struct library_file {
     const char *version_source;     /* symbol, getter, string, filename, package, header or live */
     const char *version_text;       /* NULL if unknown */
     struct version content_version; /* from the bytes alone */
+    struct version content_cuda;    /* likewise */
     struct version name_version;    /* from the file's name alone */
     struct version cuda;            /* that it was built for; only the major is dependable */
     bool is_stub;
@@ -49,6 +50,8 @@ struct installed_toolkit *inventory_add_toolkit(struct inventory *inventory, con
                                                 bool audited);
 /* Adds the toolkits and the library directories of the whole system, once. */
 void inventory_survey(struct inventory *inventory, bool audited);
+/* Also looks where people unpack things, as far as a budget allows, once. For a missing library. */
+void inventory_search_widely(struct inventory *inventory);
 bool directory_holds_stubs(const struct file *directory);
 /* The directory of a forward-compatibility driver. */
 bool directory_is_compat(const struct file *directory);

@@ -270,6 +270,11 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
     struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
     const struct list *companions = knowledge_list(inventory->knowledge, "companion-libraries");
     bool has_program = false;
+    LIST_EACH(struct file, file, &search->files)
+        if (elf_of(file)->damage && elf_of(file)->has_header &&
+            !knowledge_library_of_file(inventory->knowledge, file->name))
+            inventory_note(inventory, file->path, "%s, so whether it uses CUDA is not known",
+                           elf_of(file)->damage);
     LIST_EACH(const char, path, &entries) {
         /* A toolkit's own tools and samples expect launchers that set their paths. */
         if (in_toolkit(inventory, path) || text_matches_any(path_name(path), companions))

@@ -149,6 +149,17 @@ static const struct elf *machine_of(struct inventory *inventory, const struct co
     return NULL;
 }
 
+static bool asks_for_cuda(const struct image *image)
+{
+    const struct knowledge *knowledge = image->system->inventory->knowledge;
+    LIST_EACH(const struct request, request, &image->requests)
+        LIST_EACH(const struct load, load, &request->loads)
+            if (request->failed || (request->via != VIA_PRELOAD &&
+                                    knowledge_library_of_file(knowledge, path_name(load->name))))
+                return true;
+    return false;
+}
+
 struct image *process_build(struct loader_system *system, struct consumer *consumer, bool traced)
 {
     struct inventory *inventory = system->inventory;
@@ -162,6 +173,9 @@ struct image *process_build(struct loader_system *system, struct consumer *consu
                    &consumer->host->framework->steps);
     if (consumer->framework)
         play_steps(&player, &consumer->framework->steps);
+    if (consumer->framework && consumer->framework->expects_gpu && !consumer->unknown &&
+        !asks_for_cuda(player.image))
+        consumer->unknown = "none of its files that use CUDA was found";
     int budget = MOST_SELF_LOADED;
     LIST_EACH(const char, path, &consumer->entry_files)
         open_entry_file(&player, path, VIA_NONE, &budget);

@@ -50,9 +50,28 @@ static void open_name(struct image *image, struct request wish)
     open_first_of(image, wish, &names, wish.name);
 }
 
+/* A file that the consumer's own record lists, and that is gone, is opened all the same. */
+static struct list files_to_open(struct player *player, const struct step *step)
+{
+    struct inventory *inventory = player->inventory;
+    struct package *package = player->consumer->package;
+    struct list paths = consumer_files(inventory, player->consumer, &step->open), lost = {0};
+    LIST_EACH(const char, form, &step->open) {
+        const char *pattern = package ? pairs_expand(&player->consumer->facts, form) : NULL;
+        if (!pattern || paths.count)
+            break;
+        LIST_EACH(const struct recorded_file, record, package_files(inventory, package))
+            if (!lost.count &&
+                text_matches(text_or(path_below(record->path, package->base->path), ""), pattern) &&
+                !text_equal(distribution_installer(inventory, package), "conda"))
+                list_add(&lost, record->path);
+    }
+    return paths.count ? paths : lost;
+}
+
 static void play_open(struct player *player, const struct step *step)
 {
-    struct list paths = consumer_files(player->inventory, player->consumer, &step->open);
+    struct list paths = files_to_open(player, step);
     if (!paths.count && step->absent && !player->borrowed)
         list_add(&player->image->absent_steps, step);
     paths.count = step->all ? paths.count : MIN_OF(paths.count, (size_t)1);

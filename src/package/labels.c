@@ -66,7 +66,7 @@ static struct version cuda_of_binary(struct review *review, struct file *file)
     struct version cuda = knowledge_cuda_of_soname(review->knowledge, elf_of(file)->soname);
     if (!cuda.count)
         cuda = cuda_of_files(review->model->inventory, &paths);
-    return cuda.count || !library || !library->library->cuda.count ? cuda : library->cuda;
+    return cuda.count || !library ? cuda : library->content_cuda;
 }
 
 /* Some packages hold a build for each CUDA, so one binary that agrees is enough. */

@@ -57,7 +57,11 @@ static void adopt_version(struct model *model, const struct probe *probe,
             knowledge_front(model->inventory->knowledge, part->library) == library->library)
             return;
     }
-    if (version_agrees(live, library->version) && live.count <= library->version.count)
+    struct version own = operation->subject->library->content_version;
+    bool speaks_for_itself = reporter != operation->subject && own.count &&
+                             library->version.count && version_agrees(live, own);
+    if (speaks_for_itself ||
+        (version_agrees(live, library->version) && live.count <= library->version.count))
         return;
     if (!version_agrees(live, library->version))
         inventory_note(model->inventory, library->file->path,
