@@ -159,7 +159,7 @@ static void report_failure(struct model *model, const struct probe *probe,
                        : load                     ? text_format("loading %s", path_name(load->name))
                                                   : "starting it";
     if (may_need_python(probe, operation)) {
-        inventory_note(model->inventory, load->file->path,
+        inventory_note(model->inventory, file ? file->path : consumer->location,
                        "does not load outside a running Python, so the rest was not loaded live");
         return;
     }
