@@ -41,7 +41,7 @@ SETUP := $(filter setup,$(MAKECMDGOALS))
 all: $(BUILD)/cudaudit
 
 setup:
-	tools/setup.sh build $(if $(filter test% fuzz accuracy,$(MAKECMDGOALS)),test) \
+	@tools/setup.sh build $(if $(filter test% fuzz accuracy,$(MAKECMDGOALS)),test) \
 		$(filter lint fuzz bench,$(MAKECMDGOALS))
 
 # Findings are the audit's result, not a failure of make.

@@ -1,6 +1,9 @@
 C_FILES := $(shell find src tests -name '*.[ch]')
 SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests $(wildcard packaging bench))
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+# At its default of 225,000 states a function, the analyzer takes a third of CI's ten minutes.
+ANALYZER_STATES ?= 30000
+ANALYZER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES)
 RUFF := $(BUILD)/lint-tools/bin/ruff
 
 .PHONY: lint format
@@ -17,7 +20,8 @@ format: $(RUFF)
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy | $(SETUP)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) 2>$@.log || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) $(ANALYZER_FLAGS) \
+		2>$@.log || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 $(RUFF): | $(SETUP)
