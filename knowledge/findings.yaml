@@ -176,7 +176,7 @@ findings:
     summary: An add-on was built for another release or CUDA of its framework.
     explanation: >-
       Packages such as torchvision, flash-attn and bitsandbytes hold compiled code that is tied to
-      one torch release, CUDA version or C++ ABI.
+      one torch release, CUDA version or C++ ABI. JAX's jaxlib and CUDA plugin are tied to its release.
     remedy: >-
       Install the add-on's build for the installed framework, from the same index, or rebuild it.
   - name: package-conflict

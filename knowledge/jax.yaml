@@ -17,6 +17,10 @@ frameworks:
       - {gives: cuda, file: "jaxlib-*.dist-info/METADATA", pattern: "^Version: .*\\+cuda([0-9]+)"}
       - {gives: other_gpu, file: ["jax_plugins/xla_rocm*", "libtpu"], value: "yes"}
       - {gives: version, file: jax/version.py, pattern: "^_+(release_)?version[^=]*= *['\"]([0-9][^'\"]*)"}
+      - {gives: jax, file: jax/version.py, pattern: &numbers "^_+version[^=]*= *['\"]([0-9.]*[0-9])"}
+      - {gives: least_jaxlib, file: jax/version.py, pattern: "^_minimum_jaxlib_version *= *['\"]([0-9.]*[0-9])"}
+      - {gives: jaxlib, file: jaxlib/version.py, pattern: *numbers}
+      - {gives: plugin, file: "jax_cuda{cuda_major}_plugin/version.py", pattern: *numbers}
       - gives: cudnn
         file: "jax_cuda{cuda_major}_plugin-*.dist-info/METADATA"
         pattern: "^Requires-Dist: nvidia-cudnn-cu[0-9]+[^;]*>= *([0-9.]+)"
@@ -38,6 +42,10 @@ frameworks:
       - {library: cudart, accepts: ">=12.1", versions: ">=0.4.26", cuda: "12", bypass: *skip}
       - {library: cublas, accepts: ">=12.1", versions: ">=0.4.26", cuda: "12", bypass: *skip}
       - {library: cusparse, accepts: ">=12.1", versions: ">=0.4.26", cuda: "12", bypass: *skip}
+    pieces:
+      - {title: jaxlib, fact: jaxlib, accepts: ">={least_jaxlib},<={jax}", versions: ">=0.4"}
+      # jaxlib then leaves out the plugin's kernels, such as those for linear algebra.
+      - {title: the CUDA plugin, fact: plugin, accepts: "{jaxlib}", need: fragile}
     releases:
       - {versions: "0.12", unverified: true, builds: [{cuda: 12, cudnn: 9}, {cuda: 13, cudnn: 9}]}
       - versions: "0.11"

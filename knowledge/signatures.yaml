@@ -288,6 +288,14 @@ signatures:
     findings: [companion-mismatch, symbol-missing, library-missing]
     meaning: The add-on was built for another release of torch, or for another CUDA.
     remedy: install torch and its add-ons in one command, from one index
+  - name: jax-pieces
+    source: the checks of JAX and jaxlib at import
+    says: ["but it is not compatible with the installed jaxlib version",
+           "but this version of jax requires version", "is newer than and incompatible with jax version"]
+    consumer: jax
+    findings: [companion-mismatch]
+    meaning: JAX, jaxlib and the CUDA plugin are not of one release.
+    remedy: install them in one command, with the extra for your CUDA, as in 'jax[cuda12]'
   - name: bitsandbytes-binary
     source: bitsandbytes' cextension.py
     says: ["Could not find the bitsandbytes CUDA binary", "CUDA Setup failed despite GPU being available",

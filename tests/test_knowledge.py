@@ -211,6 +211,13 @@ REFUSED = [
     ("- open: acme/_core.so", "- {open: a.so, dlopen: b.so}", 13, "exactly one"),
     ('">=9.10"', '">=9.10,<9"', 16, "range"),
     ('">=9.10"', '"~9.10"', 16, "range"),
+    (
+        "    title: Acme",
+        "    pieces: {title: core, fact: core, accepts: 2}",
+        4,
+        'no fact gives "core"',
+    ),
+    ("    title: Acme", "    pieces: {title: c, fact: cuda, accepts: '{x}'}", 4, "nothing gives"),
     ("cuda: 12.8", "cuda: twelve", 18, "version"),
     ("[8.0, 9.0]", "[80, 90]", 18, "like 8.6"),
 ]

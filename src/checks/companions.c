@@ -4,6 +4,17 @@
 #include "base/pattern.h"
 #include "base/text.h"
 
+static const char *package_directory(const struct consumer *consumer)
+{
+    return text_format("%s/%s", consumer->base, pairs_get(&consumer->facts, "package"));
+}
+
+static bool is_from_conda(const struct examination *exam)
+{
+    struct package *package = exam->consumer->package;
+    return package && text_equal(distribution_installer(exam->model->inventory, package), "conda");
+}
+
 static void check_cpu_build(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
@@ -13,12 +24,8 @@ static void check_cpu_build(struct examination *exam)
     struct finding *finding = finding_add(exam->model, consumer, "cpu-only-build", SEVERITY_WARNING,
                                           "%s is built for the CPU only, and will not use the GPU",
                                           consumer_label(consumer));
-    finding_add_path(finding,
-                     text_format("%s/%s", consumer->base, pairs_get(&consumer->facts, "package")));
-    bool by_conda =
-        consumer->package &&
-        text_equal(distribution_installer(exam->model->inventory, consumer->package), "conda");
-    finding->remedy = by_conda ? consumer->framework->conda_install : NULL;
+    finding_add_path(finding, package_directory(consumer));
+    finding->remedy = is_from_conda(exam) ? consumer->framework->conda_install : NULL;
     if (!finding->remedy)
         finding->remedy = text_or(remedy_fitting_build(exam), "install a build for CUDA");
 }
@@ -49,8 +56,7 @@ static void report(struct examination *exam, bool unverified, const char *messag
     struct finding *finding = finding_add(exam->model, consumer, "companion-mismatch",
                                           unverified ? SEVERITY_WARNING : SEVERITY_ERROR, "%s %s",
                                           consumer_label(consumer), message);
-    finding_add_path(finding,
-                     text_format("%s/%s", consumer->base, pairs_get(&consumer->facts, "package")));
+    finding_add_path(finding, package_directory(consumer));
     finding->remedy =
         consumer->host ? companion_remedy(exam) : text_format("reinstall %s", consumer->name);
     /* Its missing symbols and its CUDA's libraries follow from this. */
@@ -111,6 +117,40 @@ static void check_host_version(struct examination *exam)
                            text_or(text_after(range, "=="), range), host->version));
 }
 
+static const char *realign_remedy(const struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer;
+    struct list facts = pairs_copy(&consumer->facts);
+    pairs_set(&facts, "release", version_text(consumer->number));
+    const char *command = pairs_expand(&facts, consumer->framework->install);
+    const char *arguments = command ? text_after(command, "pip install ") : NULL;
+    if (is_from_conda(exam) && consumer->framework->conda_install)
+        return consumer->framework->conda_install;
+    return arguments ? text_format("%s %s", remedy_pip(consumer->environment, "install"), arguments)
+                     : text_format("install all of %s at one version", consumer->name);
+}
+
+/* The first piece that is out of step is the cause; the others are judged against it. */
+static void check_pieces(struct examination *exam)
+{
+    const struct consumer *consumer = exam->consumer;
+    LIST_EACH(const struct piece, piece, &consumer->framework->pieces) {
+        struct version found = version_parse(pairs_get(&consumer->facts, piece->fact));
+        const char *range = pairs_expand(&consumer->facts, piece->accepts);
+        if (!found.count || !range || !range_is_valid(range) || range_admits(range, found) ||
+            !range_admits(piece->versions, consumer->number))
+            continue;
+        bool is_fatal = piece->need == NEED_REQUIRED && !piece->record.unverified;
+        struct finding *finding = finding_add(
+            exam->model, consumer, "companion-mismatch",
+            is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING, "%s has %s %s, and accepts only %s",
+            consumer_label(consumer), piece->title, version_text(found), range);
+        finding_add_path(finding, package_directory(consumer));
+        finding->remedy = realign_remedy(exam);
+        return;
+    }
+}
+
 void check_companions(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
@@ -119,6 +159,8 @@ void check_companions(struct examination *exam)
         return;
     if (consumer->cpu_only && !(consumer->host && consumer->host->cpu_only))
         check_cpu_build(exam);
+    if (!consumer->cpu_only)
+        check_pieces(exam);
     /* Where the facts do not say which file it wants, none can be missed. */
     const char *lack = absent ? pairs_expand(&consumer->facts, absent->absent) : NULL;
     if (lack)

@@ -319,10 +319,9 @@ const char *remedy_other_build(const struct examination *exam, const struct libr
     if (older.build) {
         bool steps_back = !range_admits(older.release->versions, consumer->number) ||
                           version_compare(older.build->cuda, consumer->cuda) < 0;
-        return text_format("%s the %s %s built for CUDA %s and %s",
-                           steps_back ? "downgrade to" : "use", name,
-                           version_text(release_newest(older.release)),
-                           version_text(older.build->cuda), label);
+        return text_format(
+            "%s the %s %s built for CUDA %s and %s", steps_back ? "downgrade to" : "use", name,
+            version_text(release_newest(older.release)), version_text(older.build->cuda), label);
     }
     if (newer.build)
         return text_format("upgrade to %s %s or later, which works with %s", name,

@@ -117,6 +117,16 @@ struct rule {
     const char *bypass;
 };
 
+/* A package of the framework that is installed apart, and so can fall out of step. */
+struct piece {
+    struct record record;
+    const char *versions;
+    const char *title;
+    const char *fact;    /* that gives its version */
+    const char *accepts; /* a range, once its facts are filled in */
+    enum need need;
+};
+
 struct build {
     struct record record;
     struct version cuda, cudnn;
@@ -142,7 +152,7 @@ struct framework {
     struct list rarely_uses;
     struct list search_path;
     const char *install, *conda_install;
-    struct list facts, steps, rules, releases;
+    struct list facts, steps, rules, pieces, releases;
 };
 
 struct known_issue {

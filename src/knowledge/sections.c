@@ -129,6 +129,16 @@ static const struct field rule_fields[] = {
 };
 static const struct schema rule_schema = {sizeof(struct rule), rule_fields};
 
+static const struct field piece_fields[] = {
+    FIELD(struct piece, versions, FIELD_RANGE),
+    FIELD(struct piece, title, FIELD_TEXT, .required = true),
+    FIELD(struct piece, fact, FIELD_TEXT, .required = true),
+    FIELD(struct piece, accepts, FIELD_TEXT, .required = true),
+    FIELD(struct piece, need, FIELD_CHOICE, .choices = need_names),
+    {0},
+};
+static const struct schema piece_schema = {sizeof(struct piece), piece_fields};
+
 static const struct field build_fields[] = {
     FIELD(struct build, cuda, FIELD_VERSION, .required = true),
     FIELD(struct build, cudnn, FIELD_VERSION),
@@ -164,6 +174,7 @@ static const struct field framework_fields[] = {
     FIELD(struct framework, facts, FIELD_RECORDS, .schema = &fact_schema),
     FIELD(struct framework, steps, FIELD_RECORDS, .schema = &step_schema),
     FIELD(struct framework, rules, FIELD_RECORDS, .schema = &rule_schema),
+    FIELD(struct framework, pieces, FIELD_RECORDS, .schema = &piece_schema),
     FIELD(struct framework, releases, FIELD_RECORDS, .schema = &release_schema,
           .accumulates = true),
     {0},

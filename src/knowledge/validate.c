@@ -1,5 +1,6 @@
 #include "knowledge/sections.h"
 
+#include "base/pairs.h"
 #include "base/phrase.h"
 #include "base/text.h"
 
@@ -100,6 +101,19 @@ static void validate_rule(struct validation *validation, const struct framework 
                 "a rule takes a library and one of accepts and as_built");
 }
 
+static void validate_piece(struct validation *validation, const struct framework *framework,
+                           const struct piece *piece)
+{
+    struct list samples = {0};
+    LIST_EACH(const struct fact, fact, &framework->facts)
+        pairs_set(&samples, fact->gives, "1");
+    require(validation, piece, pairs_get(&samples, piece->fact),
+            text_format("no fact gives \"%s\"", piece->fact));
+    require(validation, piece, pairs_expand(&samples, piece->accepts),
+            "accepts names a fact that nothing gives");
+    require(validation, piece, piece->need <= NEED_FRAGILE, "a piece is required or fragile");
+}
+
 static void validate_framework(struct validation *validation, const struct framework *framework)
 {
     const struct list *frameworks = &validation->knowledge->frameworks;
@@ -113,6 +127,8 @@ static void validate_framework(struct validation *validation, const struct frame
                 "a fact needs a pattern or a value");
     LIST_EACH(const struct rule, rule, &framework->rules)
         validate_rule(validation, framework, rule);
+    LIST_EACH(const struct piece, piece, &framework->pieces)
+        validate_piece(validation, framework, piece);
     LIST_EACH(const struct release, release, &framework->releases)
         LIST_EACH(const struct build, build, &release->builds) {
             require_capabilities(validation, build, &build->cubins);

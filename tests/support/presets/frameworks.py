@@ -185,6 +185,7 @@ def jax(tree, version="0.10.2", cuda="12.9", cudnn="9.10.2.21", libraries="wheel
     _provide(tree, libraries, cuda, cudnn)
     tag = "runpath" if numbers(version) < (0, 6, 2) else "rpath"
     version_file = f'_version = "{version}"\n_release_version: str = "{version}"\n'
+    version_file += f"_minimum_jaxlib_version = '{version}'\n"
     plugin = f"cuda{release.major}"
 
     for name in ("jax", "jaxlib"):
