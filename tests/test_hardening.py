@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from support import Fixture, cudaudit, presets
-from support.program import PROGRAM
+from support.program import PROGRAM, is_sanitized
 
 HOSTILE = "a\x1b[31m\nb\r'\"$(touch pwned)`\udcff\u009b\u202e*"
 RAW_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e\udc80-\udcff]")
@@ -57,7 +57,7 @@ def test_printed_command_names_a_hostile_path_exactly(tree, tmp_path):
 
 def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-    if b"__asan_init" not in PROGRAM.read_bytes():  # ASan reserves terabytes
+    if not is_sanitized():  # ASan reserves terabytes
         resource.setrlimit(resource.RLIMIT_DATA, (256 << 20, 256 << 20))
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import LIBDIR, Fixture, cudaudit, presets
-from support.program import PROGRAM, execute
+from support.program import PROGRAM, execute, is_sanitized
 
 BROKEN = "loading/cudnn9-rival-on-path"
 FRAGILE = "loading/cudnn9-rival-new-enough-for-jax"
@@ -117,6 +117,8 @@ def test_relative_target(tree):
 
 
 def test_starts_whatever_the_library_path_holds(tree):
+    if is_sanitized():
+        pytest.skip("a sanitizer needs shared libraries")
     for name in ("libelf.so.1", "libyaml-0.so.2", "libjansson.so.4", "libz.so.1", "libc.so.6"):
         tree.file(f"/junk/{name}", "not a library\n" * 100)
     assert execute([PROGRAM, "--version"], {"LD_LIBRARY_PATH": tree.path("/junk")}).status == 0

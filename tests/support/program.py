@@ -92,6 +92,10 @@ def checked(result):
     return result
 
 
+def is_sanitized():
+    return b"__asan_init" in PROGRAM.read_bytes()
+
+
 def sanitizer_options():
     return {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
 
