@@ -8,19 +8,23 @@ cudaudit=$(realpath "$1") real=$2 parts=${3:-real scale}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# compare TITLE OURS THEIRS [HYPERFINE-OPTION...]
+# compare TITLE ROUNDS OURS THEIRS [HYPERFINE-OPTION...]
+# The two take turns, since the speed of a shared machine drifts.
 compare() {
-    hyperfine --shell=none --ignore-failure --export-json "$scratch/times.json" "${@:4}" "$2" "$3" \
-        >/dev/null 2>&1
-    jq -r --arg title "$1" '.results | map(.median * 1000) |
-        "\($title): \(.[0] | round) ms against \(.[1] | round) ms, ratio \(.[0] / .[1] * 100 | round / 100)"' \
-        "$scratch/times.json"
+    local round
+    for ((round = 0; round < $2; round++)); do
+        hyperfine --shell=none --ignore-failure --runs 1 --export-json "$scratch/times.json" \
+            "${@:5}" "$3" "$4" >/dev/null 2>&1
+        cat "$scratch/times.json"
+    done | jq -rs --arg title "$1" 'map([.results[].median * 1000]) | transpose |
+        map(sort | .[length / 2 | floor]) |
+        "\($title): \(.[0] | round) ms against \(.[1] | round) ms, ratio \(.[0] / .[1] * 100 | round / 100)"'
 }
 
 warm_and_cold() {
-    compare "$1, warm" "$2" "$3" --warmup 2 --runs 15
+    compare "$1, warm" 31 "$2" "$3" --warmup 1
     if [ -w /proc/sys/vm/drop_caches ]; then
-        compare "$1, cold" "$2" "$3" --runs 3 --prepare "sh -c 'sync; echo 3 >/proc/sys/vm/drop_caches'"
+        compare "$1, cold" 7 "$2" "$3" --prepare "sh -c 'sync; echo 3 >/proc/sys/vm/drop_caches'"
     else
         echo "$1, cold: not measured, since the page cache cannot be dropped"
     fi
