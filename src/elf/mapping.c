@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_KEPT_MAPPINGS = 1024, MOST_SHRUNKEN = 64 };
+enum { MOST_KEPT_MAPPINGS = 1024, MOST_SHRUNKEN = 64, SMALLEST_BULK = 128 * 1024 };
 
 static struct list mapped_files;
 static const struct elf *volatile shrunken[MOST_SHRUNKEN];
@@ -56,10 +56,21 @@ int elf_map(struct elf *elf)
     int error = start == MAP_FAILED ? errno : 0;
     close(fd);
     if (!error) {
+        /* Left to guess, the kernel reads up to a megabyte around each page that is touched. */
+        madvise(start, size, MADV_RANDOM);
         elf->mapped = (struct bytes){start, size};
         list_add(&mapped_files, elf);
     }
     return error;
+}
+
+struct bytes elf_in_bulk(struct bytes bytes)
+{
+    if (bytes.size < SMALLEST_BULK)
+        return bytes;
+    size_t lead = (uintptr_t)bytes.start % page_size;
+    madvise((void *)(bytes.start - lead), lead + bytes.size, MADV_NORMAL);
+    return bytes;
 }
 
 struct bytes elf_bytes(struct elf *elf, struct extent extent)

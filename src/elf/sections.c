@@ -23,7 +23,7 @@ struct bytes elf_section(struct elf *elf, const char *name)
     Elf *handle = elf->has_header ? elf_open_handle(elf) : NULL;
     struct extent extent = find_section(handle, name);
     elf_end(handle);
-    return elf_bytes(elf, extent);
+    return elf_in_bulk(elf_bytes(elf, extent));
 }
 
 struct bytes elf_constants(struct elf *elf)
@@ -35,7 +35,7 @@ struct bytes elf_constants(struct elf *elf)
     LIST_EACH(const struct segment, segment, &elf->segments)
         if (!segment->writable)
             last = segment->extent;
-    return elf_bytes(elf, last);
+    return elf_in_bulk(elf_bytes(elf, last));
 }
 
 struct bytes elf_code(struct elf *elf)

@@ -125,6 +125,15 @@ static void locate_tables(struct elf *elf, const struct dynamic_tags *tags)
     elf->relocations[1] = table_at(elf, tag[DT_JMPREL], tag[DT_PLTRELSZ]);
 }
 
+/* Only the string table states its size. The others are in proportion to it. */
+static void allow_bulk_lookups(struct elf *elf)
+{
+    uint64_t size = elf->strings.size;
+    elf_in_bulk(bytes_part(elf_bytes(elf, elf->gnu_hash), 0, size / 8));
+    elf_in_bulk(bytes_part(elf_bytes(elf, elf->symbols), 0, size / 2));
+    elf_in_bulk(elf_bytes(elf, elf->strings));
+}
+
 static bool read_name(struct elf *elf, const GElf_Dyn *entry)
 {
     const char **field = entry->d_tag == DT_SONAME    ? &elf->soname
@@ -166,6 +175,7 @@ static const char *read_dynamic(struct elf *elf, Elf *handle, const GElf_Phdr *h
     elf->is_dynamic = true;
     if (!elf->big_endian && !elf_read_versions(elf, tags.version_definitions, tags.version_needs))
         return "has corrupt version tables";
+    allow_bulk_lookups(elf);
     return NULL;
 }
 

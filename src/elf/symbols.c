@@ -1,6 +1,7 @@
 #include "elf/symbols.h"
 
 #include "base/memory.h"
+#include "elf/mapping.h"
 
 #include <elf.h>
 #include <string.h>
@@ -158,7 +159,7 @@ static size_t each_relocated_index(struct elf *elf, bool *flags, size_t flag_cou
 {
     size_t end = 0, most = elf->symbols.size / sizeof(Elf64_Sym);
     for (size_t i = 0; i < COUNT_OF(elf->relocations); i++) {
-        struct bytes table = elf_bytes(elf, elf->relocations[i]);
+        struct bytes table = elf_in_bulk(elf_bytes(elf, elf->relocations[i]));
         for (size_t at = 0; at < table.size; at += sizeof(Elf64_Rela)) {
             size_t index = ELF64_R_SYM(bytes_u64(table, at + offsetof(Elf64_Rela, r_info)));
             if (index < flag_count)
