@@ -42,7 +42,7 @@ all: $(BUILD)/cudaudit
 
 setup:
 	@tools/setup.sh build $(if $(filter test% fuzz accuracy,$(MAKECMDGOALS)),test) \
-		$(filter lint fuzz bench,$(MAKECMDGOALS))
+		$(filter lint fuzz bench accuracy,$(MAKECMDGOALS))
 
 # Findings are the audit's result, not a failure of make.
 scan: $(BUILD)/cudaudit

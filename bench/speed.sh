@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Times a static scan beside ldd and find, and over growing numbers of environments.
-# Usage: speed.sh CUDAUDIT REAL-DIR [real|scale]   Needs hyperfine, jq, strace and GNU time.
+# Usage: speed.sh CUDAUDIT REAL-DIR [real|scale|memory]   Needs hyperfine, jq, strace and GNU time.
 # The cold runs drop the page cache, and so need root.
 set -euo pipefail
 
-cudaudit=$(realpath "$1") real=$2 parts=${3:-real scale}
+cudaudit=$(realpath "$1") real=$2 parts=${3:-real scale memory}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -61,10 +61,28 @@ bench_scale() {
         done
         hyperfine --shell=none --warmup 1 --runs 3 --export-json "$scratch/times.json" "${scan[*]}" \
             >/dev/null 2>&1
-        /usr/bin/time -f %M -o "$scratch/memory" "${scan[@]}" >/dev/null 2>&1
         echo "$count environments: $(jq '.results[0].median * 1000 | round' "$scratch/times.json") ms," \
-            "$(($(cat "$scratch/memory") / 1024)) MiB, $(system_calls "${scan[@]}") system calls"
+            "$(($(peak_kib "${scan[@]}") / 1024)) MiB, $(system_calls "${scan[@]}") system calls"
     done
+}
+
+peak_kib() {
+    /usr/bin/time -q -f %M -o "$scratch/memory" "$@" >/dev/null 2>&1 || true
+    cat "$scratch/memory"
+}
+
+# Real copies would take 5 GB each, so these are hard links, and must lie beside the original.
+bench_memory() {
+    local clones=$real/.clones count=50 clone
+    rm -rf "$clones"
+    mkdir "$clones"
+    for ((clone = 0; clone <= count; clone++)); do
+        cp -al "$real/pip-torch" "$clones/$clone"
+    done
+    echo "each further torch environment:" \
+        "$((($(peak_kib "$cudaudit" scan --static "$clones") - \
+        $(peak_kib "$cudaudit" scan --static "$clones/0")) / count)) KiB"
+    rm -rf "$clones"
 }
 
 for part in $parts; do
