@@ -92,6 +92,13 @@ frameworks:
     facts:
       - {gives: asked, file: bitsandbytes, value: "{$BNB_CUDA_VERSION}"}
       - {gives: asked, file: bitsandbytes, value: "{host_cuda_xy}"}
+      # The variable also turns the fallbacks off.
+      - {gives: next_older, file: bitsandbytes, value: "{$BNB_CUDA_VERSION}"}
+      - {gives: same_major, file: bitsandbytes, value: "{$BNB_CUDA_VERSION}"}
+      - {gives: same_major, file: bitsandbytes, value: "{host_cuda_major}?"}
+      - gives: remedy_companion-mismatch
+        file: bitsandbytes
+        value: "unset BNB_CUDA_VERSION, which asks for {$BNB_CUDA_VERSION}"
       - gives: next_older
         file: "bitsandbytes/libbitsandbytes_cuda{host_cuda_major}[0-{host_cuda_minor}].so"
         value: "{number_in_name}"
@@ -101,7 +108,7 @@ frameworks:
         absent: &absent "has no libbitsandbytes_cuda{asked}.so, and torch is built for CUDA {host_cuda}"
       - versions: ">=0.50"
         open: [*asked, "bitsandbytes/libbitsandbytes_cuda{next_older}.so",
-               "bitsandbytes/libbitsandbytes_cuda{host_cuda_major}?.so"]
+               "bitsandbytes/libbitsandbytes_cuda{same_major}.so"]
         absent: *absent
 
 lists:

@@ -218,6 +218,12 @@ REFUSED = [
         'no fact gives "core"',
     ),
     ("    title: Acme", "    pieces: {title: c, fact: cuda, accepts: '{x}'}", 4, "nothing gives"),
+    (
+        "frameworks:",
+        "status_causes: [{name: x, statuses: '*', id: lost, cause: y, remedy: z}]\nframeworks:",
+        2,
+        "lost",
+    ),
     ("cuda: 12.8", "cuda: twelve", 18, "version"),
     ("[8.0, 9.0]", "[80, 90]", 18, "like 8.6"),
 ]

@@ -146,6 +146,13 @@ static void require_phrases(struct validation *validation, const void *record,
     }
 }
 
+static void require_findings(struct validation *validation, const void *record,
+                             const struct list *ids)
+{
+    LIST_EACH(const char, id, ids)
+        require_entry(validation, record, &validation->knowledge->findings, "finding", id);
+}
+
 static void validate_signatures(struct validation *validation)
 {
     const struct knowledge *knowledge = validation->knowledge;
@@ -160,8 +167,7 @@ static void validate_signatures(struct validation *validation)
         require_entry(validation, signature, &knowledge->frameworks, "framework",
                       signature->consumer);
         require_entry(validation, signature, &knowledge->findings, "finding", signature->id);
-        LIST_EACH(const char, id, &signature->findings)
-            require_entry(validation, signature, &knowledge->findings, "finding", id);
+        require_findings(validation, signature, &signature->findings);
     }
 }
 
@@ -196,6 +202,10 @@ const char *knowledge_validate(const struct knowledge *knowledge)
         require_entry(&validation, issue, &knowledge->frameworks, "framework", issue->consumer);
         require_library_keys(&validation, issue, &issue->libraries);
         require_entry(&validation, issue, &knowledge->findings, "finding", issue->id);
+    }
+    LIST_EACH(const struct status_cause, cause, &knowledge->status_causes) {
+        require_entry(&validation, cause, &knowledge->findings, "finding", cause->id);
+        require_findings(&validation, cause, &cause->explained_by);
     }
     validate_toolchain(&validation);
     validate_signatures(&validation);
