@@ -163,6 +163,21 @@ def test_drop_in_and_cache(tree):
     assert picture(tree) == before
 
 
+@pytest.mark.parametrize("is_listed_first", [False, True])
+def test_drop_in_never_displaces_a_library(tree, is_listed_first):
+    app_without(tree, "/opt/old/lib")
+    home = "/opt/first" if is_listed_first else "/usr/lib"
+    tree.elf(f"{home}/libsum.so.1", soname="libsum.so.1", exports=["crc32_z"])
+    tree.elf("/opt/old/lib/libsum.so.1", soname="libsum.so.1")
+    tree.elf("/usr/bin/bystander", program=True, imports={"libsum.so.1": ["crc32_z"]})
+    if is_listed_first:
+        tree.loader_conf(home)
+    actions = {change["action"] for change in changes(fix(tree, "--ldconfig", APP))}
+    assert ("write" in actions) == is_listed_first
+    assert tree.run(APP).status == 0
+    assert tree.run("/usr/bin/bystander", env={"LD_BIND_NOW": "1"}).status == 0
+
+
 def test_undo_after_someone_ran_ldconfig(tree):
     app_without(tree, "/usr/local/cuda-12.4/lib64")
     before = picture(tree)

@@ -124,6 +124,36 @@ void propose_refresh(struct occasion *occasion)
     repair_refresh(repair_begin(occasion), occasion->workshop->model);
 }
 
+/* ldconfig reads the drop-ins in the order of their names, and the default directories last. */
+static bool is_listed_before(const struct loader_system *system, const struct file *directory,
+                             const char *drop_in)
+{
+    const char *origin = loader_configured_at(system, directory);
+    return origin && path_within(origin, path_parent(drop_in)) && strcmp(origin, drop_in) < 0;
+}
+
+/* Listing a directory offers all of it to every program, most of which no plan can see. */
+static const char *displaced_by(struct loader_system *system, struct file *listed,
+                                const char *drop_in)
+{
+    struct list others = loader_cached_directories(system);
+    LIST_EACH(const struct directory_entry, entry, file_list(listed, NULL)) {
+        struct file *file =
+            name_is_shared_object(entry->name) ? file_find(listed, entry->name) : NULL;
+        const char *soname = file_is(file, FILE_REGULAR) ? elf_of(file)->soname : NULL;
+        LIST_EACH(struct file, other, &others) {
+            struct file *present = soname ? file_find(other, soname) : NULL;
+            if (!present || !elf_same_machine(elf_of(present), elf_of(file)))
+                continue;
+            if (file_same(present, file) || is_listed_before(system, other, drop_in))
+                break;
+            return text_format("listing %s would take %s from the programs that get it from %s",
+                               listed->path, soname, other->path);
+        }
+    }
+    return NULL;
+}
+
 static void propose_drop_in(struct occasion *occasion, struct file *listed)
 {
     struct tree *tree = occasion->inventory->tree;
@@ -138,6 +168,8 @@ static void propose_drop_in(struct occasion *occasion, struct file *listed)
         repair->obstacle = text_format("%s is not cudaudit's own", wanted);
         return;
     }
+    if ((repair->obstacle = displaced_by(occasion->workshop->model->system, listed, wanted)))
+        return;
     struct change change = {
         .path = path_join(directory->path, path_name(wanted)),
         .before = node_of(present),
