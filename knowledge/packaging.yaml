@@ -12,14 +12,19 @@ lists:
   # Their version is the CUDA version of every toolkit package installed beside them.
   - {name: cuda-version-packages, source: *repositories, items: [cuda-version, cudatoolkit, pytorch-cuda]}
   # "suppliers-of-NAME" lists packages that depend on that library, and so bring it along.
+  # PACKAGE:EXTRA stands for an extra of a wheel.
   - name: suppliers-of-everything
     source: *repositories
     items: [torch, pytorch, pytorch-gpu, libtorch, "python-pytorch*cuda", python3-torch-cuda]
-  - {name: suppliers-of-cublas, source: *repositories, items: ["nvidia-cudnn-cu*", "nvidia-cusolver*"]}
-  - {name: suppliers-of-cusparse, source: *repositories, items: ["nvidia-cusolver*"]}
+  - {name: suppliers-of-cublas, source: *repositories, items: ["nvidia-cudnn-cu*", "nvidia-cusolver*", "*:cusolver"]}
+  - {name: suppliers-of-cusparse, source: *repositories, items: ["nvidia-cusolver*", "*:cusolver"]}
   - name: suppliers-of-nvJitLink
     source: *repositories
-    items: ["nvidia-cusolver*", nvidia-cusparse, "nvidia-cusparse-cu*"]
+    items: ["nvidia-cusolver*", nvidia-cusparse, "nvidia-cusparse-cu*", "*:cusolver", "*:cusparse", "*:cufft"]
+  - {name: suppliers-of-nvToolsExt, source: *repositories, items: ["*:nvtx"]}
+  - {name: suppliers-of-nvrtc-builtins, source: *repositories, items: ["*:nvrtc"]}
+  # These bring only what their extras name.
+  - {name: wheels-of-extras, source: *repositories, items: [cuda-toolkit]}
   - name: driver-packages
     source: *repositories
     items: ["cuda-compat*", "cuda-drivers*", "libcuda1*", "libnvidia-*", "*nvidia*-driver*",

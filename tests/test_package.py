@@ -294,3 +294,23 @@ def test_sarif(tree, stage, command):
         place = found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         assert place == "file:///opt/a%20b%23/libapp.so.1"
         assert len(found["suppressions"]) == 1 - status
+
+
+@pytest.mark.parametrize(
+    ("dependency", "supplies"),
+    [
+        ('nvidia-cublas-cu12; platform_system == "Linux"', True),
+        ('nvidia-cublas-cu12; sys_platform != "win32"', True),
+        ('nvidia-cublas-cu12; sys_platform == "win32" or sys_platform == "linux"', True),
+        ('nvidia-cublas-cu12; sys_platform == "win32"', False),
+        ("cuda-toolkit[cudart, cuBLAS]==12.*", True),
+        ("cuda-toolkit[cusolver]==12.*", True),
+        ("cuda-toolkit[all]==12.*", True),
+        ("cuda-toolkit[nvcc]==12.*", False),
+        ("cuda-toolkit==12.*", False),
+    ],
+)
+def test_markers_and_extras_decide_what_a_wheel_gets(stage, dependency, supplies):
+    library(stage, "/app", needed=["libcublas.so.12"])
+    found = faults(Package(stage, depends=[dependency]).wheel())
+    assert found == ([] if supplies else [("dependency-undeclared", "error")])

@@ -187,3 +187,10 @@ def test_no_room_for_temporary_files(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limit)
     assert_refused(result, "cannot write a temporary file")
+
+
+def test_zeros_in_place_of_a_header_never_pass(tmp_path):
+    assert_refused(audit_bytes(tmp_path, bytes(20_000)), "holds no files")
+    second = member("second", NOISE)
+    assert audit_members(tmp_path, member("first"), second).status == 0
+    assert_refused(audit_members(tmp_path, member("first"), bytes(1024) + second[1024:]), "follows")

@@ -82,6 +82,15 @@ static const char *describe_pacman(struct parcel *parcel, const char *text)
     return NULL;
 }
 
+/* A marker with alternatives is given the benefit of the doubt. */
+static bool excludes_linux(const char *requirement)
+{
+    return !pattern_find(";.* or ", requirement) &&
+           pattern_find(";.*(sys_platform|platform_system|os_name) *"
+                        "(== *.([Ww]in|[Dd]arwin|nt)|!= *.([Ll]inux|posix))",
+                        requirement);
+}
+
 static const char *describe_wheel(struct parcel *parcel, const char *text)
 {
     const struct member *wheel = member_like(parcel, "*.dist-info/WHEEL");
@@ -93,8 +102,9 @@ static const char *describe_wheel(struct parcel *parcel, const char *text)
     parcel->architecture =
         pattern_find("[-_](any|x86_64|aarch64|ppc64le|i686|s390x)$", text_or(parcel->build, ""));
     LIST_EACH(const char, requirement, &requirements)
-        relations_add(&parcel->depends, FORMAT_WHEEL, requirement,
-                      pattern_find(";.*extra *==", requirement) ? TIE_OPTIONAL : TIE_REQUIRED);
+        if (!excludes_linux(requirement))
+            relations_add(&parcel->depends, FORMAT_WHEEL, requirement,
+                          pattern_find(";.*extra *==", requirement) ? TIE_OPTIONAL : TIE_REQUIRED);
     add_fields(parcel, &parcel->provides, text, "Provides-Dist", TIE_REQUIRED);
     return NULL;
 }

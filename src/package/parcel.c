@@ -129,7 +129,8 @@ static void read_archive(struct reading *reading)
         read_zip(reading);
     else {
         struct stream file = stream_of_file(reading);
-        stream_unpack(&file, "");
+        if (stream_unpack(&file, "") && !reading->entries)
+            reading_fail(reading, "is corrupt, or no package: it holds no files");
     }
     uselocale(before);
     if (utf8)

@@ -40,6 +40,7 @@ struct relation {
     unsigned lowest, highest; /* the majors that it admits */
     const char *exact;        /* the one version that it admits, or NULL */
     bool versioned;
+    const char *extras; /* of a wheel: "" or "cublas,cudart". NULL in other formats */
 };
 
 struct parcel {

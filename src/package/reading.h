@@ -34,6 +34,7 @@ struct stream {
     bool counts;      /* towards the unpacked size */
     const void *held; /* a block that was looked at, and is still to be read */
     size_t held_size;
+    uint64_t size, data_end;   /* of all that is read; the same without its last zeros */
     struct sha256_ctx *digest; /* of all that is read, or NULL */
 };
 

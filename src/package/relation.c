@@ -72,6 +72,8 @@ static void add_one(struct list *relations, enum parcel_format format, const cha
     char *name = lower_case(text_slice(text, length));
     relation->name = format == FORMAT_WHEEL ? distribution_name(name) : name;
     const char *rest = text + length;
+    if (format == FORMAT_WHEEL)
+        relation->extras = lower_case(text_copy(text_or(pattern_find("^ *\\[([^]]*)", rest), "")));
     if (*rest == '[' || (*rest == '(' && format == FORMAT_RPM))
         rest += strcspn(rest, "])") + !!strpbrk(rest, "])");
     else if (*rest == ':')

@@ -11,7 +11,17 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { BLOCK = 256 << 10, TAR_RECORD = 512, GZIP_ONLY = 16, MOST_COMPRESSIONS = 2 };
+enum { BLOCK = 256 << 10, GZIP_ONLY = 16, MOST_COMPRESSIONS = 2 };
+enum { TAR_RECORD = 512, TAR_BLOCK = 20 * TAR_RECORD };
+
+static void measure(struct stream *stream, const char *block, size_t size)
+{
+    size_t end = size;
+    while (end && !block[end - 1])
+        end--;
+    stream->data_end = end ? stream->size + end : stream->data_end;
+    stream->size += size;
+}
 
 static ssize_t stream_next(struct stream *stream, const void **block)
 {
@@ -22,6 +32,8 @@ static ssize_t stream_next(struct stream *stream, const void **block)
         return size;
     }
     ssize_t size = stream->reading->error ? -1 : stream->next(stream, block);
+    if (size > 0 && stream->counts)
+        measure(stream, *block, (size_t)size);
     if (size > 0 && stream->digest)
         sha256_update(stream->digest, (size_t)size, *block);
     return size > 0 && stream->counts && !reading_advance(stream->reading, (size_t)size) ? -1
@@ -94,12 +106,17 @@ static bool read_members(struct stream *plain, const char *prefix)
         reading_fail(reading, "is cut short, corrupt, or not a package of any known format");
     while (entry_next(reading, archive, &entry))
         entry_add(reading, archive, entry, prefix);
-    if (!reading->error &&
-        (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
-        archive_filter_bytes(archive, 0) - archive_read_header_position(archive) < TAR_RECORD)
+    bool is_tar = !reading->error &&
+                  (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    int64_t end = is_tar ? archive_filter_bytes(archive, 0) : 0;
+    if (is_tar && end - archive_read_header_position(archive) < TAR_RECORD)
         reading_fail(reading, "is cut short: the archive has no end mark");
     archive_read_free(archive);
-    return drain(plain);
+    /* A header that was zeroed looks like the end mark. Old tars fill their last block with junk.
+     */
+    if (drain(plain) && is_tar && plain->data_end > ((uint64_t)end / TAR_BLOCK + 1) * TAR_BLOCK)
+        reading_fail(reading, "is corrupt: data follows the archive's end mark");
+    return !reading->error;
 }
 
 /* libarchive does not compare gzip's checksum, and zlib does. */

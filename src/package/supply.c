@@ -144,13 +144,27 @@ static enum supply supply_of_soname(const struct want *want, const char *declare
     return soname_version(declared).count ? SUPPLY_HOLDS : SUPPLY_LOOSE;
 }
 
+/* The toolkit's wheel holds nothing itself: each of its extras brings one library. */
+static bool extras_bring(const struct want *want, const struct relation *relation)
+{
+    const char *library = want->front->record.name;
+    struct list extras = text_words(relation->extras, ", ");
+    LIST_EACH(const char, extra, &extras)
+        if (text_equal(extra, "all") || text_equal(extra, distribution_name(library)) ||
+            is_listed(want, text_format("suppliers-of-%s", library),
+                      text_format("%s:%s", relation->name, extra)))
+            return true;
+    return !relation->extras || !is_listed(want, "wheels-of-extras", relation->name);
+}
+
 static enum supply supply_of(const struct want *want, const struct relation *relation)
 {
     const char *name = relation->name, *library = want->front->record.name;
     if (name_is_shared_object(name))
         return supply_of_soname(want, name);
     bool in_toolkit = is_listed(want, "toolkit-libraries", library);
-    bool is_toolkit = in_toolkit && is_listed(want, "toolkit-packages", name);
+    bool is_toolkit =
+        in_toolkit && is_listed(want, "toolkit-packages", name) && extras_bring(want, relation);
     bool is_own = !is_toolkit && is_own_package(want, name);
     if (!is_toolkit && !is_own && !is_listed(want, "suppliers-of-everything", name) &&
         !is_listed(want, text_format("suppliers-of-%s", library), name))
