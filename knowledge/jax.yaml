@@ -63,6 +63,13 @@ frameworks:
       - {versions: ">=0.4.26,<=0.4.28", builds: {cuda: 12, cudnn: 8.9, cubins: *older, ptx: [9.0]}}
       - versions: ">=0.4.14,<=0.4.25"
         builds:
-          - {cuda: 11.8, cudnn: 8.8, cubins: *older, ptx: [9.0]}
-          - {cuda: 12, cudnn: 8.9, cubins: *older, ptx: [9.0]}
-      - {versions: ">=0.4.8,<=0.4.13", builds: [{cuda: 11.8, cudnn: 8}, {cuda: 12, cudnn: 8}]}
+          - cuda: 11.8
+            cudnn: 8.8
+            cubins: *older
+            ptx: [9.0]
+            install: &from_jax_index >-
+              pip install 'jax[cuda{cuda_major}_pip]=={release}.*'
+              -f https://storage.googleapis.com/jax-releases/jax_cuda_releases.html
+          - {cuda: 12, cudnn: 8.9, cubins: *older, ptx: [9.0], install: *from_jax_index}
+      - versions: ">=0.4.8,<=0.4.13"
+        builds: [{cuda: 11.8, cudnn: 8, install: *from_jax_index}, {cuda: 12, cudnn: 8, install: *from_jax_index}]

@@ -699,9 +699,10 @@ signatures:
 lists:
   # A log with one of these has failed, even if every line that is recognised is harmless.
   - name: failure-marks
-    source: the messages of Python, the shell and the C++ runtime
+    source: the messages of Python, the shell, Slurm and the C++ runtime
     items: ["Traceback (most recent call last)", Segmentation fault, core dumped, terminate called,
-            "Check failed:"]
+            "Check failed:", Killed, oom-kill, oom_kill, Bus error, Illegal instruction,
+            Floating point exception, Aborted]
   # Findings that can make any library fail, whichever file they name.
   - name: faults-of-every-library
     source: the meaning of the findings

@@ -48,6 +48,12 @@ def test_this_machine_is_the_default(tree):
     assert max(map(len, tree.cudaudit("advise").stdout.splitlines())) <= 100
 
 
+def test_old_jax_is_installed_from_its_own_index(tree):
+    command = best(advise(tree, "jax", "--driver", "470.82", "--gpu", "7.5"))["install"]
+    assert "jax[cuda11_pip]" in command
+    assert "jax_cuda_releases.html" in command
+
+
 def test_release_that_does_not_fit_gets_an_alternative(tree):
     result = advise(tree, "torch==2.6", "--driver", "580", "--gpu", "12.0")
     [torch] = result.json["frameworks"]

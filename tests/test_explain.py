@@ -245,6 +245,12 @@ def test_harmless_warnings_alone(bare):
     assert (result.status, result.json["outcome"], result.faults) == (0, "harmless", [])
 
 
+@pytest.mark.parametrize("end", ["Killed", "Bus error", "slurmstepd: Detected 1 oom-kill event(s)"])
+def test_harmless_warnings_do_not_excuse_a_death(bare, end):
+    result = explain(bare, f"E cuda_dnn.cc:9261] Unable to register cuDNN factory: Attempt\n{end}")
+    assert (result.status, result.json["outcome"]) == (1, "unrecognised")
+
+
 def test_shuffled_fragments_and_bytes_stay_text(bare, tmp_path):
     generator = random.Random(2)
     words = [

@@ -122,7 +122,8 @@ static const char *realign_remedy(const struct examination *exam)
     const struct consumer *consumer = exam->consumer;
     struct list facts = pairs_copy(&consumer->facts);
     pairs_set(&facts, "release", version_text(consumer->number));
-    const char *command = pairs_expand(&facts, consumer->framework->install);
+    const char *own = consumer->build ? consumer->build->install : NULL;
+    const char *command = pairs_expand(&facts, text_or(own, consumer->framework->install));
     const char *arguments = command ? text_after(command, "pip install ") : NULL;
     if (is_from_conda(exam) && consumer->framework->conda_install)
         return consumer->framework->conda_install;
