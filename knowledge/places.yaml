@@ -129,6 +129,11 @@ lists:
             "cuda-driver*", "cuda-libs", "*cudnn*", "libcublas*", "libcufft*", "libcufile*", "libcurand*",
             "libcusolver*", "libcusparse*", "libcudss*", "*cusparselt*", "*cutensor*", "libnv*", "*nccl*",
             "*nvidia*", "tensorrt*"]
+  # Text that shows a runtime linked in, and the release that compiled a file's device code.
+  - name: static-runtime-marks
+    source: measured on libcudart_static.a of CUDA 12.4, 12.9 and 13.0
+    items: [cudaErrorInsufficientDriver]
+  - {name: compiler-marks, source: measured on the output of nvcc 13.0, items: ["Cuda compilation tools, release #.#"]}
   # Distributions whose ELF files are never searched for links to CUDA: NVIDIA's own are judged
   # through their users, and the others are large and known to have none.
   - name: not-consumers

@@ -189,6 +189,31 @@ def test_broken_condarc(tree):
     assert result.consumer("torch")["verdict"] == "ok"
 
 
+def test_environment_whose_interpreter_became_another_python(tree, site):
+    tree.copy("/usr/bin/python3.12", "/usr/bin/python3.11")
+    tree.remove("/srv/venv/bin/python3.11")
+    tree.link("/srv/venv/bin/python3.11", "/usr/bin/python3.12")
+    result = tree.scan("/srv/venv")
+    assert (result.consumer("torch")["verdict"], result.faults) == ("unknown", [])
+    assert "python3.12" in result.stdout
+
+
+def test_add_on_is_not_blamed_for_a_host_that_needs_python(tree):
+    presets.driver(tree)
+    site = presets.venv(tree).site
+    presets.torch(tree)
+    tree.remove(f"{site}/torch/_C.*so")
+    tree.elf(f"{site}/torch/lib/libtorch_python.so", soname="libtorch_python.so")
+    module = f"{site}/torch/{tree.python.extension('_C')}"
+    imports = {"": ["PyList_New"], "libtorch_python.so": []}
+    tree.elf(module, imports=imports, rpath="$ORIGIN/lib")
+    tree.file(f"{site}/addon/__init__.py")
+    tree.elf(f"{site}/addon/_ops.so", needed=["libtorch_python.so", "libcudart.so.13"])
+    tree.remove("/usr/bin/python3.11")
+    result = tree.scan("/srv/venv", live=True)
+    assert (result.consumer("addon")["verdict"], result.faults) == ("unknown", [])
+
+
 def test_environment_whose_interpreter_is_gone(tree, site):
     tree.remove("/usr/bin/python3.11")
     result = tree.scan("/srv/venv")

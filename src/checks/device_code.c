@@ -3,7 +3,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "elf/evidence.h"
 #include "loader/process.h"
+
+enum { CONSTANTS_REACH = 32 << 20, DEVICE_CODE_REACH = 4 << 20 };
 
 struct machine_profile profile_of(const struct model *model, const struct image *image)
 {
@@ -29,6 +32,69 @@ static const char *upgrade_or_rebuild(const struct examination *exam, struct ver
         if (gpu->chip && gpu->chip->last_branch && gpu->chip->last_branch < driver.part[0])
             return text_or(build, "use a build for an older CUDA: no newer driver serves this GPU");
     return build ? text_format("%s; or %s", upgrade, build) : upgrade;
+}
+
+/* The file with the most device code speaks for the consumer, or for a family: the smaller ones
+ * serve features that some GPUs are not meant to have. */
+static struct object *main_object(const struct examination *exam, const struct family *family)
+{
+    struct object *best = NULL;
+    size_t most = 0;
+    LIST_EACH(struct object, object, &exam->image->objects) {
+        const struct library *library = object->library ? object->library->library : NULL;
+        bool is_own = object->load ? !object->load->request->borrowed : object->file != NULL;
+        if (!is_own ||
+            (family ? knowledge_family(exam->knowledge, library) != family : library != NULL))
+            continue;
+        size_t size = elf_section(object->elf, ".nv_fatbin").size;
+        if (size > most) {
+            most = size;
+            best = object;
+        }
+    }
+    return best;
+}
+
+static const struct toolkit *toolkit_for_ptx(const struct knowledge *knowledge, struct version isa)
+{
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
+        if (version_compare(toolkit->ptx, isa) >= 0)
+            return toolkit;
+    return list_last(&knowledge->toolkits);
+}
+
+/* By default nvcc links the runtime in, where it shows no version. */
+static struct elf *holder_of_static_runtime(const struct examination *exam)
+{
+    const struct object *object = exam->consumer->framework ? NULL : main_object(exam, NULL);
+    LIST_EACH(const char, mark, knowledge_list(exam->knowledge, "static-runtime-marks"))
+        if (object && evidence_mentions(object->elf, mark, CONSTANTS_REACH))
+            return object->elf;
+    return NULL;
+}
+
+static struct version cuda_of_compiler(const struct knowledge *knowledge, struct elf *elf)
+{
+    LIST_EACH(const char, shape, knowledge_list(knowledge, "compiler-marks")) {
+        struct version cuda = evidence_from_device_code(elf, shape, DEVICE_CODE_REACH);
+        if (cuda.count)
+            return cuda;
+    }
+    LIST_EACH(const struct device_target, target, &fatbin_of(elf)->targets)
+        if (target->is_ptx && target->isa.part[0])
+            return toolkit_version(toolkit_for_ptx(knowledge, target->isa));
+    return (struct version){0};
+}
+
+static struct version static_runtime_cuda(const struct examination *exam, struct version driver)
+{
+    struct elf *elf = driver.count ? holder_of_static_runtime(exam) : NULL;
+    struct version cuda = elf ? cuda_of_compiler(exam->knowledge, elf) : (struct version){0};
+    struct version newest = toolkit_version(list_last(&exam->knowledge->toolkits));
+    if (elf && !cuda.count && advice_driver_fit(exam->knowledge, newest, driver) == FIT_NONE)
+        exam->image->consumer->unknown =
+            "its CUDA runtime is linked in and shows no version, so the driver may be too old";
+    return cuda;
 }
 
 /* A process needs what the newest of its libraries does, unless it can do without that one. */
@@ -57,6 +123,8 @@ void check_driver_age(struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
     struct version driver = profile_of(exam->model, exam->image).driver, cuda = newest_cuda(exam);
+    if (!cuda.count)
+        cuda = static_runtime_cuda(exam, driver);
     enum fit fit = advice_driver_fit(exam->knowledge, cuda, driver);
     bool is_bare = consumer->kind >= CONSUMER_DIRECTORY;
     if (fit == FIT_FULLY || !image_uses_gpu(exam->image) || consumer->host ||
@@ -95,27 +163,6 @@ static struct holding holding_of(struct object *object)
     return holding;
 }
 
-/* The file with the most device code speaks for the consumer, or for a family: the smaller ones
- * serve features that some GPUs are not meant to have. */
-static struct object *main_object(const struct examination *exam, const struct family *family)
-{
-    struct object *best = NULL;
-    size_t most = 0;
-    LIST_EACH(struct object, object, &exam->image->objects) {
-        const struct library *library = object->library ? object->library->library : NULL;
-        bool is_own = object->load ? !object->load->request->borrowed : object->file != NULL;
-        if (!is_own ||
-            (family ? knowledge_family(exam->knowledge, library) != family : library != NULL))
-            continue;
-        size_t size = elf_section(object->elf, ".nv_fatbin").size;
-        if (size > most) {
-            most = size;
-            best = object;
-        }
-    }
-    return best;
-}
-
 static const char *target_names(const struct holding *holding)
 {
     struct list names = {0};
@@ -137,14 +184,6 @@ static bool runs_on(const struct examination *exam, const struct holding *holdin
         *too_new = target;
     }
     return false;
-}
-
-static struct version driver_for_ptx(const struct knowledge *knowledge, struct version isa)
-{
-    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
-        if (version_compare(toolkit->ptx, isa) >= 0)
-            return toolkit->driver;
-    return ((const struct toolkit *)list_last(&knowledge->toolkits))->driver;
 }
 
 /* That the driver is merely older than the toolkit is no longer worth a word of its own. */
@@ -189,9 +228,9 @@ static bool judge_holding(struct examination *exam, const struct holding *holdin
     finding_add_detail(finding,
                        (struct detail){.path = holding->path,
                                        .why = text_format("built for %s", target_names(holding))});
-    finding->remedy = too_new
-                          ? upgrade_or_rebuild(exam, driver_for_ptx(exam->knowledge, too_new->isa))
-                          : remedy_fitting_build(exam);
+    finding->remedy =
+        too_new ? upgrade_or_rebuild(exam, toolkit_for_ptx(exam->knowledge, too_new->isa)->driver)
+                : remedy_fitting_build(exam);
     if (!finding->remedy)
         finding->remedy = text_format("use a build of %s made for compute capability %s",
                                       holding->name, version_text(gpu->compute_capability));

@@ -282,9 +282,27 @@ static void judge_not_found(struct examination *exam, struct load *load, struct 
         list_add_once(missing, finding_for(exam, "library-missing", severity, load));
 }
 
+/* A tree with no loader at all, such as a package's, says nothing about this one. */
+static void check_program_loader(struct examination *exam)
+{
+    struct tree *tree = exam->model->inventory->tree;
+    const struct platform *own = exam->image->platform;
+    const struct platform *usual = loader_platform(exam->image->system, NULL);
+    if (!exam->image->program->file || tree_find(tree, own->interpreter) ||
+        !tree_find(tree, usual->interpreter) || !elf_same_machine(&own->machine, &usual->machine))
+        return;
+    struct finding *finding =
+        finding_add(exam->model, exam->consumer, "library-missing", SEVERITY_ERROR,
+                    "%s cannot start: its loader %s does not exist",
+                    path_name(exam->consumer->program), own->interpreter);
+    finding_add_path(finding, exam->consumer->program);
+    finding->remedy = "install what holds that loader, or use a build made for this system";
+}
+
 void check_failed_loads(struct examination *exam)
 {
     struct list missing = {0};
+    check_program_loader(exam);
     LIST_EACH(struct load, load, &exam->loads) {
         if (load->failure == FAILURE_NONE || already_told(exam, load))
             continue;

@@ -238,10 +238,9 @@ static struct version match_shape(struct bytes text, const char *shape)
     return version;
 }
 
-struct version evidence_from_string(struct elf *elf, const char *shape, size_t limit)
+static struct version find_shape(struct bytes rest, const char *shape)
 {
     size_t literal = strcspn(shape, "#*");
-    struct bytes rest = bytes_part(elf_constants(elf), 0, limit);
     for (const uint8_t *at; literal && (at = find(rest, shape, literal));) {
         struct version version = match_shape(after(rest, at), shape);
         if (version.count)
@@ -249,6 +248,16 @@ struct version evidence_from_string(struct elf *elf, const char *shape, size_t l
         rest = after(rest, at + 1);
     }
     return (struct version){0};
+}
+
+struct version evidence_from_string(struct elf *elf, const char *shape, size_t limit)
+{
+    return find_shape(bytes_part(elf_constants(elf), 0, limit), shape);
+}
+
+struct version evidence_from_device_code(struct elf *elf, const char *shape, size_t limit)
+{
+    return find_shape(bytes_part(elf_section(elf, ".nv_fatbin"), 0, limit), shape);
 }
 
 bool evidence_mentions(struct elf *elf, const char *text, size_t limit)

@@ -31,6 +31,8 @@ struct version evidence_from_exports(struct elf *elf, const char *prefix, unsign
 /* A string within the first `limit` bytes of the constants. In `shape`, each # stands for one part
  * of the version, and each * that no space follows for any digits and dots. */
 struct version evidence_from_string(struct elf *elf, const char *shape, size_t limit);
+/* The same in the device code, as far as that is not compressed. */
+struct version evidence_from_device_code(struct elf *elf, const char *shape, size_t limit);
 
 bool evidence_mentions(struct elf *elf, const char *text, size_t limit);
 /* Whether the function does nothing but return `value`. */

@@ -24,7 +24,13 @@ void consumer_enter(struct inventory *inventory, struct consumer *consumer,
     if (!environment->interpreter)
         return;
     struct file *interpreter = tree_find(inventory->tree, environment->interpreter);
-    if (interpreter && elf_is_sound(elf_of(interpreter))) {
+    struct version actual =
+        version_parse(interpreter ? text_after(interpreter->name, "python") : NULL);
+    if (interpreter && !version_agrees(actual, version_parse(environment->python))) {
+        consumer->unknown = text_format(
+            "it was installed for Python %s, but %s now leads to %s; make the environment anew",
+            environment->python, environment->interpreter, interpreter->path);
+    } else if (interpreter && elf_is_sound(elf_of(interpreter))) {
         consumer->program = environment->interpreter;
     } else if (!interpreter || elf_of(interpreter)->has_header || !interpreter->status.size) {
         /* Anything else is a wrapper script, which starts some ordinary Python. */

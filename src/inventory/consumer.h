@@ -29,6 +29,7 @@ struct consumer {
     struct list directories;     /* struct library_directory: those installed for it */
     struct consumer *host;       /* the framework that is imported first, for an add-on */
     struct package *package;     /* or NULL */
+    struct list programs_beside; /* struct consumer: those that may open this library */
     bool loads_libraries_itself; /* its Python code may open what its modules need */
 
     const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */

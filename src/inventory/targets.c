@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "elf/fatbin.h"
 
 #include <errno.h>
 #include <string.h>
@@ -115,8 +116,8 @@ static bool is_program(const struct elf *elf)
     return elf->is_program || (elf->interpreter && !elf->soname);
 }
 
-static void add_elf_consumer(struct inventory *inventory, struct file *entry,
-                             const struct list *directories)
+static struct consumer *add_elf_consumer(struct inventory *inventory, struct file *entry,
+                                         const struct list *directories)
 {
     struct file *file = file_follow(entry), *prefix = prefix_around(entry);
     const struct elf *elf = elf_of(file);
@@ -138,6 +139,7 @@ static void add_elf_consumer(struct inventory *inventory, struct file *entry,
     struct list own = {0};
     list_add(&own, entry->path);
     consumer->cuda = cuda_of_files(inventory, &own);
+    return consumer;
 }
 
 static const char *add_file_target(struct inventory *inventory, struct file *entry)
@@ -269,7 +271,11 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
 {
     struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
     const struct list *companions = knowledge_list(inventory->knowledge, "companion-libraries");
-    bool has_program = false;
+    struct list programs = {0}, plugins = {0};
+    LIST_EACH(struct file, file, &search->files)
+        if (is_program(elf_of(file)) &&
+            fatbin_present(elf_of(file))) /* its runtime may be static */
+            list_add_text_once(&entries, file->path);
     LIST_EACH(struct file, file, &search->files)
         if (elf_of(file)->damage && elf_of(file)->has_header &&
             !knowledge_library_of_file(inventory->knowledge, file->name))
@@ -279,10 +285,13 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
         /* A toolkit's own tools and samples expect launchers that set their paths. */
         if (in_toolkit(inventory, path) || text_matches_any(path_name(path), companions))
             continue;
-        add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
-        has_program = has_program || is_program(elf_of(tree_find(inventory->tree, path)));
+        struct consumer *consumer =
+            add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
+        list_add(consumer->kind == CONSUMER_PROGRAM ? &programs : &plugins, consumer);
     }
-    return has_program;
+    LIST_EACH(struct consumer, plugin, &plugins)
+        plugin->programs_beside = programs;
+    return programs.count;
 }
 
 /* Where there is a program, the libraries beside it are judged as it gets them. */

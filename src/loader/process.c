@@ -21,29 +21,42 @@ static const char *find_in_environment(struct player *player, const char *name)
     return NULL;
 }
 
-static const char *first_self_loadable(struct player *player, const struct request *request)
+static const char *find_in_programs(struct player *player, const char *name)
+{
+    LIST_EACH(struct consumer, program, &player->consumer->programs_beside) {
+        const struct image *image = image_start(player->image->system, program, NULL, false);
+        const struct object *object = map_get(&image->by_name, name);
+        if (object && object->load)
+            return object->load->opened_as;
+    }
+    return NULL;
+}
+
+static const char *first_loaded_earlier(struct player *player, const struct request *request)
 {
     LIST_EACH(const struct load, load, &request->loads) {
-        const char *path = load->failure == FAILURE_NOT_FOUND && load != request->load
+        if (load->failure != FAILURE_NOT_FOUND || load == request->load)
+            continue;
+        const char *path = player->consumer->loads_libraries_itself
                                ? find_in_environment(player, load->name)
-                               : NULL;
+                               : find_in_programs(player, load->name);
         if (path)
             return path;
     }
     return NULL;
 }
 
-/* A package with loading code of its own is trusted to open what its environment holds. */
+/* A package with loading code of its own is trusted to open what its environment holds, and a
+ * plugin finds what its application has loaded. */
 static void open_entry_file(struct player *player, const char *path, enum via via, int *budget)
 {
     for (;;) {
         struct request *request =
             image_open(player->image, &(struct request){.name = path, .via = via, .global = via});
-        const char *first = player->consumer->loads_libraries_itself && (*budget)-- > 0
-                                ? first_self_loadable(player, request)
-                                : NULL;
+        const char *first = *budget > 0 ? first_loaded_earlier(player, request) : NULL;
         if (!first)
             return;
+        --*budget;
         image_undo(player->image, request);
         open_entry_file(player, first, VIA_PRELOAD, budget);
     }

@@ -50,23 +50,33 @@ static void open_name(struct image *image, struct request wish)
     open_first_of(image, wish, &names, wish.name);
 }
 
+static const char *recorded_match(struct player *player, const char *form)
+{
+    struct package *package = player->consumer->package;
+    const char *pattern = package ? pairs_expand(&player->consumer->facts, form) : NULL;
+    if (pattern)
+        LIST_EACH(const struct recorded_file, record, package_files(player->inventory, package))
+            if (text_matches(text_or(path_below(record->path, package->base->path), ""), pattern) &&
+                !text_equal(distribution_installer(player->inventory, package), "conda"))
+                return record->path;
+    return NULL;
+}
+
 /* A file that the consumer's own record lists, and that is gone, is opened all the same. */
 static struct list files_to_open(struct player *player, const struct step *step)
 {
-    struct inventory *inventory = player->inventory;
-    struct package *package = player->consumer->package;
-    struct list paths = consumer_files(inventory, player->consumer, &step->open), lost = {0};
+    struct list paths = {0};
     LIST_EACH(const char, form, &step->open) {
-        const char *pattern = package ? pairs_expand(&player->consumer->facts, form) : NULL;
-        if (!pattern || paths.count)
+        struct list one = {0};
+        list_add(&one, form);
+        paths = consumer_files(player->inventory, player->consumer, &one);
+        const char *lost = paths.count ? NULL : recorded_match(player, form);
+        if (lost)
+            list_add(&paths, lost);
+        if (paths.count)
             break;
-        LIST_EACH(const struct recorded_file, record, package_files(inventory, package))
-            if (!lost.count &&
-                text_matches(text_or(path_below(record->path, package->base->path), ""), pattern) &&
-                !text_equal(distribution_installer(inventory, package), "conda"))
-                list_add(&lost, record->path);
     }
-    return paths.count ? paths : lost;
+    return paths;
 }
 
 static void play_open(struct player *player, const struct step *step)

@@ -195,6 +195,19 @@ static bool is_for_want_of_driver(struct model *model, const struct probe *probe
            !library_file_is_usable(driver->object->library, NULL);
 }
 
+/* The model takes some failures for harmless, such as those of a Python module outside Python. */
+static bool leans_on_failure(const struct probe *probe, const struct request *request)
+{
+    LIST_EACH(const struct load, load, &request->loads) {
+        const struct load *first = load->object ? load->object->load : NULL;
+        const struct operation *earlier =
+            first && first->request != request ? operation_for(probe, first->request) : NULL;
+        if (earlier && went_wrong(earlier) && first->request->unresolved.count)
+            return true;
+    }
+    return false;
+}
+
 /* After the first failure the model and the process part ways, so only that one can be news. */
 static void report_unexplained(struct model *model, const struct probe *probe,
                                const struct list *explained)
@@ -203,7 +216,8 @@ static void report_unexplained(struct model *model, const struct probe *probe,
     LIST_EACH(const struct operation, operation, &probe->operations) {
         const struct request *request = operation->request;
         bool is_foreseen =
-            request && (request->failed || request->lacks_driver || request->unresolved.count);
+            request && (request->failed || request->lacks_driver || request->unresolved.count ||
+                        leans_on_failure(probe, request));
         bool is_harmless = is_foreseen && operation->outcome == OUTCOME_FAILED &&
                            (request->undone || request->need != NEED_REQUIRED || !request->failed);
         if (!went_wrong(operation) || is_harmless || is_for_want_of_driver(model, probe, operation))
