@@ -12,6 +12,7 @@ frameworks:
     rarely_uses: [cudnn_adv, cudnn_adv_infer, cudnn_adv_train]
     install: "pip install 'jax[cuda{cuda_major}]=={release}.*'"
     conda_install: "conda install -c conda-forge jax 'jaxlib=*=*cuda*'"
+    pins: [{gpu: "<7.5", cuda: "12", cudnn: "9", add: "'nvidia-cudnn-cu12<9.11'"}]
     facts:
       - {gives: cuda, file: ["jax_cuda*_plugin", "jax_plugins/xla_cuda*"], value: "{number_in_name}"}
       - {gives: cuda, file: "jaxlib-*.dist-info/METADATA", pattern: "^Version: .*\\+cuda([0-9]+)"}

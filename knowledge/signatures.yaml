@@ -227,6 +227,13 @@ signatures:
     findings: [library-missing]
     meaning: A CUDA library was not found.
     remedy: install the version that the DLL's name shows, and put its directory on PATH
+  - name: torch-preload
+    source: torch/__init__.py
+    says: ["0-9] not found in the system path"]
+    consumer: torch
+    findings: [library-missing, library-unreachable, package-incomplete, symbol-missing, library-damaged]
+    meaning: torch could not load its CUDA libraries, and then found no wheel that holds this one.
+    remedy: reinstall torch with its dependencies
   - name: jax-cusparse
     source: JAX's checks at start-up
     says: ["Unable to load cuSPARSE", "The cuSPARSE library was not found"]
@@ -389,7 +396,8 @@ signatures:
   - name: driver-absent
     source: *reports
     says: ["couldn't communicate with the NVIDIA driver", "Found no NVIDIA driver", "Driver Not Loaded",
-           "kernel driver does not appear to be running", "Module nvidia not found",
+           "kernel driver does not appear to be running", "Module nvidia not found", "could not insert 'nvidia",
+          
            "NVML Shared Library Not Found", "couldn't find libnvidia-ml.so", "UNKNOWN ERROR (303)"]
     findings: [driver-missing, driver-incomplete, driver-mismatch, library-damaged, no-gpu]
     meaning: The NVIDIA module is not loaded, or the driver's libraries are absent.
@@ -446,9 +454,10 @@ signatures:
   - name: ptxas-too-old
     source: the messages of ptxas, nvcc and XLA
     says: ["is not defined for option 'gpu-name'", "Unsupported .version", "ptxas too old",
-           "ptxas does not support CC", "You are using ptxas", "Unsupported gpu architecture"]
+           "ptxas does not support CC", "You are using ptxas", "Unsupported gpu architecture",
+           "invalid value for --gpu-architecture"]
     findings: [toolchain-mismatch, toolchain-missing]
-    meaning: The ptxas or nvcc that was found does not know this GPU, or this version of PTX.
+    meaning: The ptxas, nvcc or NVRTC that was found does not know this GPU, or this version of PTX.
     remedy: put the bin directory of a toolkit that fits the build and the GPU first on PATH
   - name: ptxas-absent
     source: XLA's messages
@@ -468,9 +477,10 @@ signatures:
   - name: nvcc-absent
     source: *reports
     says: ["CUDA_HOME environment variable is not set", "nvcc: command not found", "nvcc: not found",
-           "No CMAKE_CUDA_COMPILER could be found", "No such file or directory: *bin/nvcc"]
+           "No CMAKE_CUDA_COMPILER could be found", "No such file or directory: *bin/nvcc",
+           "cuda_runtime.h: No such file", "cuda_runtime_api.h: No such file", "cuda.h: No such file"]
     findings: [toolchain-missing]
-    meaning: Building needs nvcc, which comes with the CUDA Toolkit and not with the driver or with torch.
+    meaning: Building needs nvcc and its headers, which come with the CUDA Toolkit and not with the driver or with torch.
     remedy: install a toolkit of the framework's CUDA version, and set CUDA_HOME to it
   - name: host-compiler
     source: the toolkit's crt/host_config.h
@@ -661,8 +671,7 @@ signatures:
     source: *reports
     role: consequence
     says: ["Failed to get convolution algorithm", "DNN library initialization failed", "DNN library is not found",
-           "Fail to find the dnn implementation", "unable to find an engine to execute this computation",
-           "Unable to find a valid cuDNN algorithm"]
+           "Fail to find the dnn implementation"]
     library: cudnn
     blame: unknown
     id: known-issue
@@ -672,6 +681,17 @@ signatures:
       cuDNN did not start; an earlier line of the log says why. With a sound layout, the framework has
       usually reserved nearly all of the GPU's memory.
     remedy: *growth
+  - name: no-engine
+    source: *reports
+    role: consequence
+    says: ["unable to find an engine to execute this computation", "Unable to find a valid cuDNN algorithm"]
+    library: cudnn
+    blame: unknown
+    id: known-issue
+    findings: *cannot_start
+    meaning: >-
+      torch found no way to run a convolution. With a sound layout, the GPU's memory is usually full.
+    remedy: use a smaller batch, and stop other processes that hold the GPU's memory
   - name: no-blas
     source: *reports
     role: consequence

@@ -14,6 +14,7 @@ frameworks:
     expects_gpu: true
     install: "pip install 'tensorflow[and-cuda]=={release}.*'"
     conda_install: "conda install -c conda-forge 'tensorflow=*=cuda*'"
+    pins: [{gpu: "<7.5", cuda: "12", cudnn: "9", add: "'nvidia-cudnn-cu12<9.11'"}]
     facts:
       - gives: cpu
         file: &build_info "{package}/python/platform/build_info.py"

@@ -100,3 +100,14 @@ def test_usage_mistake_names_the_operand(tree, operand):
     result = tree.cudaudit("advise", operand)
     assert result.status == 2
     assert f'"{operand}"' in result.stderr
+
+
+@pytest.mark.parametrize(("gpu", "cuda"), [("6.1", "12"), ("8.6", "13")])
+def test_build_with_no_list_of_gpus_covers_what_its_cuda_does(tree, gpu, cuda):
+    assert best(advise(tree, "cupy", "--driver", "580.65", "--gpu", gpu))["cuda"] == cuda
+
+
+@pytest.mark.parametrize(("gpu", "is_pinned"), [("7.0", True), ("7.5", False)])
+def test_cudnn_is_held_back_for_old_gpus(tree, gpu, is_pinned):
+    command = best(advise(tree, "tensorflow==2.20", "--driver", "580.65", "--gpu", gpu))["install"]
+    assert ("nvidia-cudnn-cu12<9.11" in command) == is_pinned

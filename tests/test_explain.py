@@ -251,6 +251,23 @@ def test_harmless_warnings_do_not_excuse_a_death(bare, end):
     assert (result.status, result.json["outcome"]) == (1, "unrecognised")
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("RuntimeError: GET was unable to find an engine to execute this computation", "batch"),
+        ("ValueError: libcublas.so.*[0-9] not found in the system path ['/x']", "reinstall torch"),
+        ("nvrtc: error: invalid value for --gpu-architecture (-arch)", "NVRTC"),
+        ("fatal error: cuda_runtime.h: No such file or directory", "CUDA_HOME"),
+        ("modprobe: ERROR: could not insert 'nvidia': Key was rejected by service", "module"),
+    ],
+)
+def test_common_messages_are_known(bare, line, words):
+    result = explain(bare, line)
+    assert result.json["outcome"] != "unrecognised"
+    assert words in result.stdout
+    assert "TF_FORCE" not in result.stdout
+
+
 def test_shuffled_fragments_and_bytes_stay_text(bare, tmp_path):
     generator = random.Random(2)
     words = [

@@ -37,6 +37,15 @@ def test_it_speaks_once_of_a_break_and_once_of_the_healing(tree):
     ]
 
 
+def test_it_watches_installed_programs(tree):
+    presets.cuda_libraries(tree, "12.4", "/usr/lib", only=["cudart"])
+    presets.application(tree, "/usr/bin/app", uses=["cudart"])
+    assert hook(tree) == ""
+    tree.remove("/usr/lib/libcudart*")
+    tree.ldconfig()
+    assert "new error[library-missing]: app needs" in hook(tree)
+
+
 def test_a_harmless_upgrade_is_silent(tree):
     arch_with_cudnn8(tree)
     hook(tree)

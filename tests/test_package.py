@@ -314,3 +314,17 @@ def test_markers_and_extras_decide_what_a_wheel_gets(stage, dependency, supplies
     library(stage, "/app", needed=["libcublas.so.12"])
     found = faults(Package(stage, depends=[dependency]).wheel())
     assert found == ([] if supplies else [("dependency-undeclared", "error")])
+
+
+@pytest.mark.parametrize("form", ["wheel", "conda"])
+def test_builds_of_one_package_are_audited_apart(stage, other, form):
+    library(stage, "/lib", needed=[CUDART])
+    library(other, "/lib")
+    builds = [getattr(Package(each), form)() for each in (stage, other)]
+    assert faults(*builds) == faults(*reversed(builds)) == [("dependency-undeclared", "error")]
+    assert len(audit(*builds).json["packages"]) == 2
+
+
+def test_conda_dependency_may_name_its_channel(stage):
+    library(stage, "/lib", needed=[CUDART])
+    assert faults(Package(stage, depends=["nvidia::cuda-cudart 12.4.*"]).conda()) == []

@@ -154,3 +154,13 @@ def test_a_conda_package_into_an_environment(tree, version, change):
     presets.cudnn(stage, version, "12.9", "/lib")
     result = preview(tree, Package(stage, "libcudnn", version).conda(), "--into", python.prefix)
     assert change_of(result, "torch") == change, result
+
+
+@pytest.mark.parametrize(("tag", "is_noted"), [("cp310-cp310", True), ("cp310-abi3", False)])
+def test_wheel_for_another_python_is_noted(tree, tag, is_noted):
+    presets.venv(tree)
+    stage = staged(tree, "wheel")
+    stage.file("/app-1.0.dist-info/METADATA", "Name: app\nVersion: 1.0\n")
+    stage.file("/app-1.0.dist-info/WHEEL", f"Wheel-Version: 1.0\nTag: {tag}-linux_x86_64\n")
+    result = preview(tree, "--into", "/srv/venv", stage.root)
+    assert ("is for Python 3.10" in result.stdout) == is_noted, result

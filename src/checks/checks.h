@@ -32,6 +32,8 @@ void check_known_issues(struct examination *exam);
 void check_toolchain(struct examination *exam);
 
 void check_import_order(struct model *model);
+/* Returns whether a kernel module serves some GPU. */
+bool check_module(struct model *model);
 void check_driver(struct model *model);
 void check_devices(struct model *model);
 void check_packages(struct model *model);

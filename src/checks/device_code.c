@@ -18,8 +18,9 @@ struct machine_profile profile_of(const struct model *model, const struct image 
         (driver_is_compat(library) ? version_compare(library->version, profile.driver) > 0
                                    : !profile.driver.count))
         profile.driver = library->version;
-    LIST_EACH(const struct gpu, gpu, &host->gpus)
-        if (gpu->compute_capability.count && !text_equal(gpu->bound_driver, "vfio-pci"))
+    struct list gpus = host_visible_gpus(host, &image->consumer->variables);
+    LIST_EACH(const struct gpu, gpu, &gpus)
+        if (gpu->compute_capability.count)
             list_add(&profile.gpus, &gpu->compute_capability);
     return profile;
 }
@@ -203,10 +204,10 @@ static bool judge_holding(struct examination *exam, const struct holding *holdin
 {
     const struct host *host = exam->model->host;
     const struct device_target *too_new = NULL;
-    struct list refused = {0};
+    struct list refused = {0}, gpus = host_visible_gpus(host, &exam->consumer->variables);
     size_t known = 0;
-    LIST_EACH(const struct gpu, gpu, &host->gpus) {
-        if (!gpu->compute_capability.count || text_equal(gpu->bound_driver, "vfio-pci"))
+    LIST_EACH(const struct gpu, gpu, &gpus) {
+        if (!gpu->compute_capability.count)
             continue;
         known++;
         if (holding->targets.count && !runs_on(exam, holding, gpu->compute_capability, &too_new))
@@ -233,7 +234,8 @@ static bool judge_holding(struct examination *exam, const struct holding *holdin
                 : remedy_fitting_build(exam);
     if (!finding->remedy)
         finding->remedy = text_format("use a build of %s made for compute capability %s",
-                                      holding->name, version_text(gpu->compute_capability));
+                                      holding->path ? holding->name : exam->consumer->name,
+                                      version_text(gpu->compute_capability));
     return true;
 }
 
@@ -253,9 +255,9 @@ static struct holding holding_by_table(const struct examination *exam)
 static struct holding holding_by_toolkit(const struct examination *exam)
 {
     struct version cuda = image_cuda(exam->image);
-    const struct toolkit *toolkit = knowledge_toolkit(exam->knowledge, cuda);
+    struct list gpus = advice_toolkit_gpus(exam->knowledge, cuda);
     struct holding holding = {.name = text_format("CUDA %s", text_or(version_text(cuda), ""))};
-    struct version lowest = version_parse(toolkit ? list_first(&toolkit->gpus) : NULL);
+    struct version lowest = version_parse(list_first(&gpus));
     struct device_target target = {.is_ptx = true,
                                    .architecture = lowest.part[0] * 10 + lowest.part[1]};
     if (lowest.count)

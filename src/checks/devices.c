@@ -155,7 +155,8 @@ static void check_visibility(struct model *model, const struct image *image, siz
 void check_devices(struct model *model)
 {
     const struct host *host = model->host;
-    if (!host->gpus.count)
+    struct list own = host_own_gpus(host);
+    if (!own.count || gpu_is_held_elsewhere(list_first(&own)))
         return;
     bool is_here = !host->driver_given && !host->gpus_given;
     struct list gpu_nodes = tree_glob(model->inventory->tree, "/dev", "nvidia[0-9]*");
@@ -165,8 +166,7 @@ void check_devices(struct model *model)
         check_nodes(model, &gpu_nodes);
         check_fabric(model);
     }
-    size_t count =
-        is_here && host->is_container && gpu_nodes.count ? gpu_nodes.count : host->gpus.count;
+    size_t count = is_here && host->is_container && gpu_nodes.count ? gpu_nodes.count : own.count;
     struct map by_value = {0};
     check_visibility(model, model->bare_image, count, &by_value);
     LIST_EACH(const struct image, image, &model->images)

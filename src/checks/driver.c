@@ -1,4 +1,4 @@
-/* The driver: its kernel module, libcuda and libcuda's helpers. */
+/* The driver's libraries: libcuda, its helpers and NVML, against the kernel module. */
 #include "checks/remedy.h"
 
 #include "base/memory.h"
@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static const char WSL_DIRECTORY[] = "/usr/lib/wsl";
+static const char WSL_DIRECTORY[] = "/usr/lib/wsl", NVML[] = "libnvidia-ml.so.1";
 
 /* The processes that get one and the same libcuda, or none. */
 struct users {
@@ -99,9 +99,9 @@ static const char *mismatch_remedy(struct users *users, const struct library_fil
     host_module_on_disk(model->inventory, &on_disk);
     if (on_disk && version_compare(version_parse(on_disk), driver->version) == 0)
         return text_format("reboot: the module on disk is already %s", on_disk);
-    return text_format(
-        "install the kernel module and the libraries of one driver release: the module on disk is %s",
-        text_or(on_disk, "of an unknown version, or missing"));
+    static const char align[] = "install the kernel module and the libraries of one driver release";
+    return on_disk ? text_format("%s: the module on disk is %s", align, on_disk)
+                   : text_format("if the driver was just upgraded, reboot; otherwise %s", align);
 }
 
 static void judge_version(struct users *users, const struct library_file *driver)
@@ -156,6 +156,24 @@ static void judge_helper(struct users *users, const struct library_file *driver,
                           : "reinstall the NVIDIA driver with all its libraries";
 }
 
+/* CUDA itself runs without NVML, but nvidia-smi and NCCL do not. */
+static void judge_nvml(struct users *users)
+{
+    struct model *model = users->exam.model;
+    const char *kernel = model->host->kernel_version;
+    struct load trial = look_for(users, NVML, users->exam.image->program);
+    const struct library_file *nvml = library_file_of(model->inventory, trial.file);
+    if (!nvml || nvml->is_stub || version_agrees(nvml->version, version_parse(kernel)))
+        return;
+    struct finding *finding =
+        finding_add(model, NULL, "driver-mismatch", SEVERITY_WARNING,
+                    "NVML is %s, but the loaded kernel module is %s, so nvidia-smi fails",
+                    nvml->version_text, kernel);
+    finding_add_path(finding, nvml->file->path);
+    finding->remedy = text_format("replace it with the NVML of driver %s", kernel);
+    adopt(users, finding);
+}
+
 static void judge_absence(struct users *users)
 {
     struct model *model = users->exam.model;
@@ -165,7 +183,7 @@ static void judge_absence(struct users *users)
         adopt(users, finding);
         return;
     }
-    struct load nvml = look_for(users, "libnvidia-ml.so.1", users->exam.image->program);
+    struct load nvml = look_for(users, NVML, users->exam.image->program);
     bool in_container = model->host->is_container;
     finding = report(users, nvml.file ? "driver-incomplete" : "driver-missing", SEVERITY_ERROR,
                      nvml.file ? "the driver has NVML, so nvidia-smi works, but no libcuda.so.1"
@@ -230,76 +248,9 @@ static void judge_library(struct users *users, bool module_serves)
         LIST_EACH(const char, name, knowledge_list(users->exam.knowledge, "driver-helpers"))
             if (users->exam.model->findings.count == before && module_serves && is_here)
                 judge_helper(users, driver, name);
+        if (users->exam.model->findings.count == before && users->is_default && is_here)
+            judge_nvml(users);
     }
-}
-
-static void report_no_module(struct model *model, const struct gpu *gpu)
-{
-    const char *version, *module = host_module_on_disk(model->inventory, &version);
-    bool is_nouveau = text_equal(gpu->bound_driver, "nouveau") ||
-                      text_starts(text_or(gpu->bound_driver, ""), "nova");
-    struct finding *finding = finding_add(
-        model, NULL, "driver-missing", SEVERITY_ERROR, "%s %s", gpu_label(model->host, gpu),
-        is_nouveau
-            ? text_format("is held by the %s driver, which does not run CUDA", gpu->bound_driver)
-        : module ? "has no driver: the NVIDIA module is installed, but not loaded"
-                 : "has no driver: there is no NVIDIA module for the running kernel");
-    finding_add_path(finding,
-                     gpu->address ? path_join("/sys/bus/pci/devices", gpu->address) : NULL);
-    finding_add_path(finding, module);
-    affect_gpu_users(model, finding);
-    const char *branch =
-        gpu->chip && gpu->chip->last_branch
-            ? text_format(" (branch %u is the last for this GPU)", gpu->chip->last_branch)
-            : "";
-    if (is_nouveau)
-        finding->remedy = text_format(
-            "install the NVIDIA driver%s, put \"blacklist %s\" into /etc/modprobe.d, rebuild the initramfs and restart",
-            branch, gpu->bound_driver);
-    else if (module)
-        finding->remedy =
-            "sudo modprobe nvidia; if that fails, dmesg says why (Secure Boot is a common cause)";
-    else
-        finding->remedy = text_format(
-            "install the NVIDIA driver%s, or build its module for this kernel: sudo dkms autoinstall",
-            branch);
-}
-
-static void check_generations(struct model *model)
-{
-    const struct host *host = model->host;
-    LIST_EACH(const struct gpu, gpu, &host->gpus) {
-        if (!gpu->chip || !gpu->chip->last_branch ||
-            version_parse(host->kernel_version).part[0] <= gpu->chip->last_branch)
-            continue;
-        bool is_only = host->gpus.count == 1;
-        struct finding *finding = finding_add(
-            model, NULL, "gpu-unsupported", is_only ? SEVERITY_ERROR : SEVERITY_WARNING,
-            "driver %s no longer serves %s", host->kernel_version, gpu_label(host, gpu));
-        finding->remedy = text_format("install a driver of branch %u, the last for %s GPUs",
-                                      gpu->chip->last_branch, gpu->chip->architecture);
-        affect_gpu_users(model, finding);
-    }
-}
-
-/* Returns whether a module serves some GPU. One that is passed to a guest is not this machine's. */
-static bool check_module(struct model *model)
-{
-    const struct host *host = model->host;
-    const struct gpu *first = NULL;
-    LIST_EACH(const struct gpu, gpu, &host->gpus)
-        if (!first && !text_equal(gpu->bound_driver, "vfio-pci"))
-            first = gpu;
-    if (host->kernel_version)
-        return true;
-    if (!first)
-        finding_add(model, NULL, "no-gpu", SEVERITY_INFO, "this machine has no NVIDIA GPU")
-            ->remedy = "to judge for another machine, give --driver and --gpu";
-    else if (host->is_wsl || host->is_jetson || text_equal(first->bound_driver, "nvidia"))
-        return true;
-    else if (!host->gpus_given)
-        report_no_module(model, first);
-    return false;
 }
 
 static struct users *users_for(struct model *model, struct list *groups, struct image *image)
@@ -318,7 +269,6 @@ void check_driver(struct model *model)
 {
     bool module_serves = check_module(model);
     struct list groups = {0};
-    check_generations(model);
     users_for(model, &groups, model->bare_image);
     LIST_EACH(struct image, image, &model->images)
         if (image_uses_gpu(image))

@@ -4,19 +4,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* A GPU that is passed through to a virtual machine is not this machine's. */
-static struct list own_gpus(const struct host *host)
+static struct list visible_gpus(const struct examination *exam)
 {
-    struct list gpus = {0};
-    LIST_EACH(const struct gpu, gpu, &host->gpus)
-        if (!text_equal(gpu->bound_driver, "vfio-pci"))
-            list_add(&gpus, gpu);
-    return gpus;
+    return host_visible_gpus(exam->model->host, &exam->consumer->variables);
 }
 
-static struct list matching_gpus(const struct host *host, const struct known_issue *issue)
+static struct list matching_gpus(const struct examination *exam, const struct known_issue *issue)
 {
-    struct list gpus = own_gpus(host), matching = {0};
+    struct list gpus = visible_gpus(exam), matching = {0};
     LIST_EACH(const struct gpu, gpu, &gpus)
         if (range_admits(issue->gpu, gpu->compute_capability) &&
             (!issue->gpu_names.count ||
@@ -57,8 +52,8 @@ static bool issue_applies(const struct examination *exam, const struct known_iss
            range_admits(issue->versions, consumer->number) &&
            range_admits(issue->cuda, image_cuda(exam->image)) &&
            range_admits(issue->driver, profile_of(exam->model, exam->image).driver) &&
-           matching_gpus(exam->model->host, issue).count >= least_gpus &&
-           libraries_match(exam, issue) && !is_worked_around(consumer, issue);
+           matching_gpus(exam, issue).count >= least_gpus && libraries_match(exam, issue) &&
+           !is_worked_around(consumer, issue);
 }
 
 static struct finding *told_as(const struct examination *exam, const char *id)
@@ -70,10 +65,10 @@ static struct finding *told_as(const struct examination *exam, const char *id)
 }
 
 /* As with device code: of the machine's GPUs one will do, unless the issue counts them itself. */
-static enum severity severity_of(const struct host *host, const struct known_issue *issue)
+static enum severity severity_of(const struct examination *exam, const struct known_issue *issue)
 {
-    bool has_another_gpu = !issue->least_gpus && !host->gpus_given &&
-                           matching_gpus(host, issue).count < own_gpus(host).count;
+    bool has_another_gpu = !issue->least_gpus && !exam->model->host->gpus_given &&
+                           matching_gpus(exam, issue).count < visible_gpus(exam).count;
     return issue->record.unverified || has_another_gpu ? MAX_OF(issue->severity, SEVERITY_WARNING)
                                                        : issue->severity;
 }
@@ -81,13 +76,13 @@ static enum severity severity_of(const struct host *host, const struct known_iss
 static void report_issue(struct examination *exam, const struct known_issue *issue)
 {
     const struct host *host = exam->model->host;
-    enum severity severity = severity_of(host, issue);
+    enum severity severity = severity_of(exam, issue);
     struct finding *told = issue->id ? told_as(exam, issue->id) : NULL;
     if (told && told->severity <= severity)
         return;
     if (told)
         list_remove(&exam->model->findings, told);
-    struct list gpus = matching_gpus(host, issue);
+    struct list gpus = matching_gpus(exam, issue);
     bool names_gpu = issue->id && issue->gpu;
     struct finding *finding = finding_add(
         exam->model, exam->consumer, text_or(issue->id, "known-issue"), severity, "%s%s: %s",

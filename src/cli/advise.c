@@ -60,9 +60,8 @@ static void list_release(const struct consultation *consultation, struct counsel
                          const struct release *release, const char *cuda_tag)
 {
     LIST_EACH(const struct build, build, &release->builds) {
-        struct advice advice = {
-            counsel->framework, release, build,
-            advice_build_fit(consultation->knowledge, build, &consultation->machine)};
+        struct advice advice = advice_on(consultation->knowledge, counsel->framework, release,
+                                         build, &consultation->machine);
         if (cuda_tag && !text_equal(cuda_tag, text_replace(version_text(build->cuda), ".", "")))
             continue;
         if (cuda_tag)
@@ -143,8 +142,9 @@ static void read_machine(const struct invocation *invocation, struct consultatio
         host_read(inventory, invocation->audit.driver, &invocation->audit.gpus);
     consultation->driver_text = host->kernel_version;
     consultation->machine.driver = version_parse(host->kernel_version);
-    LIST_EACH(const struct gpu, gpu, &host->gpus)
-        if (gpu->compute_capability.count && !text_equal(gpu->bound_driver, "vfio-pci"))
+    struct list gpus = host_visible_gpus(host, &invocation->audit.variables);
+    LIST_EACH(const struct gpu, gpu, &gpus)
+        if (gpu->compute_capability.count)
             list_add(&consultation->machine.gpus, &gpu->compute_capability);
     consultation->obstacle = advice_obstacle(invocation->knowledge, &consultation->machine);
 }

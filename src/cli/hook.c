@@ -2,6 +2,7 @@
  * neither a crash nor a hung file system can fail or hold up the transaction. */
 #include "cli/diff.h"
 
+#include "audit/programs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/state.h"
@@ -106,10 +107,13 @@ static const char *check(FILE *out, struct invocation *invocation)
     if (!invocation->audit.targets.count)
         forget_caller(invocation);
     invocation->audit.live = LIVE_NONE;
-    const struct model *model =
-        audit_run(invocation->tree, invocation->knowledge, &invocation->audit, &error);
+    struct model *model =
+        audit_model(invocation->tree, invocation->knowledge, &invocation->audit, &error);
     if (!model)
         return error;
+    if (model->whole_system)
+        model_add_installed_programs(model);
+    audit_judge(model, &invocation->audit);
     int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     const struct snapshot *before =
         fd < 0 && errno == ENOENT ? NULL : diff_read(invocation, fd, &unusable);

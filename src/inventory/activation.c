@@ -47,14 +47,20 @@ static void activate_conda(struct inventory *inventory, struct environment *envi
         apply_script(inventory, environment, path);
 }
 
-/* A venv's script is mostly a function that undoes things. What people add to it are exports. */
+/* A venv's script is mostly a function that undoes things. */
+static bool is_added_by_hand(const char *line)
+{
+    return (text_starts(line, "export ") && !text_starts(line, "export VIRTUAL_ENV")) ||
+           text_starts(line, "declare -x ") || text_starts(line, "source ") ||
+           text_starts(line, ". ");
+}
+
 static void activate_venv(struct inventory *inventory, struct environment *environment)
 {
     const char *path = path_join(environment->prefix->path, "bin/activate");
     struct list lines = text_split(inventory_text(inventory, path), "\n");
     for (size_t i = 0; i < lines.count; i++)
-        if (!text_starts(lines.items[i], "export ") ||
-            text_starts(lines.items[i], "export VIRTUAL_ENV"))
+        if (!is_added_by_hand(lines.items[i]))
             lines.items[i] = "";
     struct list module_path = environment_module_path(environment);
     struct script script = {path, text_join(&lines, "\n"), &module_path, inventory->tree};
@@ -83,6 +89,7 @@ void environment_activate(struct inventory *inventory, struct environment *envir
         activate_conda(inventory, environment);
     else
         activate_venv(inventory, environment);
+    shell_forget_unknown(variables);
     if (is_active)
         *variables = (struct variables){inherited.values, variables->origins, NULL};
 }

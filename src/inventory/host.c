@@ -166,6 +166,46 @@ struct host *host_read(struct inventory *inventory, const char *driver, const st
     return host;
 }
 
+bool gpu_is_held_elsewhere(const struct gpu *gpu)
+{
+    return gpu->bound_driver && !text_starts(gpu->bound_driver, "nvidia");
+}
+
+struct list host_own_gpus(const struct host *host)
+{
+    struct list available = {0}, held = {0};
+    LIST_EACH(const struct gpu, gpu, &host->gpus)
+        if (!text_equal(gpu->bound_driver, "vfio-pci"))
+            list_add(gpu_is_held_elsewhere(gpu) ? &held : &available, gpu);
+    return available.count ? available : held;
+}
+
+static const struct gpu *gpu_named(const struct list *gpus, const char *entry, bool in_bus_order)
+{
+    if (in_bus_order && version_is_plain(entry) && version_parse(entry).part[0] < gpus->count)
+        return gpus->items[version_parse(entry).part[0]];
+    LIST_EACH(const struct gpu, gpu, gpus)
+        if (gpu->uuid && text_starts(entry, "GPU-") && text_starts(gpu->uuid, entry))
+            return gpu;
+    return NULL;
+}
+
+/* By default the driver numbers the fastest first, which no file tells. */
+struct list host_visible_gpus(const struct host *host, const struct variables *variables)
+{
+    struct list own = host_own_gpus(host), visible = {0};
+    struct list entries = text_words(variables_get(variables, "CUDA_VISIBLE_DEVICES"), ", ");
+    bool in_bus_order = text_equal(variables_get(variables, "CUDA_DEVICE_ORDER"), "PCI_BUS_ID") &&
+                        !host->is_container && !host->gpus_given;
+    LIST_EACH(const char, entry, &entries) {
+        const struct gpu *gpu = gpu_named(&own, entry, in_bus_order);
+        if (!gpu)
+            return own;
+        list_add_once(&visible, gpu);
+    }
+    return visible.count ? visible : own;
+}
+
 const char *gpu_label(const struct host *host, const struct gpu *gpu)
 {
     size_t index = 0;

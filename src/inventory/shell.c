@@ -1,6 +1,7 @@
 #include "inventory/shell.h"
 
 #include "base/buffer.h"
+#include "base/pairs.h"
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
@@ -15,6 +16,7 @@ enum {
     DEEPEST_EXPANSION = 16,
     LONGEST_VALUE = 32 * 1024,
     MOST_ASSIGNMENTS = 1000,
+    MOST_SOURCED = 16,
     MOST_ASSIGNED_BYTES = 512 * 1024
 };
 
@@ -26,9 +28,19 @@ struct reader {
     size_t assigned_bytes;
     unsigned nesting;
     unsigned conditions; /* open if, case, loop and function bodies */
+    bool chained;        /* the statement follows && or || */
+    unsigned sourced;
+    unsigned idle_depth;        /* of the body of a function that nothing calls, or 0 */
+    struct variables idle_from; /* what stands again after that body */
 };
 
 static const char *read_word(struct reader *reader, const char *ends);
+static void read_script(struct reader *reader);
+
+static bool is_conditional(const struct reader *reader)
+{
+    return reader->conditions || reader->chained;
+}
 
 static size_t name_length(const char *text)
 {
@@ -155,7 +167,7 @@ static const char *settle_search_path(struct reader *reader, const char *value, 
             list_add(&kept, entry);
     }
     const char *old = variables_get(reader->variables, "LD_LIBRARY_PATH");
-    entries = text_words(reader->conditions ? old : NULL, ":");
+    entries = text_words(is_conditional(reader) ? old : NULL, ":");
     LIST_EACH(const char, entry, &entries)
         list_add_text_once(&kept, entry);
     return text_join(&kept, ":");
@@ -183,6 +195,8 @@ static void read_assignments(struct reader *reader, bool exported)
         }
         if (text_equal(name, "LD_LIBRARY_PATH"))
             value = settle_search_path(reader, value, place);
+        else if (text_equal(name, "CUDA_VISIBLE_DEVICES") && is_conditional(reader))
+            value = UNKNOWN;
         variables_set(reader->variables, name, value, place);
     }
     if (!exported && *reader->at && !strchr("\n;&|#", *reader->at))
@@ -192,6 +206,55 @@ static void read_assignments(struct reader *reader, bool exported)
 static bool is_one_of(const char *word, const char *words)
 {
     return *word && strstr(words, text_format(" %s ", word));
+}
+
+static void read_declaration(struct reader *reader)
+{
+    if (*reader->at != '-')
+        return;
+    bool exports = strchr(read_word(reader, WORD_ENDS), 'x');
+    reader->at += strspn(reader->at, " \t");
+    if (exports)
+        read_assignments(reader, true);
+}
+
+static void read_sourced(struct reader *reader)
+{
+    const struct script *outer = reader->script;
+    const char *start = reader->at, *path = read_word(reader, WORD_ENDS), *end = reader->at;
+    if (strstr(path, UNKNOWN) || ++reader->sourced > MOST_SOURCED) {
+        reader->variables->unknown_search_path = place_of(reader, start);
+        return;
+    }
+    struct script inner = *outer;
+    inner.path = path;
+    if (*path != '/' || !(inner.text = tree_text(outer->tree, path)))
+        return;
+    unsigned conditions = reader->conditions;
+    reader->conditions += reader->chained;
+    reader->script = &inner;
+    read_script(reader);
+    reader->script = outer;
+    reader->at = end;
+    reader->conditions = conditions;
+}
+
+/* A function counts as called if its name stands anywhere else in the script. */
+static void begin_function(struct reader *reader, const char *name)
+{
+    const char *first = *name ? strstr(reader->script->text, name) : NULL;
+    if (reader->idle_depth || !first || strstr(first + 1, name))
+        return;
+    reader->idle_depth = reader->conditions + 1;
+    reader->idle_from = variables_copy(reader->variables);
+}
+
+static void end_block(struct reader *reader)
+{
+    if (reader->conditions-- != reader->idle_depth)
+        return;
+    *reader->variables = reader->idle_from;
+    reader->idle_depth = 0;
 }
 
 static void read_statement(struct reader *reader)
@@ -206,28 +269,59 @@ static void read_statement(struct reader *reader)
     if (is_one_of(word, " if case for while until { "))
         reader->conditions++;
     else if (is_one_of(word, " fi esac done } ") && reader->conditions)
-        reader->conditions--;
+        end_block(reader);
+    else if (text_equal(word, "function") || text_starts(reader->at, "()"))
+        begin_function(reader, text_equal(word, "function") ? read_word(reader, WORD_ENDS) : word);
+    else if (is_one_of(word, " declare typeset "))
+        read_declaration(reader);
+    else if (is_one_of(word, " source . "))
+        read_sourced(reader);
     else if (text_equal(word, "export"))
         read_assignments(reader, true);
-    else if (text_equal(word, "unset") && !reader->conditions)
+    else if (text_equal(word, "unset") && !is_conditional(reader))
         variables_unset(reader->variables, take_name(reader));
-    if (is_one_of(word, " then else do { "))
+    if (is_one_of(word, " then else do { function "))
         return;
     while (*(reader->at += strspn(reader->at, " \t")) && !strchr("\n;&|()#", *reader->at))
         read_word(reader, WORD_ENDS);
 }
 
-void shell_apply(const struct script *script, struct variables *variables)
+static void read_script(struct reader *reader)
 {
-    struct reader reader = {.script = script, .variables = variables, .at = script->text};
-    while (*(reader.at += strspn(reader.at, WORD_ENDS))) {
-        if (reader.assignments > MOST_ASSIGNMENTS) {
-            variables->unknown_search_path = place_of(&reader, reader.at);
+    for (reader->at = reader->script->text;;) {
+        const char *gap = text_slice(reader->at, strspn(reader->at, WORD_ENDS));
+        if (!*(reader->at += strlen(gap)))
+            return;
+        if (reader->assignments > MOST_ASSIGNMENTS) {
+            reader->variables->unknown_search_path = place_of(reader, reader->at);
             return;
         }
-        if (*reader.at == '#')
-            reader.at += strcspn(reader.at, "\n");
+        reader->chained = strstr(gap, "&&") || strstr(gap, "||");
+        if (*reader->at == '#')
+            reader->at += strcspn(reader->at, "\n");
         else
-            read_statement(&reader);
+            read_statement(reader);
+    }
+}
+
+void shell_apply(const struct script *script, struct variables *variables)
+{
+    read_script(&(struct reader){.script = script, .variables = variables});
+}
+
+void shell_forget_unknown(struct variables *variables)
+{
+    struct variables before = variables_copy(variables);
+    LIST_EACH(const struct pair, variable, &before.values) {
+        if (!strstr(variable->value, UNKNOWN))
+            continue;
+        struct list kept = {0}, entries = text_split(variable->value, ":");
+        LIST_EACH(const char, entry, &entries)
+            if (!strstr(entry, UNKNOWN))
+                list_add(&kept, entry);
+        if (kept.count)
+            variables_set(variables, variable->key, text_join(&kept, ":"), NULL);
+        else
+            variables_unset(variables, variable->key);
     }
 }

@@ -12,5 +12,7 @@ struct script {
 
 /* An assignment under a condition is taken as made, but as adding to the old value. */
 void shell_apply(const struct script *script, struct variables *variables);
+/* After the last script: takes out each entry that only running a command could give. */
+void shell_forget_unknown(struct variables *variables);
 /* Expands $NAME and ${NAME} in one word. */
 const char *shell_expand(const char *word, const struct variables *variables);

@@ -84,14 +84,27 @@ struct list advice_build_targets(const struct knowledge *knowledge, const struct
     return targets;
 }
 
+struct list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda)
+{
+    const struct toolkit *own = knowledge_toolkit(knowledge, cuda);
+    struct list gpus = {0};
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits) {
+        if (own && toolkit->gpus.count && toolkit_version(toolkit).part[0] == cuda.part[0])
+            gpus = toolkit->gpus;
+        if (toolkit == own)
+            break;
+    }
+    return gpus;
+}
+
 static enum fit gpu_fit(const struct knowledge *knowledge, const struct build *build,
                         struct version gpu, struct version driver)
 {
     struct list targets = advice_build_targets(knowledge, build);
-    const struct toolkit *toolkit = knowledge_toolkit(knowledge, build->cuda);
+    struct list covered = advice_toolkit_gpus(knowledge, build->cuda);
     /* With no list of its own, a build is taken to cover what its toolkit does. */
-    if (!targets.count && toolkit)
-        add_targets(&targets, &toolkit->gpus, (struct device_target){0});
+    if (!targets.count)
+        add_targets(&targets, &covered, (struct device_target){0});
     enum fit fit = targets.count ? FIT_NONE : FIT_FULLY;
     LIST_EACH(const struct device_target, target, &targets) {
         if (!advice_target_runs(knowledge, target, gpu))
@@ -113,6 +126,25 @@ enum fit advice_build_fit(const struct knowledge *knowledge, const struct build 
         fit = MIN_OF(fit, own);
     }
     return fit;
+}
+
+static const char *pin_for(const struct framework *framework, const struct build *build,
+                           const struct machine_profile *machine)
+{
+    LIST_EACH(const struct pin, pin, &framework->pins)
+        LIST_EACH(const struct version, gpu, &machine->gpus)
+            if (range_admits(pin->gpu, *gpu) && range_admits(pin->cuda, build->cuda) &&
+                range_admits(pin->cudnn, build->cudnn))
+                return pin->add;
+    return NULL;
+}
+
+struct advice advice_on(const struct knowledge *knowledge, const struct framework *framework,
+                        const struct release *release, const struct build *build,
+                        const struct machine_profile *machine)
+{
+    return (struct advice){framework, release, build, advice_build_fit(knowledge, build, machine),
+                           pin_for(framework, build, machine)};
 }
 
 struct version release_oldest(const struct release *release)
@@ -146,8 +178,7 @@ struct advice advice_best(const struct knowledge *knowledge, const struct framew
     struct advice best = {.framework = framework};
     LIST_EACH(const struct release, release, &framework->releases)
         LIST_EACH(const struct build, build, &release->builds) {
-            struct advice candidate = {framework, release, build,
-                                       advice_build_fit(knowledge, build, machine)};
+            struct advice candidate = advice_on(knowledge, framework, release, build, machine);
             if ((only ? release == only : !release->record.unverified) &&
                 candidate.fit != FIT_NONE && is_better(&candidate, &best))
                 best = candidate;
@@ -165,7 +196,17 @@ const char *advice_command_for(const struct advice *advice, struct version versi
     struct list facts = {0};
     facts_set_cuda(&facts, advice->build->cuda);
     pairs_set(&facts, "release", version_text(version));
-    return pairs_expand(&facts, text_or(advice->build->install, advice->framework->install));
+    const char *command =
+        pairs_expand(&facts, text_or(advice->build->install, advice->framework->install));
+    return command && advice->pin ? text_format("%s %s", command, advice->pin) : command;
+}
+
+unsigned advice_first_branch(const struct knowledge *knowledge, struct version gpu)
+{
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
+        if (list_has_text(&toolkit->gpus, version_text(gpu)))
+            return toolkit == list_first(&knowledge->toolkits) ? 0 : toolkit->branch;
+    return 0;
 }
 
 static const char *obstacle_for(const struct knowledge *knowledge, struct version gpu,
@@ -177,13 +218,10 @@ static const char *obstacle_for(const struct knowledge *knowledge, struct versio
             branch > chip->last_branch)
             return text_format("driver branch %u is the last for compute capability %s; install it",
                                chip->last_branch, capability);
-    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
-        if (list_has_text(&toolkit->gpus, capability))
-            return branch >= toolkit->branch || toolkit == list_first(&knowledge->toolkits)
-                       ? NULL
-                       : text_format("compute capability %s needs driver %u or later", capability,
-                                     toolkit->branch);
-    return NULL;
+    unsigned first = advice_first_branch(knowledge, gpu);
+    return branch < first
+               ? text_format("compute capability %s needs driver %u or later", capability, first)
+               : NULL;
 }
 
 const char *advice_obstacle(const struct knowledge *knowledge,

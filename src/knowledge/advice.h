@@ -22,6 +22,7 @@ struct advice {
     const struct release *release;
     const struct build *build;
     enum fit fit;
+    const char *pin; /* what the install command needs besides on this machine, or NULL */
 };
 
 /* The lowest driver that runs programs built with this CUDA. Unknown if the table lacks it. */
@@ -36,8 +37,15 @@ bool advice_driver_compiles(const struct knowledge *knowledge, struct version dr
                             struct version isa);
 /* The device code that the table gives a build: struct device_target. */
 struct list advice_build_targets(const struct knowledge *knowledge, const struct build *build);
+/* What a CUDA compiles for. A release with no list of its own takes the one before it. */
+struct list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda);
+/* The first driver branch that knows a compute capability, or 0. */
+unsigned advice_first_branch(const struct knowledge *knowledge, struct version gpu);
 enum fit advice_build_fit(const struct knowledge *knowledge, const struct build *build,
                           const struct machine_profile *machine);
+struct advice advice_on(const struct knowledge *knowledge, const struct framework *framework,
+                        const struct release *release, const struct build *build,
+                        const struct machine_profile *machine);
 /* The build of `only` or, given NULL, of the newest release that runs. Its `build` is NULL if
  * there is none. An unverified release is advised only as `only`. */
 struct advice advice_best(const struct knowledge *knowledge, const struct framework *framework,

@@ -127,6 +127,13 @@ struct piece {
     enum need need;
 };
 
+/* Holds back a dependency that an install command would take too new for some GPUs. */
+struct pin {
+    struct record record;
+    const char *gpu, *cuda, *cudnn; /* ranges */
+    const char *add;
+};
+
 struct build {
     struct record record;
     struct version cuda, cudnn;
@@ -152,7 +159,7 @@ struct framework {
     struct list rarely_uses;
     struct list search_path;
     const char *install, *conda_install;
-    struct list facts, steps, rules, pieces, releases;
+    struct list facts, steps, rules, pieces, pins, releases;
 };
 
 struct known_issue {

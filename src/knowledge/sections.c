@@ -139,6 +139,15 @@ static const struct field piece_fields[] = {
 };
 static const struct schema piece_schema = {sizeof(struct piece), piece_fields};
 
+static const struct field pin_fields[] = {
+    FIELD(struct pin, gpu, FIELD_RANGE, .required = true),
+    FIELD(struct pin, cuda, FIELD_RANGE),
+    FIELD(struct pin, cudnn, FIELD_RANGE),
+    FIELD(struct pin, add, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema pin_schema = {sizeof(struct pin), pin_fields};
+
 static const struct field build_fields[] = {
     FIELD(struct build, cuda, FIELD_VERSION, .required = true),
     FIELD(struct build, cudnn, FIELD_VERSION),
@@ -175,6 +184,7 @@ static const struct field framework_fields[] = {
     FIELD(struct framework, steps, FIELD_RECORDS, .schema = &step_schema),
     FIELD(struct framework, rules, FIELD_RECORDS, .schema = &rule_schema),
     FIELD(struct framework, pieces, FIELD_RECORDS, .schema = &piece_schema),
+    FIELD(struct framework, pins, FIELD_RECORDS, .schema = &pin_schema),
     FIELD(struct framework, releases, FIELD_RECORDS, .schema = &release_schema,
           .accumulates = true),
     {0},

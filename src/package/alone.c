@@ -98,7 +98,7 @@ static void name_rpm_owner(struct review *review, const struct parcel *parcel)
     }
 }
 
-const char *review_alone(struct review *review)
+const char *review_one_set(struct review *review)
 {
     const char *error = NULL;
     struct overlay *overlay = overlay_new(NULL);
@@ -108,6 +108,7 @@ const char *review_alone(struct review *review)
     overlay_put_bytes(overlay, "/etc/ld.so.conf", LOADER_CONFIGURATION,
                       strlen(LOADER_CONFIGURATION));
     LIST_EACH(struct parcel, parcel, &review->parcels) {
+        parcel->binaries = (struct list){0};
         layout_place(parcel, &destination);
         layout_files(overlay, parcel);
     }

@@ -1,8 +1,10 @@
 /* Packages laid over a system: it is audited as it is and as it would be, and the two compared. */
 #include "package/review.h"
 
+#include "audit/programs.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -50,30 +52,13 @@ static const char *find_destination(struct inventory *inventory, const struct li
     return NULL;
 }
 
-/* Discovery finds environments and toolkits, but an upgrade breaks plain programs as well. */
-static void add_installed_programs(struct model *model)
-{
-    struct inventory *inventory = model->inventory;
-    struct list files = {0}, paths = inventory_places(inventory, "program-directories");
-    LIST_EACH(const char, path, &paths) {
-        struct file *directory = tree_find_directory(inventory->tree, path);
-        LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
-            struct file *file = file_find_entry(directory, entry->name);
-            if (file_is(file, FILE_REGULAR) && elf_has_magic(file) && elf_is_sound(elf_of(file)))
-                list_add(&files, file);
-            elf_release_mappings();
-        }
-    }
-    model_add_programs(model, &files);
-}
-
 static struct model *model_of(const struct review *review, struct tree *tree, bool whole_system,
                               const char **error)
 {
     struct model *model = audit_model(tree, review->knowledge, &review->options, error);
     if (model && whole_system) {
         model->whole_system = true;
-        add_installed_programs(model);
+        model_add_installed_programs(model);
     }
     return model;
 }
@@ -131,6 +116,18 @@ static void compare(struct review *review)
     review->model->findings = new;
 }
 
+static void note_wheels_for_other_pythons(const struct review *review, const char *site)
+{
+    LIST_EACH(const struct parcel, parcel, &review->parcels) {
+        const char *minor = parcel->format == FORMAT_WHEEL
+                                ? pattern_find("^cp3[0-9]+-cp3([0-9]+)", text_or(parcel->build, ""))
+                                : NULL;
+        if (minor && !text_equal(minor, pattern_find("/python3\\.([0-9]+)", site)))
+            inventory_note(review->model->inventory, parcel->source,
+                           "is for Python 3.%s, so pip would not install it in %s", minor, site);
+    }
+}
+
 static struct tree *install(struct review *review, struct inventory *installed,
                             const struct destination *destination)
 {
@@ -171,6 +168,7 @@ const char *review_installed(struct review *review, struct tree *system, const c
     if (!(review->model = model_of(review, review->tree, whole_system, &error)))
         return error;
     list_add_all(&review->model->inventory->notes, &installed->notes);
+    note_wheels_for_other_pythons(review, destination.site);
     review_judge(review);
     audit_settle(review->model, &review->options);
     compare(review);

@@ -61,6 +61,8 @@ static const char *soname_in(const char *text)
 static void add_one(struct list *relations, enum parcel_format format, const char *text,
                     enum tie tie)
 {
+    if (format == FORMAT_CONDA && strstr(text, "::")) /* a channel */
+        text = strstr(text, "::") + 2;
     size_t length = strcspn(text, " \t<>=!~([:;@");
     if (!length)
         return;

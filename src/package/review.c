@@ -1,10 +1,10 @@
 /* What the two kinds of audit share. */
 #include "package/review.h"
 
+#include "audit/programs.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "loader/process.h"
 #include "package/supply.h"
 
 #include <string.h>
@@ -42,49 +42,6 @@ void review_find_binaries(struct review *review)
         }
 }
 
-static void build_images_from(struct model *model, size_t first_consumer)
-{
-    const struct list *consumers = &model->inventory->consumers;
-    for (size_t i = first_consumer; i < consumers->count; i++) {
-        list_add(&model->images, process_build(model->system, consumers->items[i], false));
-        elf_release_mappings();
-    }
-}
-
-/* A toolkit's own tools expect launchers that set their paths. */
-static bool lies_in_toolkit(struct file *file)
-{
-    for (struct file *at = file->parent; at->parent != at->parent->parent; at = at->parent)
-        if (file_find(at, "bin/nvcc") && file_find(at, "nvvm"))
-            return true;
-    return false;
-}
-
-static struct map loaded_files(const struct model *model)
-{
-    struct map loaded = {0};
-    LIST_EACH(const struct image, image, &model->images)
-        LIST_EACH(const struct object, object, &image->objects)
-            if (object->file && image->consumer->kind != CONSUMER_SYSTEM)
-                map_put(&loaded, file_identity(object->file), object);
-    return loaded;
-}
-
-void model_add_programs(struct model *model, const struct list *files)
-{
-    struct list none = {0}, entries = cuda_entry_files(model->inventory, files, &none);
-    struct map loaded = loaded_files(model);
-    size_t first = model->inventory->consumers.count;
-    LIST_EACH(const char, path, &entries) {
-        struct file *file = tree_find(model->inventory->tree, path);
-        /* A Python package's files are loaded as its Python code says. */
-        if (!map_get(&loaded, file_identity(file)) && !lies_in_toolkit(file) &&
-            !strstr(path, "-packages/"))
-            inventory_add_target(model->inventory, path);
-    }
-    build_images_from(model, first);
-}
-
 static void add_directories(struct review *review, const struct parcel *parcel)
 {
     LIST_EACH(const struct member, member, &parcel->members)
@@ -96,7 +53,7 @@ static void add_directories(struct review *review, const struct parcel *parcel)
 static struct list add_unused_libraries(struct review *review, const struct parcel *parcel)
 {
     struct inventory *inventory = review->model->inventory;
-    struct map loaded = loaded_files(review->model);
+    struct map loaded = model_loaded_files(review->model);
     struct list consumers = {0}, directories = {0};
     size_t first = inventory->consumers.count;
     LIST_EACH(struct file, file, &parcel->binaries)
@@ -114,7 +71,7 @@ static struct list add_unused_libraries(struct review *review, const struct parc
             list_add(&consumers, consumer);
         }
     }
-    build_images_from(review->model, first);
+    model_build_images_from(review->model, first);
     return consumers;
 }
 

@@ -33,12 +33,12 @@ const char *change_name(const struct change *change);
 
 /* For the files of src/package. */
 
+/* As `review_alone`, for packages that can all be installed together. */
+const char *review_one_set(struct review *review);
 /* Lists each package's binaries in the review's tree. */
 void review_find_binaries(struct review *review);
 /* Models what the engine's discovery left out of the packages, and judges the whole. */
 void review_judge(struct review *review);
-/* Audits the files that lead to CUDA as consumers. */
-void model_add_programs(struct model *model, const struct list *files);
 struct finding *review_finding(struct review *review, const struct parcel *parcel, const char *id,
                                enum severity severity, const char *message);
 /* Whether a finding of that id names the path. */
