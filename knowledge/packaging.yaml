@@ -25,6 +25,8 @@ lists:
   - {name: suppliers-of-nvrtc-builtins, source: *repositories, items: ["*:nvrtc"]}
   # These bring only what their extras name.
   - {name: wheels-of-extras, source: *repositories, items: [cuda-toolkit]}
+  # These bring the drop-ins for ld.so.conf, and the link /usr/local/cuda.
+  - {name: packages-that-list-the-toolkit, source: NVIDIA's repositories, items: ["cuda-toolkit*-config-common"]}
   - name: driver-packages
     source: *repositories
     items: ["cuda-compat*", "cuda-drivers*", "libcuda1*", "libnvidia-*", "*nvidia*-driver*",

@@ -24,6 +24,13 @@ RIVAL = "export LD_LIBRARY_PATH=/opt/cudnn/lib"
         ('. "$CONDA_PREFIX/../../../vars.sh"; unset LD_LIBRARY_PATH', []),
         ('[ -f /opt/vars.sh ] && . "$CONDA_PREFIX/../../../vars.sh"', ["family-split"]),
         ("source /opt/absent.sh", []),
+        ('. "$(dirname "${BASH_SOURCE[0]}")/../../../../../../vars.sh"', ["family-split"]),
+        ('TOP=$(cd /opt && pwd)\nsource "$TOP/vars.sh"', ["family-split"]),
+        (f"if [ -d /opt/absent ]; then {RIVAL}; fi", []),
+        (f"if [ -d /opt/cudnn ]; then {RIVAL}; fi", ["family-split"]),
+        (f"if [ -d /opt/absent ]; then :; else {RIVAL}; fi", ["family-split"]),
+        (f"cat <<EOF\n{RIVAL}\nEOF", []),
+        (f"cat <<-'EOF'\n\tit's\n\tEOF\n{RIVAL}", ["family-split"]),
         ("source $CONDA_PREFIX/etc/conda/activate.d/own.sh\n" * 3, []),
     ],
 )

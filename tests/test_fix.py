@@ -90,6 +90,27 @@ def test_family_goes_together_into_the_narrowest_place(tree):
     assert tree.run(APP).status == 0
 
 
+def test_link_never_leads_where_its_users_cannot_read(tree):
+    app_without(tree, "/opt/private/lib")
+    tree.directory("/opt/private", "700")
+    assert "closed to the users" in reasons(refused(tree, APP))
+
+
+def test_link_that_the_program_has_outgrown_is_named(tree):
+    app_without(tree, "/usr/local/cuda-12.4/lib64")
+    fix(tree, APP)
+    tree.elf(APP, program=True, imports={"libcublas.so.12@libcublas.so.12": ["cublasLater"]})
+    (error,) = tree.scan(APP).findings("error")
+    assert f"cudaudit undo 1, which takes back the link {LIBDIR}/libcublas" in error["remedy"]
+
+
+def test_dangling_toolkit_link_in_the_configuration_is_named(tree):
+    app_without(tree, "/usr/local/cuda-12.4/lib64")
+    tree.link("/usr/local/cuda", "cuda-12.2")
+    tree.loader_conf("/usr/local/cuda/lib64")
+    assert "/usr/local/cuda, a dangling link" in tree.scan(APP).findings("error")[0]["message"]
+
+
 def test_stub_is_never_linked(tree):
     presets.driver(tree)
     presets.toolkit(tree, "12.4", without=["cublas", "cublasLt"])

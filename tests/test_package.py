@@ -328,3 +328,14 @@ def test_builds_of_one_package_are_audited_apart(stage, other, form):
 def test_conda_dependency_may_name_its_channel(stage):
     library(stage, "/lib", needed=[CUDART])
     assert faults(Package(stage, depends=["nvidia::cuda-cudart 12.4.*"]).conda()) == []
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_nvidias_runtime_package_is_on_the_path_through_its_dependency(stage, other, is_listed):
+    presets.application(stage, "/usr/bin/app", uses=["cudart"])
+    home = "/usr/local/cuda-12.4/targets/x86_64-linux/lib"
+    presets.cuda_libraries(other, "12.4", home, only=["cudart"])
+    app = Package(stage, depends=["cuda-cudart-12-4"]).deb()
+    depends = ["cuda-toolkit-config-common"] * is_listed
+    runtime = Package(other, "cuda-cudart-12-4", "12.4.127", depends).deb()
+    assert faults(app, runtime) == ([] if is_listed else [("library-unreachable", "error")])

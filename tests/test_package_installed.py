@@ -164,3 +164,14 @@ def test_wheel_for_another_python_is_noted(tree, tag, is_noted):
     stage.file("/app-1.0.dist-info/WHEEL", f"Wheel-Version: 1.0\nTag: {tag}-linux_x86_64\n")
     result = preview(tree, "--into", "/srv/venv", stage.root)
     assert ("is for Python 3.10" in result.stdout) == is_noted, result
+
+
+@pytest.mark.parametrize(("field", "change"), [("old", "breaks"), ("old (<< 12.5)", "none")])
+def test_package_that_is_broken_in_every_version_goes(tree, field, change):
+    runtime = {"cuda_libraries": {"cuda": "12.4", "directory": LIBDIR, "only": ["cudart"]}}
+    presets.dpkg(tree, "old", "12.4-1", [runtime])
+    presets.application(tree, "/usr/bin/app", uses=["cudart"])
+    stage = staged(tree, "new")
+    stage.file("/usr/share/new")
+    package = Package(stage, "new", extra=f"Breaks: {field}\n").deb()
+    assert change_of(preview(tree, package), "app") == change

@@ -104,6 +104,20 @@ static const char *unreachable_remedy(const struct finding *finding)
     return remedy_add_to_path(text_join(&directories, ":"));
 }
 
+static void mention_dangling_home(const struct examination *exam, struct finding *finding)
+{
+    struct inventory *inventory = exam->model->inventory;
+    struct list homes = inventory_places(inventory, "toolkit-homes");
+    LIST_EACH(const char, home, &homes)
+        LIST_EACH(const struct configured_directory, line, &exam->image->system->configured)
+            if (path_within(line->path, home) && tree_find_entry(inventory->tree, home) &&
+                !tree_find(inventory->tree, home)) {
+                finding->message = text_format("%s; %s leads through %s, a dangling link",
+                                               finding->message, line->origin, home);
+                return;
+            }
+}
+
 struct finding *report_misplaced(struct examination *exam, struct load *load,
                                  enum severity severity)
 {
@@ -127,6 +141,7 @@ struct finding *report_misplaced(struct examination *exam, struct load *load,
     }
     struct finding *finding = report(exam, "library-unreachable", severity, load, copy,
                                      "on disk, but off the search path");
+    mention_dangling_home(exam, finding);
     finding->remedy = unreachable_remedy(finding);
     if (!text_equal(copy->name, load->name))
         finding->remedy = text_format(

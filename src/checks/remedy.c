@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "loader/search.h"
 
@@ -104,9 +105,22 @@ static struct list facts_for(const struct knowledge *knowledge, const char *sona
     return facts;
 }
 
-static const char *requirement(const struct knowledge *knowledge, const char *soname,
+/* The one version of a wheel that the consumer's own metadata asks for, or NULL. */
+static const char *pinned_version(const struct examination *exam, const char *name)
+{
+    const struct consumer *consumer = exam->consumer->host ? exam->consumer->host : exam->consumer;
+    const char *path = pairs_get(&consumer->facts, "metadata");
+    const char *text = path ? tree_text(exam->model->inventory->tree, path) : NULL;
+    const char *pattern =
+        text_format("^Requires-Dist: %s *\\(?== *([0-9.]*[0-9])([^.0-9]|$)", name);
+    struct list groups = pattern_groups(pattern, text_or(text, ""));
+    return groups.count ? groups.items[1] : NULL;
+}
+
+static const char *requirement(const struct examination *exam, const char *soname,
                                struct version cuda, const char *range, enum manager manager)
 {
+    const struct knowledge *knowledge = exam->knowledge;
     const struct library *library = knowledge_library_of_file(knowledge, soname);
     if (!library)
         return NULL;
@@ -122,6 +136,9 @@ static const char *requirement(const struct knowledge *knowledge, const char *so
         return text_format("cudatoolkit=%s", version_text(cuda));
     if (!range && major)
         range = text_format(">=%u,<%u", major, major + 1);
+    const char *pinned = manager == MANAGER_PIP ? pinned_version(exam, name) : NULL;
+    if (pinned && (library->free_major || range_admits(range, version_parse(pinned))))
+        range = text_format("==%s", pinned);
     return text_shell_word(text_format("%s%s", name, text_or(range, "")));
 }
 
@@ -153,9 +170,8 @@ const char *remedy_install(const struct examination *exam, const struct list *so
     bool known = owner || manager_for(exam, cuda, &manager);
     LIST_EACH(const char, soname, sonames) {
         struct version own = knowledge_cuda_of_soname(exam->knowledge, soname);
-        const char *text =
-            requirement(exam->knowledge, soname,
-                        cuda.count && version_agrees(own, cuda) ? cuda : own, range, manager);
+        const char *text = requirement(
+            exam, soname, cuda.count && version_agrees(own, cuda) ? cuda : own, range, manager);
         if (known && text)
             list_add_text_once(&requirements, text);
     }
@@ -164,7 +180,10 @@ const char *remedy_install(const struct examination *exam, const struct list *so
         return text_format("install the package that provides %s%s%s%s", text_enumerate(sonames, 3),
                            version, cuda.count ? " for CUDA " : "",
                            text_or(version_text(cuda), ""));
-    return text_format("%s %s%s", install_command(exam, manager), text_join(&requirements, " "),
+    /* pip leaves alone a version that meets the requirement. */
+    const char *upgrade = owner && manager == MANAGER_PIP && !range ? "--upgrade " : "";
+    return text_format("%s %s%s%s", install_command(exam, manager), upgrade,
+                       text_join(&requirements, " "),
                        manager == MANAGER_PIP || manager == MANAGER_CONDA ? "" : version);
 }
 

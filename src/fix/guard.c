@@ -13,6 +13,25 @@ static bool is_foreign(const struct file *file, const struct file *directory)
     return owner != 0 && owner != geteuid() && owner != directory->status.uid;
 }
 
+static bool is_private(const struct file *file)
+{
+    mode_t needed = file_is(file, FILE_DIRECTORY) ? S_IXOTH : S_IROTH;
+    mode_t granted = file->status.mode | (file->status.gid ? file->status.mode >> 3 : 0);
+    return !file_is(file, FILE_LINK) && !(granted & needed);
+}
+
+/* A user's directory is that user's to use, and the system's are everyone's. */
+static bool is_closed_to_users_of(const struct file *file, const struct file *directory)
+{
+    uid_t owner = file->status.uid;
+    if (!is_private(file) || (owner && owner == directory->status.uid))
+        return false;
+    for (; directory != directory->parent; directory = directory->parent)
+        if (is_private(directory) && directory->status.uid == owner)
+            return false;
+    return true;
+}
+
 const char *distrust_of(struct tree *tree, const char *path, const struct file *directory)
 {
     struct list visited = {0};
@@ -23,6 +42,8 @@ const char *distrust_of(struct tree *tree, const char *path, const struct file *
         if (!path_within(directory->path, file->path) && (is_foreign(file, directory) || is_open))
             return text_format("another user can change %s, so %s must not lead there", file->path,
                                directory->path);
+        if (!path_within(directory->path, file->path) && is_closed_to_users_of(file, directory))
+            return text_format("%s is closed to the users of %s", file->path, directory->path);
     }
     return NULL;
 }

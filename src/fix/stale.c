@@ -91,8 +91,38 @@ static bool is_told(const struct model *model, const struct file *link)
     return false;
 }
 
+static const struct file *own_link_behind(struct tree *tree, const struct journal *journal,
+                                          const struct finding *finding)
+{
+    const struct load *load = list_first(&finding->loads);
+    const struct file *opened =
+        load && load->opened_as ? tree_find_entry(tree, load->opened_as) : NULL;
+    LIST_EACH(const struct change, change, &journal->changes)
+        if (opened && link_still_ours(tree, change) == opened)
+            return opened;
+    return NULL;
+}
+
+/* A link can stay sound, and yet hold a consumer to a release that it has outgrown. */
+static void blame_own_links(struct model *model, const struct journal *journal)
+{
+    LIST_EACH(struct finding, finding, &model->findings) {
+        bool is_outgrown = text_equal(finding->id, "symbol-missing") ||
+                           text_equal(finding->id, "version-incompatible");
+        const struct file *link =
+            is_outgrown ? own_link_behind(model->inventory->tree, journal, finding) : NULL;
+        if (link)
+            finding->remedy =
+                text_format("cudaudit undo %u, which takes back the link %s, then fix again; or %s",
+                            journal->id, link->path, finding->remedy);
+    }
+}
+
 void stale_links_report(struct model *model, const struct list *journals)
 {
+    LIST_EACH(const struct journal, journal, journals)
+        if (journal->state == JOURNAL_APPLIED)
+            blame_own_links(model, journal);
     struct list stale = stale_links(model->inventory, journals);
     struct map by_directory = {0};
     LIST_EACH(struct file, link, &stale) {

@@ -35,6 +35,39 @@ static struct package *distribution_of(struct file *directory, const char *name)
     return package;
 }
 
+/* A record that lists nothing fits worst. */
+static size_t misfits_of(struct inventory *inventory, struct package *package)
+{
+    size_t misfits = 0;
+    LIST_EACH(const struct recorded_file, record, package_files(inventory, package)) {
+        const struct file *file = tree_find(inventory->tree, record->path);
+        misfits += !file || (record->size >= 0 && record->size != (int64_t)file->status.size);
+    }
+    return package->top_names.count ? misfits : SIZE_MAX;
+}
+
+static bool fits_better(struct inventory *inventory, struct package *one, struct package *other)
+{
+    size_t own = misfits_of(inventory, one), others = misfits_of(inventory, other);
+    return own != others
+               ? own < others
+               : version_compare(version_parse(one->version), version_parse(other->version)) > 0;
+}
+
+/* An upgrade can leave the old record behind. The one that fits the files stands first. */
+static void add_distribution(struct inventory *inventory, struct list *distributions,
+                             struct package *package)
+{
+    list_add(distributions, package);
+    for (size_t i = distributions->count - 1; i > 0; i--) {
+        struct package *earlier = distributions->items[i - 1];
+        if (!text_equal(earlier->name, package->name) || !fits_better(inventory, package, earlier))
+            return;
+        distributions->items[i] = earlier;
+        distributions->items[i - 1] = package;
+    }
+}
+
 struct site *site_of(struct inventory *inventory, struct file *directory)
 {
     struct site *site = map_get(&inventory->site_by_path, directory->path);
@@ -43,9 +76,9 @@ struct site *site_of(struct inventory *inventory, struct file *directory)
     map_put(&inventory->site_by_path, directory->path, site = NEW(struct site));
     site->directory = directory;
     LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, directory)) {
-        const struct package *package = distribution_of(directory, entry->name);
+        struct package *package = distribution_of(directory, entry->name);
         if (package)
-            list_add(&site->distributions, package);
+            add_distribution(inventory, &site->distributions, package);
     }
     return site;
 }

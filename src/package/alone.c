@@ -25,6 +25,29 @@ static const char *python_of(const struct list *parcels)
     return text_format("3.%u", minor ? version_parse(minor).part[0] : 12);
 }
 
+static bool has_toolkit_listed(const struct review *review)
+{
+    const struct list *listing =
+        knowledge_list(review->knowledge, "packages-that-list-the-toolkit");
+    LIST_EACH(const struct parcel, parcel, &review->parcels)
+        LIST_EACH(const struct relation, relation, &parcel->depends)
+            if (text_matches_any(relation->name, listing))
+                return true;
+    return false;
+}
+
+static const char *loader_configuration(const struct review *review)
+{
+    struct list lines = text_words(LOADER_CONFIGURATION, "\n");
+    if (has_toolkit_listed(review))
+        LIST_EACH(const struct parcel, parcel, &review->parcels)
+            LIST_EACH(const struct member, member, &parcel->members)
+                if (member->path &&
+                    text_matches(path_parent(member->path), "/usr/local/cuda*/targets/*/lib"))
+                    list_add_text_once(&lines, path_parent(member->path));
+    return text_join(&lines, "\n");
+}
+
 /* Python packages are judged as part of their environment. */
 static struct list targets_of(const struct review *review)
 {
@@ -105,13 +128,13 @@ const char *review_one_set(struct review *review)
     struct destination destination = {
         PREFIX, text_format("%s/lib/python%s/site-packages", PREFIX, python_of(&review->parcels))};
     overlay_put(overlay, PREFIX, &(struct overlay_entry){.status.kind = FILE_DIRECTORY});
-    overlay_put_bytes(overlay, "/etc/ld.so.conf", LOADER_CONFIGURATION,
-                      strlen(LOADER_CONFIGURATION));
     LIST_EACH(struct parcel, parcel, &review->parcels) {
         parcel->binaries = (struct list){0};
         layout_place(parcel, &destination);
         layout_files(overlay, parcel);
     }
+    const char *configuration = loader_configuration(review);
+    overlay_put_bytes(overlay, "/etc/ld.so.conf", configuration, strlen(configuration));
     needs_drop_outward_links(review, overlay);
     layout_records(overlay, NULL, &review->parcels, &destination);
     review->tree = overlay_tree(overlay);

@@ -66,6 +66,12 @@ static const char *describe_deb(struct parcel *parcel, const char *text)
     add_fields(parcel, &parcel->provides, text, "Provides", TIE_REQUIRED);
     add_fields(parcel, &parcel->evicts, text, "Conflicts", TIE_REQUIRED);
     add_fields(parcel, &parcel->overwrites, text, "Replaces", TIE_REQUIRED);
+    /* A package that is broken only in some versions is upgraded, not removed. */
+    struct list broken = {0};
+    add_fields(parcel, &broken, text, "Breaks", TIE_REQUIRED);
+    LIST_EACH(const struct relation, relation, &broken)
+        if (!relation->versioned)
+            list_add(&parcel->evicts, relation);
     return NULL;
 }
 
