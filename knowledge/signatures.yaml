@@ -397,7 +397,6 @@ signatures:
     source: *reports
     says: ["couldn't communicate with the NVIDIA driver", "Found no NVIDIA driver", "Driver Not Loaded",
            "kernel driver does not appear to be running", "Module nvidia not found", "could not insert 'nvidia",
-          
            "NVML Shared Library Not Found", "couldn't find libnvidia-ml.so", "UNKNOWN ERROR (303)"]
     findings: [driver-missing, driver-incomplete, driver-mismatch, library-damaged, no-gpu]
     meaning: The NVIDIA module is not loaded, or the driver's libraries are absent.

@@ -41,10 +41,10 @@ static const char *companion_remedy(const struct examination *exam)
             !pairs_get(&facts, "release"))
             pairs_set(&facts, "release", version_text(release_newest(release)));
     const char *command = pairs_expand(&facts, consumer->framework->install);
-    const char *arguments = command ? text_after(command, "pip install ") : NULL;
-    if (arguments)
-        return text_format("%s --force-reinstall --no-deps %s",
-                           remedy_pip(consumer->environment, "install"), arguments);
+    const char *aimed =
+        remedy_pip_install(consumer->environment, command, "--force-reinstall --no-deps ");
+    if (aimed)
+        return aimed;
     return command ? command
                    : text_format("install a build of %s made for %s", consumer->name,
                                  consumer_label(host));
@@ -120,15 +120,14 @@ static void check_host_version(struct examination *exam)
 static const char *realign_remedy(const struct examination *exam)
 {
     const struct consumer *consumer = exam->consumer;
+    if (is_from_conda(exam) && consumer->framework->conda_install)
+        return consumer->framework->conda_install;
     struct list facts = pairs_copy(&consumer->facts);
     pairs_set(&facts, "release", version_text(consumer->number));
     const char *own = consumer->build ? consumer->build->install : NULL;
     const char *command = pairs_expand(&facts, text_or(own, consumer->framework->install));
-    const char *arguments = command ? text_after(command, "pip install ") : NULL;
-    if (is_from_conda(exam) && consumer->framework->conda_install)
-        return consumer->framework->conda_install;
-    return arguments ? text_format("%s %s", remedy_pip(consumer->environment, "install"), arguments)
-                     : text_format("install all of %s at one version", consumer->name);
+    return text_or(remedy_pip_install(consumer->environment, command, ""),
+                   text_format("install all of %s at one version", consumer->name));
 }
 
 /* The first piece that is out of step is the cause; the others are judged against it. */

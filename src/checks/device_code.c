@@ -18,10 +18,7 @@ struct machine_profile profile_of(const struct model *model, const struct image 
         (driver_is_compat(library) ? version_compare(library->version, profile.driver) > 0
                                    : !profile.driver.count))
         profile.driver = library->version;
-    struct list gpus = host_visible_gpus(host, &image->consumer->variables);
-    LIST_EACH(const struct gpu, gpu, &gpus)
-        if (gpu->compute_capability.count)
-            list_add(&profile.gpus, &gpu->compute_capability);
+    profile.gpus = host_visible_capabilities(host, &image->consumer->variables);
     return profile;
 }
 

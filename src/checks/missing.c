@@ -110,8 +110,8 @@ static void mention_dangling_home(const struct examination *exam, struct finding
     struct list homes = inventory_places(inventory, "toolkit-homes");
     LIST_EACH(const char, home, &homes)
         LIST_EACH(const struct configured_directory, line, &exam->image->system->configured)
-            if (path_within(line->path, home) && tree_find_entry(inventory->tree, home) &&
-                !tree_find(inventory->tree, home)) {
+            if (path_within(line->path, home) &&
+                entry_dangles(tree_find_entry(inventory->tree, home))) {
                 finding->message = text_format("%s; %s leads through %s, a dangling link",
                                                finding->message, line->origin, home);
                 return;

@@ -21,6 +21,15 @@ const char *remedy_pip(const struct environment *environment, const char *verb)
                                    : text_format("%s -m pip %s", python, verb);
 }
 
+const char *remedy_pip_install(const struct environment *environment, const char *command,
+                               const char *options)
+{
+    const char *arguments = command ? text_after(command, "pip install ") : NULL;
+    return arguments
+               ? text_format("%s %s%s", remedy_pip(environment, "install"), options, arguments)
+               : NULL;
+}
+
 static const struct environment *environment_of(const struct inventory *inventory,
                                                 const struct package *package)
 {
@@ -300,12 +309,9 @@ const char *remedy_fitting_build(const struct examination *exam)
     if (!advice.build || advice.build == consumer->build)
         advice = advice_best(exam->knowledge, consumer->framework, NULL, &machine);
     const char *command = advice.build == consumer->build ? NULL : advice_command(&advice);
-    const char *arguments = command ? text_after(command, "pip install ") : NULL;
-    if (!arguments)
-        return command;
     /* pip takes another build of the same release for the one that is installed. */
-    return text_format("%s %s%s", remedy_pip(consumer->environment, "install"),
-                       advice.release == own ? "--force-reinstall " : "", arguments);
+    const char *options = advice.release == own ? "--force-reinstall " : "";
+    return text_or(remedy_pip_install(consumer->environment, command, options), command);
 }
 
 static bool build_uses(const struct build *build, const struct library_file *library)

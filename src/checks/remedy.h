@@ -5,6 +5,10 @@
 
 /* pip or uv, aimed at the environment: `verb` is "install" or "uninstall". */
 const char *remedy_pip(const struct environment *environment, const char *verb);
+/* A "pip install ..." of the knowledge, aimed at the environment and with `options` before its
+ * arguments. NULL for any other command. */
+const char *remedy_pip_install(const struct environment *environment, const char *command,
+                               const char *options);
 const char *remedy_reinstall(struct inventory *inventory, const struct package *package);
 /* Reinstalls the owner of the entry or, if it has none, says to restore it. */
 const char *remedy_restore(struct inventory *inventory, struct file *entry);

@@ -142,10 +142,7 @@ static void read_machine(const struct invocation *invocation, struct consultatio
         host_read(inventory, invocation->audit.driver, &invocation->audit.gpus);
     consultation->driver_text = host->kernel_version;
     consultation->machine.driver = version_parse(host->kernel_version);
-    struct list gpus = host_visible_gpus(host, &invocation->audit.variables);
-    LIST_EACH(const struct gpu, gpu, &gpus)
-        if (gpu->compute_capability.count)
-            list_add(&consultation->machine.gpus, &gpu->compute_capability);
+    consultation->machine.gpus = host_visible_capabilities(host, &invocation->audit.variables);
     consultation->obstacle = advice_obstacle(invocation->knowledge, &consultation->machine);
 }
 

@@ -37,12 +37,14 @@ const char *distrust_of(struct tree *tree, const char *path, const struct file *
     struct list visited = {0};
     tree_trace(tree, path, &visited);
     LIST_EACH(const struct file, file, &visited) {
+        if (path_within(directory->path, file->path))
+            continue;
         mode_t mode = file_is(file, FILE_LINK) ? 0 : file->status.mode;
         bool is_open = (mode & S_IWOTH) && !(mode & S_ISVTX);
-        if (!path_within(directory->path, file->path) && (is_foreign(file, directory) || is_open))
+        if (is_foreign(file, directory) || is_open)
             return text_format("another user can change %s, so %s must not lead there", file->path,
                                directory->path);
-        if (!path_within(directory->path, file->path) && is_closed_to_users_of(file, directory))
+        if (is_closed_to_users_of(file, directory))
             return text_format("%s is closed to the users of %s", file->path, directory->path);
     }
     return NULL;

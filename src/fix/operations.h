@@ -35,7 +35,6 @@ void repair_link_if_free(struct repair *repair, struct file *directory, const ch
 void repair_remove(struct repair *repair, const struct file *entry);
 void repair_refresh(struct repair *repair, struct model *model);
 
-bool entry_dangles(struct file *entry);
 bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry);
 const char *alternatives_advice(const struct file *link);
 /* The newest regular file of the directory that is a usable library of that soname under a fuller

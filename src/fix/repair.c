@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 
-#include <errno.h>
-
 struct repair *repair_begin(struct occasion *occasion)
 {
     struct repair *repair = NEW(struct repair);
@@ -53,12 +51,6 @@ void repair_link_if_free(struct repair *repair, struct file *directory, const ch
 void repair_remove(struct repair *repair, const struct file *entry)
 {
     add_change(repair, (struct change){.path = entry->path, .before = node_of(entry)});
-}
-
-bool entry_dangles(struct file *entry)
-{
-    return file_is(entry, FILE_LINK) && !file_follow(entry) &&
-           (errno == ENOENT || errno == ELOOP || errno == ENOTDIR);
 }
 
 bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry)

@@ -206,6 +206,15 @@ struct list host_visible_gpus(const struct host *host, const struct variables *v
     return visible.count ? visible : own;
 }
 
+struct list host_visible_capabilities(const struct host *host, const struct variables *variables)
+{
+    struct list capabilities = {0}, gpus = host_visible_gpus(host, variables);
+    LIST_EACH(const struct gpu, gpu, &gpus)
+        if (gpu->compute_capability.count)
+            list_add(&capabilities, &gpu->compute_capability);
+    return capabilities;
+}
+
 const char *gpu_label(const struct host *host, const struct gpu *gpu)
 {
     size_t index = 0;

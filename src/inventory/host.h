@@ -33,6 +33,8 @@ bool gpu_is_held_elsewhere(const struct gpu *gpu);
 struct list host_own_gpus(const struct host *host);
 /* Those of them that CUDA_VISIBLE_DEVICES selects; all, where that cannot be told. */
 struct list host_visible_gpus(const struct host *host, const struct variables *variables);
+/* Their compute capabilities, where known: struct version. */
+struct list host_visible_capabilities(const struct host *host, const struct variables *variables);
 /* "8.6", "sm_86", "86" or "sm_90a". Unknown if it is none of these. */
 struct version compute_capability_parse(const char *text);
 /* "GPU 0 (NVIDIA H200, 9.0)" */

@@ -25,17 +25,22 @@ static const char *place_of(const struct reader *reader, const char *start)
     return text_format("%s:%zu", reader->script->path, line);
 }
 
+static struct list known_entries(const char *value)
+{
+    struct list known = {0}, entries = text_split(value, ":");
+    LIST_EACH(const char, entry, &entries)
+        if (!strstr(entry, SHELL_UNKNOWN))
+            list_add(&known, entry);
+    return known;
+}
+
 static const char *settle_search_path(struct reader *reader, const char *value, const char *place)
 {
-    struct list kept = {0}, entries = text_split(value, ":");
-    LIST_EACH(const char, entry, &entries) {
-        if (strstr(entry, SHELL_UNKNOWN))
-            reader->variables->unknown_search_path = place;
-        else
-            list_add(&kept, entry);
-    }
+    struct list kept = known_entries(value);
+    if (strstr(value, SHELL_UNKNOWN))
+        reader->variables->unknown_search_path = place;
     const char *old = variables_get(reader->variables, "LD_LIBRARY_PATH");
-    entries = text_words(is_conditional(reader) ? old : NULL, ":");
+    struct list entries = text_words(is_conditional(reader) ? old : NULL, ":");
     LIST_EACH(const char, entry, &entries)
         list_add_text_once(&kept, entry);
     return text_join(&kept, ":");
@@ -77,13 +82,16 @@ static bool is_one_of(const char *word, const char *words)
     return *word && strstr(words, text_format(" %s ", word));
 }
 
+static const char *read_argument(struct reader *reader)
+{
+    const char *word = shell_read_word(reader, WORD_ENDS);
+    reader->at += strspn(reader->at, " \t");
+    return word;
+}
+
 static void read_declaration(struct reader *reader)
 {
-    if (*reader->at != '-')
-        return;
-    bool exports = strchr(shell_read_word(reader, WORD_ENDS), 'x');
-    reader->at += strspn(reader->at, " \t");
-    if (exports)
+    if (*reader->at == '-' && strchr(read_argument(reader), 'x'))
         read_assignments(reader, true);
 }
 
@@ -132,13 +140,6 @@ static void begin_function(struct reader *reader, const char *name)
         begin_idle_block(reader);
 }
 
-static const char *read_argument(struct reader *reader)
-{
-    const char *word = shell_read_word(reader, WORD_ENDS);
-    reader->at += strspn(reader->at, " \t");
-    return word;
-}
-
 /* Of all conditions, only "[ -d PATH ]" and its like can be decided from the files. */
 static bool tests_for_absent_path(struct reader reader)
 {
@@ -152,6 +153,8 @@ static bool tests_for_absent_path(struct reader reader)
 
 static void skip_here_document(struct reader *reader, const char *start)
 {
+    if (!memmem(start, (size_t)(reader->at - start), "<<", 2))
+        return;
     const char *command = text_slice(start, (size_t)(reader->at - start));
     const char *mark = pattern_find("[^<]<<-? *['\"]?([A-Za-z_][A-Za-z0-9_]*)", command);
     while (mark && *(reader->at += strcspn(reader->at, "\n"))) {
@@ -232,10 +235,7 @@ void shell_forget_unknown(struct variables *variables)
     LIST_EACH(const struct pair, variable, &before.values) {
         if (!strstr(variable->value, SHELL_UNKNOWN))
             continue;
-        struct list kept = {0}, entries = text_split(variable->value, ":");
-        LIST_EACH(const char, entry, &entries)
-            if (!strstr(entry, SHELL_UNKNOWN))
-                list_add(&kept, entry);
+        struct list kept = known_entries(variable->value);
         if (kept.count)
             variables_set(variables, variable->key, text_join(&kept, ":"), NULL);
         else

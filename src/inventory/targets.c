@@ -272,9 +272,9 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
     struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
     const struct list *companions = knowledge_list(inventory->knowledge, "companion-libraries");
     struct list programs = {0}, plugins = {0};
+    /* A program with the runtime linked in NEEDs nothing of CUDA. */
     LIST_EACH(struct file, file, &search->files)
-        if (is_program(elf_of(file)) &&
-            fatbin_present(elf_of(file))) /* its runtime may be static */
+        if (is_program(elf_of(file)) && fatbin_present(elf_of(file)))
             list_add_text_once(&entries, file->path);
     LIST_EACH(struct file, file, &search->files)
         if (elf_of(file)->damage && elf_of(file)->has_header &&

@@ -21,10 +21,20 @@ static const char *find_in_environment(struct player *player, const char *name)
     return NULL;
 }
 
+static const struct image *started_image(struct loader_system *system, struct consumer *program)
+{
+    const struct image *image = map_get(&system->started_programs, program->program);
+    if (!image) {
+        image = image_start(system, program, NULL, false);
+        map_put(&system->started_programs, program->program, image);
+    }
+    return image;
+}
+
 static const char *find_in_programs(struct player *player, const char *name)
 {
     LIST_EACH(struct consumer, program, &player->consumer->programs_beside) {
-        const struct image *image = image_start(player->image->system, program, NULL, false);
+        const struct image *image = started_image(player->image->system, program);
         const struct object *object = map_get(&image->by_name, name);
         if (object && object->load)
             return object->load->opened_as;

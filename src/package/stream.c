@@ -112,8 +112,7 @@ static bool read_members(struct stream *plain, const char *prefix)
     if (is_tar && end - archive_read_header_position(archive) < TAR_RECORD)
         reading_fail(reading, "is cut short: the archive has no end mark");
     archive_read_free(archive);
-    /* A header that was zeroed looks like the end mark. Old tars fill their last block with junk.
-     */
+    /* A zeroed header looks like the end mark. Old tars fill their last block with junk. */
     if (drain(plain) && is_tar && plain->data_end > ((uint64_t)end / TAR_BLOCK + 1) * TAR_BLOCK)
         reading_fail(reading, "is corrupt: data follows the archive's end mark");
     return !reading->error;

@@ -161,6 +161,12 @@ struct file *tree_trace(struct tree *tree, const char *path, struct list *visite
     return resolve(tree->root, path, true, &(struct walk){MOST_LINKS, visited});
 }
 
+bool entry_dangles(struct file *entry)
+{
+    return file_is(entry, FILE_LINK) && !file_follow(entry) &&
+           (errno == ENOENT || errno == ELOOP || errno == ENOTDIR);
+}
+
 bool file_is(const struct file *file, enum file_kind kind)
 {
     return file && file->status.kind == kind;

@@ -74,6 +74,8 @@ struct file *file_follow(struct file *entry);
 /* Also adds to `visited` each entry that the way passes through, as far as it leads. */
 struct file *tree_trace(struct tree *tree, const char *path, struct list *visited);
 
+/* A link that leads nowhere, as opposed to one that may not be followed. */
+bool entry_dangles(struct file *entry);
 bool file_is(const struct file *file, enum file_kind kind);
 /* Hard links are the same file. NULL is not the same as anything. */
 bool file_same(const struct file *left, const struct file *right);
