@@ -26,8 +26,8 @@ LINK ?= $(if $(SANITIZE)$(STATIC_MISSING),shared,static)
 LINK_static = -static $(shell $(PKG_CONFIG) --static --libs $(PACKAGES))
 LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 
-SOURCES := $(sort $(wildcard src/*/*.c))
-PROBE_SOURCES := $(sort $(wildcard src/probe/child/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/checks/*/*.c))
+PROBE_SOURCES := $(sort $(wildcard src/observe/child/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
 EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) $(BUILD)/probe.so
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded.o
@@ -62,7 +62,7 @@ $(BUILD)/obj/embedded.o: tools/embed.sh $(EMBEDDED) $(wildcard knowledge fixups)
 # The probe runs inside other programs, on any glibc from 2.28: it takes no sanitizer, names
 # libdl.so.2 although new glibcs have emptied it, and has a RUNPATH so that its own dlopen ignores
 # the program's RPATH.
-$(BUILD)/probe.so: $(PROBE_SOURCES) $(wildcard src/probe/child/*.h) src/probe/protocol.h | $(SETUP)
+$(BUILD)/probe.so: $(PROBE_SOURCES) $(wildcard src/observe/child/*.h) src/observe/protocol.h | $(SETUP)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CUDA_FLAGS) -O2 -fPIC -fvisibility=hidden -shared -s -o $@ \
 		$(PROBE_SOURCES) -Wl,--no-as-needed,-z,now,-z,noexecstack -l:libdl.so.2 \

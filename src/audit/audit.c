@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "loader/process.h"
-#include "probe/probe.h"
+#include "loader/consumer_process.h"
+#include "observe/probe.h"
 
 #include <string.h>
 
@@ -19,12 +19,12 @@ static int compare_consumers(const void *left_item, const void *right_item)
 }
 
 /* What any program gets adds nothing to the directories' own rows unless it mixes them. */
-static bool adds_nothing(const struct image *image)
+static bool adds_nothing(const struct process *process)
 {
     const struct file *directory = NULL;
-    if (image->consumer->kind != CONSUMER_SYSTEM)
+    if (process->consumer->kind != CONSUMER_SYSTEM)
         return false;
-    LIST_EACH(const struct object, object, &image->objects) {
+    LIST_EACH(const struct object, object, &process->objects) {
         if (!object->library || object->library->library->driver)
             continue;
         if (directory && directory != object->file->parent)
@@ -34,23 +34,24 @@ static bool adds_nothing(const struct image *image)
     return true;
 }
 
-static void build_images(struct model *model, bool traced)
+static void build_processes(struct model *model, bool traced)
 {
     struct list consumers = {0};
     list_sort(&model->inventory->consumers, compare_consumers);
     list_add_all(&consumers, &model->inventory->consumers);
     LIST_EACH(struct consumer, consumer, &consumers) {
         progress_show("modelling", consumer->location);
-        struct image *image = process_build(model->system, consumer, traced);
-        if (adds_nothing(image))
+        struct process *process = process_build(model->system, consumer, traced);
+        if (adds_nothing(process))
             list_remove(&model->inventory->consumers, consumer);
         else
-            list_add(&model->images, image);
+            list_add(&model->processes, process);
         elf_release_mappings();
     }
 }
 
-struct image *audit_plain_image(struct model *model, struct environment *environment, bool traced)
+struct process *audit_plain_process(struct model *model, struct environment *environment,
+                                    bool traced)
 {
     struct consumer *anyone = NEW(struct consumer);
     *anyone = (struct consumer){.kind = CONSUMER_SYSTEM,
@@ -61,16 +62,16 @@ struct image *audit_plain_image(struct model *model, struct environment *environ
         consumer_enter(model->inventory, anyone, environment);
         anyone->location = environment->prefix->path;
     }
-    return image_start(model->system, anyone, NULL, traced);
+    return process_start(model->system, anyone, NULL, traced);
 }
 
 static void find_driver(struct model *model)
 {
     struct inventory *inventory = model->inventory;
-    model->bare_image = audit_plain_image(model, NULL, false);
-    struct request wish = {.name = knowledge_library(inventory->knowledge, "cuda")->soname,
+    model->bare_process = audit_plain_process(model, NULL, false);
+    struct request args = {.name = knowledge_library(inventory->knowledge, "cuda")->soname,
                            .stage = STAGE_USE};
-    const struct load *load = image_open(model->bare_image, &wish)->load;
+    const struct load *load = process_dlopen(model->bare_process, &args)->load;
     const struct library_file *driver = load->object ? load->object->library : NULL;
     if (driver && driver->library->driver && !driver->is_stub)
         model->host->driver_library = driver;
@@ -86,11 +87,11 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
     if (options->predict_cache)
         loader_predict_cache(model->system);
     model->host = host_read(model->inventory, options->driver, &options->gpus);
-    const struct running_process *process = options->process;
-    if (process)
-        running_pin(model, process);
+    const struct running_process *running = options->running;
+    if (running)
+        running_pin(model, running);
     bool is_of_process =
-        process && !options->targets.count && running_add_consumers(model, process);
+        running && !options->targets.count && running_add_consumers(model, running);
     model->whole_system = !options->targets.count && !is_of_process;
     if (model->whole_system)
         inventory_add_everything(model->inventory);
@@ -102,9 +103,9 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
         }
     }
     find_driver(model);
-    build_images(model, options->traced);
+    build_processes(model, options->traced);
     if (is_of_process)
-        running_narrow(model, process);
+        running_narrow(model, running);
     return model;
 }
 
@@ -132,9 +133,9 @@ static void add_closing_notes(struct model *model)
     struct list shrunken = elf_shrunken_files();
     LIST_EACH(const char, path, &shrunken)
         inventory_note(model->inventory, path, "shrank while it was read; scan again");
-    LIST_EACH(const struct image, image, &model->images) {
-        struct consumer *consumer = image->consumer;
-        LIST_EACH(const struct object, object, &image->objects)
+    LIST_EACH(const struct process, process, &model->processes) {
+        struct consumer *consumer = process->consumer;
+        LIST_EACH(const struct object, object, &process->objects)
             if (object->file && list_has_text(&shrunken, object->file->path))
                 consumer->unknown = "a file changed during the scan";
         if (consumer->unknown)
@@ -150,8 +151,8 @@ void audit_judge(struct model *model, const struct audit_options *options)
         probes = probes_run(model, options->live, options->probe_time_limit_ms);
     checks_run(model);
     probes_reconcile(model, &probes);
-    if (options->process)
-        running_judge(model, options->process);
+    if (options->running)
+        running_judge(model, options->running);
     add_closing_notes(model);
     audit_settle(model, options);
     progress_clear();

@@ -3,12 +3,12 @@
 
 #include "audit/running.h"
 #include "checks/model.h"
-#include "probe/level.h"
+#include "observe/level.h"
 
 struct audit_options {
     struct list targets; /* paths; none means everything */
     struct variables variables;
-    const struct running_process *process; /* whose mapped files are audited, or NULL */
+    const struct running_process *running; /* whose mapped files are audited, or NULL */
     bool every_home;
     const char *driver;   /* in place of the machine's, or NULL */
     struct list gpus;     /* likewise: compute capabilities as text */
@@ -33,4 +33,5 @@ struct model *audit_run(struct tree *tree, const struct knowledge *knowledge,
 
 /* A process that has loaded nothing yet: of the environment's Python or, given NULL, of any
  * program. */
-struct image *audit_plain_image(struct model *model, struct environment *environment, bool traced);
+struct process *audit_plain_process(struct model *model, struct environment *environment,
+                                    bool traced);

@@ -1,15 +1,15 @@
 #include "audit/programs.h"
 
 #include "base/text.h"
-#include "loader/process.h"
+#include "loader/consumer_process.h"
 
 #include <string.h>
 
-void model_build_images_from(struct model *model, size_t first_consumer)
+void model_build_processes_from(struct model *model, size_t first_consumer)
 {
     const struct list *consumers = &model->inventory->consumers;
     for (size_t i = first_consumer; i < consumers->count; i++) {
-        list_add(&model->images, process_build(model->system, consumers->items[i], false));
+        list_add(&model->processes, process_build(model->system, consumers->items[i], false));
         elf_release_mappings();
     }
 }
@@ -26,9 +26,9 @@ static bool lies_in_toolkit(struct file *file)
 struct map model_loaded_files(const struct model *model)
 {
     struct map loaded = {0};
-    LIST_EACH(const struct image, image, &model->images)
-        LIST_EACH(const struct object, object, &image->objects)
-            if (object->file && image->consumer->kind != CONSUMER_SYSTEM)
+    LIST_EACH(const struct process, process, &model->processes)
+        LIST_EACH(const struct object, object, &process->objects)
+            if (object->file && process->consumer->kind != CONSUMER_SYSTEM)
                 map_put(&loaded, file_identity(object->file), object);
     return loaded;
 }
@@ -45,7 +45,7 @@ void model_add_programs(struct model *model, const struct list *files)
             !strstr(path, "-packages/"))
             inventory_add_target(model->inventory, path);
     }
-    model_build_images_from(model, first);
+    model_build_processes_from(model, first);
 }
 
 void model_add_installed_programs(struct model *model)

@@ -11,30 +11,30 @@ static struct file *file_of(const struct model *model, const struct mapping *map
     return file && elf_is_sound(elf_of(file)) ? file : NULL;
 }
 
-static bool is_mapped(const struct model *model, const struct running_process *process,
+static bool is_mapped(const struct model *model, const struct running_process *running,
                       const struct file *file)
 {
-    LIST_EACH(const struct mapping, mapping, &process->mappings)
+    LIST_EACH(const struct mapping, mapping, &running->mappings)
         if (file && text_equal(path_name(mapping->path), file->name) &&
             file_same(file_of(model, mapping), file))
             return true;
     return false;
 }
 
-static struct list cuda_files(struct model *model, const struct running_process *process)
+static struct list cuda_files(struct model *model, const struct running_process *running)
 {
     struct list paths = {0};
-    LIST_EACH(const struct mapping, mapping, &process->mappings)
+    LIST_EACH(const struct mapping, mapping, &running->mappings)
         if (file_of(model, mapping) && library_file_of(model->inventory, file_of(model, mapping)))
             list_add(&paths, mapping->path);
     return paths;
 }
 
 /* Where two files of one soname are mapped, each came by its path, and the search stands. */
-void running_pin(struct model *model, const struct running_process *process)
+void running_pin(struct model *model, const struct running_process *running)
 {
     struct map seen = {0};
-    LIST_EACH(const struct mapping, mapping, &process->mappings) {
+    LIST_EACH(const struct mapping, mapping, &running->mappings) {
         struct file *file = file_of(model, mapping);
         if (!file)
             continue;
@@ -46,25 +46,25 @@ void running_pin(struct model *model, const struct running_process *process)
 
 /* A venv's interpreter is a link, so only the command tells which environment was started. */
 static struct file *started_prefix(struct inventory *inventory,
-                                   const struct running_process *process)
+                                   const struct running_process *running)
 {
-    const char *command = strchr(process->command, '/')
-                              ? process->command
-                              : inventory_which(inventory, &process->variables, process->command);
+    const char *command = strchr(running->command, '/')
+                              ? running->command
+                              : inventory_which(inventory, &running->variables, running->command);
     struct file *entry = command ? tree_find_entry(inventory->tree, command) : NULL;
     bool is_python = entry && text_starts(entry->name, "python") &&
-                     file_same(file_follow(entry), tree_find(inventory->tree, process->program));
+                     file_same(file_follow(entry), tree_find(inventory->tree, running->program));
     return is_python && directory_is_environment(entry->parent->parent) ? entry->parent->parent
                                                                         : NULL;
 }
 
-static void add_environments(struct inventory *inventory, const struct running_process *process)
+static void add_environments(struct inventory *inventory, const struct running_process *running)
 {
-    struct file *prefix = started_prefix(inventory, process);
+    struct file *prefix = started_prefix(inventory, running);
     struct list places = {0};
     if (prefix)
         inventory_add_target(inventory, prefix->path);
-    LIST_EACH(const struct mapping, mapping, &process->mappings) {
+    LIST_EACH(const struct mapping, mapping, &running->mappings) {
         const char *end = strstr(mapping->path, "-packages/");
         if (end && !inventory->consumers.count)
             list_add_text_once(&places, text_slice(mapping->path, (size_t)(end - mapping->path) +
@@ -74,53 +74,53 @@ static void add_environments(struct inventory *inventory, const struct running_p
         inventory_add_target(inventory, place);
 }
 
-static void add_program(struct model *model, const struct running_process *process)
+static void add_program(struct model *model, const struct running_process *running)
 {
     struct inventory *inventory = model->inventory;
     struct consumer *consumer =
-        consumer_new(inventory, CONSUMER_PROGRAM, path_name(process->program), process->program);
-    struct file *program = tree_find(inventory->tree, process->program);
+        consumer_new(inventory, CONSUMER_PROGRAM, path_name(running->program), running->program);
+    struct file *program = tree_find(inventory->tree, running->program);
     consumer->named = true;
     consumer->program = program && elf_is_sound(elf_of(program)) ? program->path : NULL;
-    consumer->entry_files = cuda_files(model, process);
+    consumer->entry_files = cuda_files(model, running);
 }
 
-static bool has_mapped_cuda(const struct model *model, const struct running_process *process)
+static bool has_mapped_cuda(const struct model *model, const struct running_process *running)
 {
-    LIST_EACH(const struct mapping, mapping, &process->mappings)
+    LIST_EACH(const struct mapping, mapping, &running->mappings)
         if (knowledge_library_of_file(model->inventory->knowledge, path_name(mapping->path)))
             return true;
     return false;
 }
 
-bool running_add_consumers(struct model *model, const struct running_process *process)
+bool running_add_consumers(struct model *model, const struct running_process *running)
 {
-    if (text_starts(path_name(process->program), "python"))
-        add_environments(model->inventory, process);
-    if (has_mapped_cuda(model, process))
-        add_program(model, process);
+    if (text_starts(path_name(running->program), "python"))
+        add_environments(model->inventory, running);
+    if (has_mapped_cuda(model, running))
+        add_program(model, running);
     else
-        inventory_note(model->inventory, process->program,
+        inventory_note(model->inventory, running->program,
                        "process %u has mapped no CUDA library, so this is what it would get",
-                       process->pid);
+                       running->pid);
     return model->inventory->consumers.count;
 }
 
-static bool is_imported(const struct model *model, const struct running_process *process,
-                        const struct image *image)
+static bool is_imported(const struct model *model, const struct running_process *running,
+                        const struct process *process)
 {
-    LIST_EACH(const struct request, request, &image->requests)
-        if (image->consumer->environment && request->load && !request->borrowed &&
+    LIST_EACH(const struct request, request, &process->requests)
+        if (process->consumer->environment && request->load && !request->by_host &&
             !request->undone && strchr(request->name, '/') && request->load->object &&
-            !request->load->object->library && is_mapped(model, process, request->load->file))
+            !request->load->object->library && is_mapped(model, running, request->load->file))
             return true;
     return false;
 }
 
-static bool any_has(const struct list *images, const struct file *file)
+static bool any_has(const struct list *processes, const struct file *file)
 {
-    LIST_EACH(const struct image, image, images)
-        LIST_EACH(const struct object, object, &image->objects)
+    LIST_EACH(const struct process, process, processes)
+        LIST_EACH(const struct object, object, &process->objects)
             if (file_same(object->file, file))
                 return true;
     return false;
@@ -128,82 +128,83 @@ static bool any_has(const struct list *images, const struct file *file)
 
 /* The frameworks that it has imported speak for the process. If there are none, its program does.
  */
-void running_narrow(struct model *model, const struct running_process *process)
+void running_narrow(struct model *model, const struct running_process *running)
 {
-    struct list kept = {0}, paths = cuda_files(model, process);
-    LIST_EACH(const struct image, image, &model->images)
-        if (is_imported(model, process, image))
-            list_add(&kept, image);
-    LIST_EACH(const struct image, image, &model->images)
-        if (!kept.count && image->consumer->kind == CONSUMER_PROGRAM &&
-            text_equal(image->consumer->location, process->program))
-            list_add(&kept, image);
+    struct list kept = {0}, paths = cuda_files(model, running);
+    LIST_EACH(const struct process, process, &model->processes)
+        if (is_imported(model, running, process))
+            list_add(&kept, process);
+    LIST_EACH(const struct process, process, &model->processes)
+        if (!kept.count && process->consumer->kind == CONSUMER_PROGRAM &&
+            text_equal(process->consumer->location, running->program))
+            list_add(&kept, process);
     if (!kept.count)
         return;
     LIST_EACH(const char, path, &paths)
         if (!any_has(&kept, tree_find(model->inventory->tree, path)))
-            image_open(list_first(&kept),
-                       &(struct request){.name = path, .need = NEED_OPTIONAL, .stage = STAGE_USE});
-    model->images = kept;
+            process_dlopen(
+                list_first(&kept),
+                &(struct request){.name = path, .need = NEED_OPTIONAL, .stage = STAGE_USE});
+    model->processes = kept;
     model->inventory->consumers = (struct list){0};
-    LIST_EACH(const struct image, image, &kept) {
-        list_add(&model->inventory->consumers, image->consumer);
-        image->consumer->live = process->confirms ? "process" : NULL;
+    LIST_EACH(const struct process, process, &kept) {
+        list_add(&model->inventory->consumers, process->consumer);
+        process->consumer->live = running->confirms ? "process" : NULL;
     }
 }
 
-static const char *change_to(const struct model *model, const struct running_process *process,
+static const char *change_to(const struct model *model, const struct running_process *running,
                              const struct mapping *mapping)
 {
     const struct file *file = tree_find(model->inventory->tree, mapping->path);
     if (mapping->deleted)
         return file ? "replaced" : "deleted";
-    return file && process->started && file->status.modified > process->started ? "written to"
+    return file && running->started && file->status.modified > running->started ? "written to"
                                                                                 : NULL;
 }
 
 static bool is_of_a_consumer(const struct model *model, const char *path)
 {
-    LIST_EACH(const struct image, image, &model->images)
-        LIST_EACH(const struct object, object, &image->objects)
+    LIST_EACH(const struct process, process, &model->processes)
+        LIST_EACH(const struct object, object, &process->objects)
             if (object->load && object->file && object->load->request->stage != STAGE_START &&
                 text_equal(object->file->path, path))
                 return true;
     return knowledge_library_of_file(model->inventory->knowledge, path_name(path));
 }
 
-static void report_changes(struct model *model, const struct running_process *process)
+static void report_changes(struct model *model, const struct running_process *running)
 {
     struct finding *finding = NULL;
-    LIST_EACH(const struct mapping, mapping, &process->mappings) {
-        const char *change = change_to(model, process, mapping);
+    LIST_EACH(const struct mapping, mapping, &running->mappings) {
+        const char *change = change_to(model, running, mapping);
         if (!change || !is_of_a_consumer(model, mapping->path))
             continue;
         if (!finding)
             finding = finding_add(model, NULL, "library-replaced", SEVERITY_WARNING,
                                   "process %u has libraries that changed on disk since it started",
-                                  process->pid);
+                                  running->pid);
         finding_add_detail(finding, (struct detail){.path = mapping->path, .why = change});
     }
     if (!finding)
         return;
     finding->remedy =
         "restart the process: whatever it loads from now on may be of another release";
-    finding->live = process->confirms ? LIVE_CONFIRMED : LIVE_NOT_RUN;
-    LIST_EACH(const struct image, image, &model->images)
-        list_add(&finding->affected, image->consumer);
+    finding->live = running->confirms ? LIVE_CONFIRMED : LIVE_NOT_RUN;
+    LIST_EACH(const struct process, process, &model->processes)
+        list_add(&finding->affected, process->consumer);
 }
 
-void running_judge(struct model *model, const struct running_process *process)
+void running_judge(struct model *model, const struct running_process *running)
 {
     LIST_EACH(struct finding, finding, &model->findings) {
-        bool has_all = process->confirms && finding->loads.count;
+        bool has_all = running->confirms && finding->loads.count;
         LIST_EACH(const struct load, load, &finding->loads)
-            has_all = has_all && is_mapped(model, process, load->file);
+            has_all = has_all && is_mapped(model, running, load->file);
         if (has_all) {
             finding->live = LIVE_CONFIRMED;
-            finding->live_note = text_format("process %u has mapped these files", process->pid);
+            finding->live_note = text_format("process %u has mapped these files", running->pid);
         }
     }
-    report_changes(model, process);
+    report_changes(model, running);
 }

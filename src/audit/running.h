@@ -25,10 +25,10 @@ struct running_process {
 struct running_process *running_read(unsigned pid, const char **error);
 
 /* Before the images are built: makes the loader choose what the process has. */
-void running_pin(struct model *model, const struct running_process *process);
+void running_pin(struct model *model, const struct running_process *running);
 /* Adds the frameworks of its environment, or the program. Returns whether there was any. */
-bool running_add_consumers(struct model *model, const struct running_process *process);
+bool running_add_consumers(struct model *model, const struct running_process *running);
 /* After them: keeps the consumers that it has imported, and gives them all that it has mapped. */
-void running_narrow(struct model *model, const struct running_process *process);
+void running_narrow(struct model *model, const struct running_process *running);
 /* After the checks. */
-void running_judge(struct model *model, const struct running_process *process);
+void running_judge(struct model *model, const struct running_process *running);

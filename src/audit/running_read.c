@@ -124,8 +124,8 @@ struct running_process *running_read(unsigned pid, const char **error)
         return NULL;
     }
     bool is_here = is_shared_with_us(pid, "root") && is_shared_with_us(pid, "ns/mnt");
-    struct running_process *process = NEW(struct running_process);
-    *process = (struct running_process){
+    struct running_process *running = NEW(struct running_process);
+    *running = (struct running_process){
         .pid = pid,
         .root = is_here ? NULL : text_format("/proc/%u/root", pid),
         .directory = inside(root, read_link(pid, "cwd")),
@@ -135,5 +135,5 @@ struct running_process *running_read(unsigned pid, const char **error)
         .mappings = mappings_in(buffer_text(&maps), root),
         .started = start_of(pid),
     };
-    return process;
+    return running;
 }

@@ -4,29 +4,29 @@
 #include "base/progress.h"
 #include "base/text.h"
 
-struct examination examination_of(struct model *model, struct image *image)
+struct check_context check_context_of(struct model *model, struct process *process)
 {
-    struct examination exam = {.model = model,
-                               .knowledge = model->inventory->knowledge,
-                               .image = image,
-                               .consumer = image->consumer};
-    struct list loads = image_loads(image);
+    struct check_context check = {.model = model,
+                                  .knowledge = model->inventory->knowledge,
+                                  .process = process,
+                                  .consumer = process->consumer};
+    struct list loads = process_loads(process);
     LIST_EACH(struct load, load, &loads) {
-        if (load->request->borrowed)
+        if (load->request->by_host)
             continue;
-        list_add(&exam.loads, load);
+        list_add(&check.loads, load);
         if (load_is_first(load))
-            list_add(&exam.objects, load->object);
+            list_add(&check.objects, load->object);
     }
-    return exam;
+    return check;
 }
 
-enum severity load_severity(const struct examination *exam, const struct load *load)
+enum severity load_severity(const struct check_context *check, const struct load *load)
 {
     const struct request *request = load->request;
     const struct library *wanted =
-        knowledge_library_of_file(exam->knowledge, request->load ? request->name : NULL);
-    const struct framework *framework = exam->consumer->framework;
+        knowledge_library_of_file(check->knowledge, request->load ? request->name : NULL);
+    const struct framework *framework = check->consumer->framework;
     if (request->need == NEED_OPTIONAL || request->need == NEED_QUIET)
         return load->failure == FAILURE_NOT_FOUND ? SEVERITY_INFO : SEVERITY_WARNING;
     if (request->need == NEED_FRAGILE || (request->step && request->step->record.unverified) ||
@@ -35,13 +35,13 @@ enum severity load_severity(const struct examination *exam, const struct load *l
     return SEVERITY_ERROR;
 }
 
-void explain_object(struct examination *exam, const struct object *object)
+void explain_object(struct check_context *check, const struct object *object)
 {
-    list_add_once(&exam->explained, object);
-    LIST_EACH(const struct request, request, &exam->image->requests)
+    list_add_once(&check->explained, object);
+    LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (symbol->provider && symbol->provider->object == object)
-                list_add(&exam->explained, symbol);
+                list_add(&check->explained, symbol);
 }
 
 const char *subject_of(const struct consumer *consumer)
@@ -59,40 +59,40 @@ const char *library_label(const struct knowledge *knowledge, const struct librar
 
 void affect_gpu_users(const struct model *model, struct finding *finding)
 {
-    LIST_EACH(const struct image, image, &model->images)
-        if (image_uses_gpu(image))
-            list_add(&finding->affected, image->consumer);
+    LIST_EACH(const struct process, process, &model->processes)
+        if (process_uses_gpu(process))
+            list_add(&finding->affected, process->consumer);
 }
 
 /* An add-on is never reached if its host cannot be imported, and shares the host's verdict. */
-static bool host_fails(const struct image *image)
+static bool host_fails(const struct process *process)
 {
-    LIST_EACH(const struct request, request, &image->requests)
-        if (request->borrowed && request->failed && !request->undone &&
+    LIST_EACH(const struct request, request, &process->requests)
+        if (request->by_host && request->failed && !request->undone &&
             request->need == NEED_REQUIRED && request->stage != STAGE_USE)
             return true;
     return false;
 }
 
-static void examine(struct model *model, struct image *image)
+static void check_process(struct model *model, struct process *process)
 {
-    static void (*const checks[])(struct examination *) = {
+    static void (*const checks[])(struct check_context *) = {
         check_companions,   check_identities,    check_failed_loads, check_families,
         check_symbols,      check_version_rules, check_cuda_majors,  check_tested_versions,
         check_shadowing,    check_load_order,    check_driver_age,   check_device_code,
         check_known_issues, check_toolchain,
     };
-    progress_show("checking", image->consumer->location);
-    struct examination exam = examination_of(model, image);
-    for (size_t i = 0; i < COUNT_OF(checks) && !host_fails(image); i++)
-        checks[i](&exam);
+    progress_show("checking", process->consumer->location);
+    struct check_context check = check_context_of(model, process);
+    for (size_t i = 0; i < COUNT_OF(checks) && !host_fails(process); i++)
+        checks[i](&check);
     elf_release_mappings();
 }
 
 void checks_run(struct model *model)
 {
-    LIST_EACH(struct image, image, &model->images)
-        examine(model, image);
+    LIST_EACH(struct process, process, &model->processes)
+        check_process(model, process);
     check_import_order(model);
     check_driver(model);
     check_devices(model);

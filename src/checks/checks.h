@@ -5,10 +5,10 @@
 #include "knowledge/advice.h"
 
 /* The checks of one process. Each marks what it has explained, so that a cause is told once. */
-struct examination {
+struct check_context {
     struct model *model;
     const struct knowledge *knowledge;
-    struct image *image;
+    struct process *process;
     const struct consumer *consumer;
     struct list loads;     /* struct load: its own, without the host framework's */
     struct list objects;   /* struct object: likewise */
@@ -16,20 +16,20 @@ struct examination {
 };
 
 /* In the order in which they run. */
-void check_companions(struct examination *exam);
-void check_identities(struct examination *exam);
-void check_failed_loads(struct examination *exam);
-void check_families(struct examination *exam);
-void check_symbols(struct examination *exam);
-void check_version_rules(struct examination *exam);
-void check_cuda_majors(struct examination *exam);
-void check_tested_versions(struct examination *exam);
-void check_shadowing(struct examination *exam);
-void check_load_order(struct examination *exam);
-void check_driver_age(struct examination *exam);
-void check_device_code(struct examination *exam);
-void check_known_issues(struct examination *exam);
-void check_toolchain(struct examination *exam);
+void check_companions(struct check_context *check);
+void check_identities(struct check_context *check);
+void check_failed_loads(struct check_context *check);
+void check_families(struct check_context *check);
+void check_symbols(struct check_context *check);
+void check_version_rules(struct check_context *check);
+void check_cuda_majors(struct check_context *check);
+void check_tested_versions(struct check_context *check);
+void check_shadowing(struct check_context *check);
+void check_load_order(struct check_context *check);
+void check_driver_age(struct check_context *check);
+void check_device_code(struct check_context *check);
+void check_known_issues(struct check_context *check);
+void check_toolchain(struct check_context *check);
 
 void check_import_order(struct model *model);
 /* Returns whether a kernel module serves some GPU. */
@@ -40,11 +40,11 @@ void check_packages(struct model *model);
 void check_links(struct model *model);
 void check_building(struct model *model);
 
-struct examination examination_of(struct model *model, struct image *image);
+struct check_context check_context_of(struct model *model, struct process *process);
 /* What the failure of this load means for the consumer. */
-enum severity load_severity(const struct examination *exam, const struct load *load);
+enum severity load_severity(const struct check_context *check, const struct load *load);
 /* Marks the object, and each missing symbol that it should have supplied. */
-void explain_object(struct examination *exam, const struct object *object);
+void explain_object(struct check_context *check, const struct object *object);
 /* The consumer as the subject of a sentence. */
 const char *subject_of(const struct consumer *consumer);
 /* "cuDNN 9.19.0" */
@@ -53,19 +53,19 @@ const char *library_label(const struct knowledge *knowledge, const struct librar
 /* Whether a file or link of this name misleads about the library that it leads to. */
 bool name_misleads(const struct knowledge *knowledge, const char *name, const struct elf *elf);
 /* The copy installed for the consumer, if the load got another one. */
-struct file *intended_copy(const struct examination *exam, const struct load *load);
+struct file *intended_copy(const struct check_context *check, const struct load *load);
 /* A usable file of that name off the search path, as a directory entry, or NULL. Other
  * environments' copies, stubs and compat drivers do not count. */
-struct file *copy_on_disk(const struct examination *exam, const char *name);
+struct file *copy_on_disk(const struct check_context *check, const char *name);
 /* The same within one directory. */
-struct file *entry_with_soname(const struct examination *exam,
+struct file *entry_with_soname(const struct check_context *check,
                                const struct library_directory *directory, const char *name);
 /* Another major of the same library, which is often what was installed in its place, or NULL. */
-const struct library_file *other_major(const struct examination *exam, const char *name);
+const struct library_file *other_major(const struct check_context *check, const char *name);
 /* The record of a file of that name that the consumer's packages have lost, or NULL. */
-const struct recorded_file *record_of_lost(const struct examination *exam, const char *name);
+const struct recorded_file *record_of_lost(const struct check_context *check, const char *name);
 /* Reports a name that is not found, unless it is nowhere on disk. Returns the finding or NULL. */
-struct finding *report_misplaced(struct examination *exam, struct load *load,
+struct finding *report_misplaced(struct check_context *check, struct load *load,
                                  enum severity severity);
 
 struct violation {
@@ -78,7 +78,7 @@ struct violation rule_violated(const struct consumer *consumer, const struct lib
                                struct version version);
 
 /* The driver as the process sees it, which a compat library may raise, and the GPUs. */
-struct machine_profile profile_of(const struct model *model, const struct image *image);
+struct machine_profile profile_of(const struct model *model, const struct process *process);
 bool driver_is_compat(const struct library_file *driver);
 /* Adds each consumer that uses a GPU to those that the finding affects. */
 void affect_gpu_users(const struct model *model, struct finding *finding);

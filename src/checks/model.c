@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "loader/process.h"
+#include "loader/consumer_process.h"
 
 #include <string.h>
 
@@ -45,14 +45,14 @@ void finding_add_detail(struct finding *finding, struct detail detail)
     finding_add_path(finding, detail.path);
 }
 
-void finding_add_load(struct finding *finding, const struct image *image, struct load *load)
+void finding_add_load(struct finding *finding, const struct process *process, struct load *load)
 {
     if (!list_add_once(&finding->loads, load))
         return;
     const char *name = strchr(load->name, '/') ? strrchr(load->name, '/') + 1 : load->name;
     finding_add_detail(finding, (struct detail){name, load_version(load),
                                                 load->file ? load->file->path : NULL,
-                                                load_reason(image, load)});
+                                                load_reason(process, load)});
     finding_add_path(finding, load->opened_as);
 }
 
@@ -106,10 +106,11 @@ const char *load_version(const struct load *load)
     return load->object && load->object->library ? load->object->library->version_text : NULL;
 }
 
-static const char *variable_reason(const struct image *image, const char *name, const char *entry)
+static const char *variable_reason(const struct process *process, const char *name,
+                                   const char *entry)
 {
     const char *origin =
-        inventory_origin(image->system->inventory, &image->consumer->variables, name, entry);
+        inventory_origin(process->system->inventory, &process->consumer->variables, name, entry);
     const char *what = *entry ? text_format("%s entry %s", name, entry)
                               : text_format("an empty %s entry, the working directory", name);
     if (!origin)
@@ -117,16 +118,16 @@ static const char *variable_reason(const struct image *image, const char *name, 
     return text_format("%s, set %s %s", what, *origin == '/' ? "at" : "by", origin);
 }
 
-static const char *cache_reason(const struct image *image, const struct load *load)
+static const char *cache_reason(const struct process *process, const struct load *load)
 {
-    const struct file *entry = tree_find_entry(image->system->inventory->tree, load->opened_as);
-    const char *origin = loader_configured_at(image->system, entry->parent);
+    const struct file *entry = tree_find_entry(process->system->inventory->tree, load->opened_as);
+    const char *origin = loader_configured_at(process->system, entry->parent);
     return origin ? text_format("ld.so.cache, through %s", origin) : "ld.so.cache";
 }
 
-const char *load_reason(const struct image *image, const struct load *load)
+const char *load_reason(const struct process *process, const struct load *load)
 {
-    const struct consumer *consumer = image->consumer;
+    const struct consumer *consumer = process->consumer;
     switch (load->via) {
     case VIA_NONE:
         return text_format("%s by %s", load == load->request->load ? "opened" : "needed",
@@ -134,25 +135,25 @@ const char *load_reason(const struct image *image, const struct load *load)
                                ? object_name(load->requester)
                                : consumer->name);
     case VIA_LOADED:
-        return load->object->load ? load_reason(image, load->object->load) : "the program itself";
+        return load->object->load ? load_reason(process, load->object->load) : "the program itself";
     case VIA_PATH:
         return "opened by its path";
     case VIA_PRELOAD:
         return text_format("preloaded by %s",
-                           (load->request->borrowed ? consumer->host : consumer)->name);
+                           (load->request->by_host ? consumer->host : consumer)->name);
     case VIA_LD_PRELOAD:
-        return list_has_text(&image->system->preloads, load->entry)
+        return list_has_text(&process->system->preloads, load->entry)
                    ? "/etc/ld.so.preload"
-                   : variable_reason(image, "LD_PRELOAD", load->entry);
+                   : variable_reason(process, "LD_PRELOAD", load->entry);
     case VIA_LD_LIBRARY_PATH:
-        return variable_reason(image, "LD_LIBRARY_PATH", load->entry);
+        return variable_reason(process, "LD_LIBRARY_PATH", load->entry);
     case VIA_RPATH:
     case VIA_RUNPATH:
         return text_format("%s of %s", via_name(load->via), object_name(load->path_owner));
     case VIA_MAPPED:
         return "mapped by the running process";
     case VIA_CACHE:
-        return cache_reason(image, load);
+        return cache_reason(process, load);
     case VIA_ASSUMED:
         return "the directory under audit";
     default:
@@ -160,16 +161,16 @@ const char *load_reason(const struct image *image, const struct load *load)
     }
 }
 
-bool image_uses_gpu(const struct image *image)
+bool process_uses_gpu(const struct process *process)
 {
-    return !image->consumer->cpu_only && process_driver_load(image);
+    return !process->consumer->cpu_only && process_driver_load(process);
 }
 
-struct version image_cuda(const struct image *image)
+struct version process_cuda(const struct process *process)
 {
     const struct object *runtime =
-        image_find(image, knowledge_library(image->system->inventory->knowledge, "cudart"));
-    struct version built = image->consumer->cuda;
+        process_find(process, knowledge_library(process->system->inventory->knowledge, "cudart"));
+    struct version built = process->consumer->cuda;
     if (!runtime)
         return built;
     if (runtime->library->version.count)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inventory/host.h"
-#include "loader/image.h"
+#include "loader/process.h"
 
 enum live { LIVE_NOT_RUN, LIVE_CONFIRMED, LIVE_CONTRADICTED };
 enum verdict { VERDICT_OK, VERDICT_UNKNOWN, VERDICT_WARNING, VERDICT_BROKEN };
@@ -37,10 +37,10 @@ struct model {
     struct inventory *inventory;
     struct loader_system *system;
     struct host *host;
-    bool whole_system;        /* there was no target */
-    struct list images;       /* struct image, one for each consumer */
-    struct image *bare_image; /* a program that only opens the driver */
-    struct list findings;     /* struct finding */
+    bool whole_system;            /* there was no target */
+    struct list processes;        /* struct process, one for each consumer */
+    struct process *bare_process; /* a program that only opens the driver */
+    struct list findings;         /* struct finding */
 };
 
 void checks_run(struct model *model);
@@ -55,16 +55,16 @@ struct finding *finding_add(struct model *model, const struct consumer *consumer
 void finding_add_path(struct finding *finding, const char *path);
 /* These two add the path as well. */
 void finding_add_detail(struct finding *finding, struct detail detail);
-void finding_add_load(struct finding *finding, const struct image *image, struct load *load);
+void finding_add_load(struct finding *finding, const struct process *process, struct load *load);
 /* The first finding that names the path, or NULL. */
 struct finding *finding_about(const struct model *model, const char *path);
 bool finding_concerns(const struct finding *finding, const struct consumer *consumer);
 
 /* Why the load ends where it does: "LD_LIBRARY_PATH entry /opt/lib, set at ~/.bashrc:12". */
-const char *load_reason(const struct image *image, const struct load *load);
+const char *load_reason(const struct process *process, const struct load *load);
 /* The version of what it loaded, or NULL. */
 const char *load_version(const struct load *load);
 /* Whether the consumer would use a GPU: it is no CPU build, and asks for the driver. */
-bool image_uses_gpu(const struct image *image);
+bool process_uses_gpu(const struct process *process);
 /* The CUDA that the process runs on: its runtime's, else the one it was built for. */
-struct version image_cuda(const struct image *image);
+struct version process_cuda(const struct process *process);

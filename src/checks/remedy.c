@@ -67,9 +67,9 @@ const char *remedy_restore(struct inventory *inventory, struct file *entry)
                    : "restore it from where it came, or remove it: no package owns it";
 }
 
-static bool searches_wheels(const struct examination *exam)
+static bool searches_wheels(const struct check_context *check)
 {
-    LIST_EACH(const struct object, object, &exam->image->objects)
+    LIST_EACH(const struct object, object, &check->process->objects)
         if (strstr(text_or(object->elf->runpath, text_or(object->elf->rpath, "")), "/nvidia/") ||
             (object->file && strstr(object->file->path, "-packages/nvidia/")))
             return true;
@@ -77,17 +77,18 @@ static bool searches_wheels(const struct examination *exam)
 }
 
 /* A wheel helps only a consumer that looks for one. */
-static bool manager_for(const struct examination *exam, struct version cuda, enum manager *manager)
+static bool manager_for(const struct check_context *check, struct version cuda,
+                        enum manager *manager)
 {
-    struct inventory *inventory = exam->model->inventory;
-    const struct environment *environment = exam->consumer->environment;
-    const struct package *package = exam->consumer->package;
+    struct inventory *inventory = check->model->inventory;
+    const struct environment *environment = check->consumer->environment;
+    const struct package *package = check->consumer->package;
     bool is_conda = environment && environment->kind == ENVIRONMENT_CONDA;
     bool by_conda =
         is_conda && (!package || text_equal(distribution_installer(inventory, package), "conda"));
     bool has_wheels = environment && cuda.part[0] >= FIRST_WHEEL_CUDA;
     *manager = MANAGER_PIP;
-    if (has_wheels && !by_conda && searches_wheels(exam))
+    if (has_wheels && !by_conda && searches_wheels(check))
         return true;
     *manager = MANAGER_CONDA;
     if (is_conda || system_manager(inventory, manager))
@@ -115,21 +116,22 @@ static struct list facts_for(const struct knowledge *knowledge, const char *sona
 }
 
 /* The one version of a wheel that the consumer's own metadata asks for, or NULL. */
-static const char *pinned_version(const struct examination *exam, const char *name)
+static const char *pinned_version(const struct check_context *check, const char *name)
 {
-    const struct consumer *consumer = exam->consumer->host ? exam->consumer->host : exam->consumer;
+    const struct consumer *consumer =
+        check->consumer->host ? check->consumer->host : check->consumer;
     const char *path = pairs_get(&consumer->facts, "metadata");
-    const char *text = path ? tree_text(exam->model->inventory->tree, path) : NULL;
+    const char *text = path ? tree_text(check->model->inventory->tree, path) : NULL;
     const char *pattern =
         text_format("^Requires-Dist: %s *\\(?== *([0-9.]*[0-9])([^.0-9]|$)", name);
     struct list groups = pattern_groups(pattern, text_or(text, ""));
     return groups.count ? groups.items[1] : NULL;
 }
 
-static const char *requirement(const struct examination *exam, const char *soname,
+static const char *requirement(const struct check_context *check, const char *soname,
                                struct version cuda, const char *range, enum manager manager)
 {
-    const struct knowledge *knowledge = exam->knowledge;
+    const struct knowledge *knowledge = check->knowledge;
     const struct library *library = knowledge_library_of_file(knowledge, soname);
     if (!library)
         return NULL;
@@ -145,15 +147,15 @@ static const char *requirement(const struct examination *exam, const char *sonam
         return text_format("cudatoolkit=%s", version_text(cuda));
     if (!range && major)
         range = text_format(">=%u,<%u", major, major + 1);
-    const char *pinned = manager == MANAGER_PIP ? pinned_version(exam, name) : NULL;
+    const char *pinned = manager == MANAGER_PIP ? pinned_version(check, name) : NULL;
     if (pinned && (library->free_major || range_admits(range, version_parse(pinned))))
         range = text_format("==%s", pinned);
     return text_shell_word(text_format("%s%s", name, text_or(range, "")));
 }
 
-static const char *install_command(const struct examination *exam, enum manager manager)
+static const char *install_command(const struct check_context *check, enum manager manager)
 {
-    const struct environment *environment = exam->consumer->environment;
+    const struct environment *environment = check->consumer->environment;
     switch (manager) {
     case MANAGER_PIP:
         return remedy_pip(environment, "install");
@@ -169,18 +171,18 @@ static const char *install_command(const struct examination *exam, enum manager 
     }
 }
 
-const char *remedy_install(const struct examination *exam, const struct list *sonames,
+const char *remedy_install(const struct check_context *check, const struct list *sonames,
                            const char *range, const struct package *owner)
 {
     struct version cuda =
-        exam->consumer->cuda.count ? exam->consumer->cuda : image_cuda(exam->image);
+        check->consumer->cuda.count ? check->consumer->cuda : process_cuda(check->process);
     enum manager manager = owner ? owner->manager : MANAGER_PIP;
     struct list requirements = {0};
-    bool known = owner || manager_for(exam, cuda, &manager);
+    bool known = owner || manager_for(check, cuda, &manager);
     LIST_EACH(const char, soname, sonames) {
-        struct version own = knowledge_cuda_of_soname(exam->knowledge, soname);
+        struct version own = knowledge_cuda_of_soname(check->knowledge, soname);
         const char *text = requirement(
-            exam, soname, cuda.count && version_agrees(own, cuda) ? cuda : own, range, manager);
+            check, soname, cuda.count && version_agrees(own, cuda) ? cuda : own, range, manager);
         if (known && text)
             list_add_text_once(&requirements, text);
     }
@@ -191,18 +193,18 @@ const char *remedy_install(const struct examination *exam, const struct list *so
                            text_or(version_text(cuda), ""));
     /* pip leaves alone a version that meets the requirement. */
     const char *upgrade = owner && manager == MANAGER_PIP && !range ? "--upgrade " : "";
-    return text_format("%s %s%s%s", install_command(exam, manager), upgrade,
+    return text_format("%s %s%s%s", install_command(check, manager), upgrade,
                        text_join(&requirements, " "),
                        manager == MANAGER_PIP || manager == MANAGER_CONDA ? "" : version);
 }
 
-const char *remedy_drop_entry(const struct image *image, const struct load *load)
+const char *remedy_drop_entry(const struct process *process, const struct load *load)
 {
     if (load->via != VIA_LD_LIBRARY_PATH && load->via != VIA_LD_PRELOAD)
         return NULL;
-    if (load->via == VIA_LD_PRELOAD && list_has_text(&image->system->preloads, load->entry))
+    if (load->via == VIA_LD_PRELOAD && list_has_text(&process->system->preloads, load->entry))
         return text_format("take %s out of /etc/ld.so.preload", load->entry);
-    const char *origin = inventory_origin(image->system->inventory, &image->consumer->variables,
+    const char *origin = inventory_origin(process->system->inventory, &process->consumer->variables,
                                           via_name(load->via), load->entry);
     bool in_file = origin && *origin == '/';
     return text_format("take %s out of %s%s%s", *load->entry ? load->entry : "the empty entry",
@@ -221,30 +223,31 @@ const char *remedy_link(const char *target, const char *link)
     return text_format("ln -sfn %s %s", text_shell_word(target), text_shell_word(link));
 }
 
-static struct load without_variables(const struct examination *exam, const struct load *load)
+static struct load without_variables(const struct check_context *check, const struct load *load)
 {
-    struct load trial = {.name = path_name(load->name), .requester = load->requester};
+    struct load lookup = {.name = path_name(load->name), .requester = load->requester};
     if (load->object && load->object->elf->soname)
-        trial.name = load->object->elf->soname;
-    search_library(exam->image, &trial, SEARCH_WITHOUT_VARIABLES);
-    return trial;
+        lookup.name = load->object->elf->soname;
+    search_library(check->process, &lookup, SEARCH_WITHOUT_VARIABLES);
+    return lookup;
 }
 
-static const struct library *front_of(const struct examination *exam, const struct object *object)
+static const struct library *front_of(const struct check_context *check,
+                                      const struct object *object)
 {
-    return object && object->library ? knowledge_front(exam->knowledge, object->library->library)
+    return object && object->library ? knowledge_front(check->knowledge, object->library->library)
                                      : NULL;
 }
 
 /* What the culprit's own family takes from the entry goes away with it. */
-static bool entry_is_needed(const struct examination *exam, const struct load *culprit)
+static bool entry_is_needed(const struct check_context *check, const struct load *culprit)
 {
-    const struct library *family = front_of(exam, culprit->object);
-    LIST_EACH(const struct load, load, &exam->loads)
+    const struct library *family = front_of(check, culprit->object);
+    LIST_EACH(const struct load, load, &check->loads)
         if (load->via == VIA_LD_LIBRARY_PATH && text_equal(load->entry, culprit->entry) &&
-            !(family && (front_of(exam, load->object) == family ||
-                         front_of(exam, load->requester) == family)) &&
-            load->request->need == NEED_REQUIRED && !without_variables(exam, load).file)
+            !(family && (front_of(check, load->object) == family ||
+                         front_of(check, load->requester) == family)) &&
+            load->request->need == NEED_REQUIRED && !without_variables(check, load).file)
             return true;
     return false;
 }
@@ -263,20 +266,20 @@ static const struct package *overwritten_package(struct inventory *inventory,
     return record && !fits ? record->package : NULL;
 }
 
-const char *remedy_wrong_copy(const struct examination *exam, const struct load *load,
+const char *remedy_wrong_copy(const struct check_context *check, const struct load *load,
                               const char *range)
 {
-    struct inventory *inventory = exam->model->inventory;
+    struct inventory *inventory = check->model->inventory;
     /* A part that lies beside the library that opened it came with that library. */
-    while (load->requester->load && front_of(exam, load->requester) &&
-           front_of(exam, load->requester) == front_of(exam, load->object) &&
+    while (load->requester->load && front_of(check, load->requester) &&
+           front_of(check, load->requester) == front_of(check, load->object) &&
            load->requester->file->parent == load->file->parent)
         load = load->requester->load;
-    const char *drop = remedy_drop_entry(exam->image, load);
-    const struct file *intended = intended_copy(exam, load);
-    struct load otherwise = without_variables(exam, load);
+    const char *drop = remedy_drop_entry(check->process, load);
+    const struct file *intended = intended_copy(check, load);
+    struct load otherwise = without_variables(check, load);
     bool has_other = otherwise.failure == FAILURE_NONE && !file_same(otherwise.file, load->file);
-    if (load->via == VIA_LD_PRELOAD || (drop && has_other && !entry_is_needed(exam, load)))
+    if (load->via == VIA_LD_PRELOAD || (drop && has_other && !entry_is_needed(check, load)))
         return drop;
     if (intended && (drop || load->via == VIA_CACHE || load->via == VIA_DEFAULT))
         return remedy_add_to_path(intended->parent->path);
@@ -286,28 +289,28 @@ const char *remedy_wrong_copy(const struct examination *exam, const struct load 
     const struct package *owner = package_owning(inventory, load->file);
     /* A wheel that a framework prefers to the copy that came with it. */
     if (intended && load->via == VIA_PRELOAD && owner && owner->manager == MANAGER_PIP)
-        return text_format("%s %s", remedy_pip(exam->consumer->environment, "uninstall"),
+        return text_format("%s %s", remedy_pip(check->consumer->environment, "uninstall"),
                            text_shell_word(owner->name));
-    bool is_own = path_within(load->file->path, exam->consumer->location);
+    bool is_own = path_within(load->file->path, check->consumer->location);
     struct list soname = {0};
     list_add(&soname, otherwise.name);
-    if (!knowledge_library_of_file(exam->knowledge, otherwise.name) && owner)
+    if (!knowledge_library_of_file(check->knowledge, otherwise.name) && owner)
         return remedy_reinstall(inventory, owner);
-    return remedy_install(exam, &soname, range,
-                          is_own || !exam->consumer->environment || !searches_wheels(exam) ? owner
-                                                                                           : NULL);
+    return remedy_install(
+        check, &soname, range,
+        is_own || !check->consumer->environment || !searches_wheels(check) ? owner : NULL);
 }
 
-const char *remedy_fitting_build(const struct examination *exam)
+const char *remedy_fitting_build(const struct check_context *check)
 {
-    const struct consumer *consumer = exam->consumer;
+    const struct consumer *consumer = check->consumer;
     if (!consumer->framework)
         return NULL;
-    struct machine_profile machine = profile_of(exam->model, exam->image);
+    struct machine_profile machine = profile_of(check->model, check->process);
     const struct release *own = framework_release(consumer->framework, consumer->number);
-    struct advice advice = advice_best(exam->knowledge, consumer->framework, own, &machine);
+    struct advice advice = advice_best(check->knowledge, consumer->framework, own, &machine);
     if (!advice.build || advice.build == consumer->build)
-        advice = advice_best(exam->knowledge, consumer->framework, NULL, &machine);
+        advice = advice_best(check->knowledge, consumer->framework, NULL, &machine);
     const char *command = advice.build == consumer->build ? NULL : advice_command(&advice);
     /* pip takes another build of the same release for the one that is installed. */
     const char *options = advice.release == own ? "--force-reinstall " : "";
@@ -322,9 +325,10 @@ static bool build_uses(const struct build *build, const struct library_file *lib
     return library->cuda.count && build->cuda.part[0] == library->cuda.part[0];
 }
 
-const char *remedy_other_build(const struct examination *exam, const struct library_file *present)
+const char *remedy_other_build(const struct check_context *check,
+                               const struct library_file *present)
 {
-    const struct consumer *consumer = exam->consumer;
+    const struct consumer *consumer = check->consumer;
     struct advice older = {0}, newer = {0};
     for (size_t i = 0; consumer->framework && i < consumer->framework->releases.count; i++) {
         const struct release *release = consumer->framework->releases.items[i];
@@ -340,7 +344,7 @@ const char *remedy_other_build(const struct examination *exam, const struct libr
     const char *name =
         text_or(consumer->framework ? consumer->framework->title : NULL, consumer->name);
     const char *label =
-        present->version_text ? library_label(exam->knowledge, present) : present->elf->soname;
+        present->version_text ? library_label(check->knowledge, present) : present->elf->soname;
     if (older.build) {
         bool steps_back = !range_admits(older.release->versions, consumer->number) ||
                           version_compare(older.build->cuda, consumer->cuda) < 0;

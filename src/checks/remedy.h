@@ -14,17 +14,18 @@ const char *remedy_reinstall(struct inventory *inventory, const struct package *
 const char *remedy_restore(struct inventory *inventory, struct file *entry);
 /* Installs the libraries of these sonames for the consumer, at a version within `range` if that
  * is given. `owner`, which may be NULL, is the package that supplies them now. */
-const char *remedy_install(const struct examination *exam, const struct list *sonames,
+const char *remedy_install(const struct check_context *check, const struct list *sonames,
                            const char *range, const struct package *owner);
 /* For a load that got the wrong copy: takes away what makes it win, or replaces it. */
-const char *remedy_wrong_copy(const struct examination *exam, const struct load *load,
+const char *remedy_wrong_copy(const struct check_context *check, const struct load *load,
                               const char *range);
 /* Takes the load's entry out of its variable. NULL if no variable made it win. */
-const char *remedy_drop_entry(const struct image *image, const struct load *load);
+const char *remedy_drop_entry(const struct process *process, const struct load *load);
 /* Puts a directory before the others on the consumer's search path. */
 const char *remedy_add_to_path(const char *directory);
 const char *remedy_link(const char *target, const char *link);
 /* Installs a build of the consumer that suits the machine. NULL if none is known. */
-const char *remedy_fitting_build(const struct examination *exam);
+const char *remedy_fitting_build(const struct check_context *check);
 /* Names the release nearest to the installed one that was built for the library that is there. */
-const char *remedy_other_build(const struct examination *exam, const struct library_file *present);
+const char *remedy_other_build(const struct check_context *check,
+                               const struct library_file *present);

@@ -51,63 +51,63 @@ static const struct framework *with_host_builds(const struct knowledge *knowledg
     return copy;
 }
 
-static void add_build(struct counsel *counsel, struct advice advice)
+static void add_build(struct framework_advice *entry, struct advice advice)
 {
-    list_add(&counsel->builds, memory_copy(&advice, sizeof(advice)));
+    list_add(&entry->builds, memory_copy(&advice, sizeof(advice)));
 }
 
-static void list_release(const struct consultation *consultation, struct counsel *counsel,
+static void list_release(const struct advice_report *report, struct framework_advice *entry,
                          const struct release *release, const char *cuda_tag)
 {
     LIST_EACH(const struct build, build, &release->builds) {
-        struct advice advice = advice_on(consultation->knowledge, counsel->framework, release,
-                                         build, &consultation->machine);
+        struct advice advice =
+            advice_on(report->knowledge, entry->framework, release, build, &report->machine);
         if (cuda_tag && !text_equal(cuda_tag, text_replace(version_text(build->cuda), ".", "")))
             continue;
         if (cuda_tag)
-            counsel->best = advice.fit == FIT_NONE ? (struct advice){0} : advice;
-        if (build != counsel->best.build && (counsel->version || advice.fit != FIT_NONE))
-            add_build(counsel, advice);
+            entry->best = advice.fit == FIT_NONE ? (struct advice){0} : advice;
+        if (build != entry->best.build && (entry->version || advice.fit != FIT_NONE))
+            add_build(entry, advice);
     }
 }
 
 /* An unverified release, which is shown as such, is better advice than none. */
-static struct advice best_of(const struct consultation *consultation,
-                             const struct framework *framework, const struct release *only)
+static struct advice best_of(const struct advice_report *report, const struct framework *framework,
+                             const struct release *only)
 {
-    struct advice best =
-        advice_best(consultation->knowledge, framework, only, &consultation->machine);
+    struct advice best = advice_best(report->knowledge, framework, only, &report->machine);
     LIST_EACH(const struct release, release, &framework->releases)
         if (!only && !best.build)
-            best = advice_best(consultation->knowledge, framework, release, &consultation->machine);
+            best = advice_best(report->knowledge, framework, release, &report->machine);
     return best;
 }
 
 /* `cuda_tag` is the 126 of torch==2.7+cu126, or NULL. */
-static struct counsel *add_counsel(struct consultation *consultation, struct counsel wish,
-                                   bool every_build, const char *cuda_tag)
+static struct framework_advice *add_framework_advice(struct advice_report *report,
+                                                     struct framework_advice query,
+                                                     bool every_build, const char *cuda_tag)
 {
-    struct counsel *counsel = memory_copy(&wish, sizeof(wish));
-    list_add(&consultation->counsels, counsel);
-    if (consultation->obstacle)
-        return counsel;
-    if (!cuda_tag && (!wish.version || wish.release))
-        counsel->best = best_of(consultation, wish.framework, wish.release);
-    const struct release *release = wish.version ? wish.release : counsel->best.release;
+    struct framework_advice *entry = memory_copy(&query, sizeof(query));
+    list_add(&report->entries, entry);
+    if (report->obstacle)
+        return entry;
+    if (!cuda_tag && (!query.version || query.release))
+        entry->best = best_of(report, query.framework, query.release);
+    const struct release *release = query.version ? query.release : entry->best.release;
     if (release && every_build)
-        list_release(consultation, counsel, release, cuda_tag);
-    struct list others = counsel->builds;
-    counsel->builds = (struct list){0};
-    if (counsel->best.build)
-        add_build(counsel, counsel->best);
+        list_release(report, entry, release, cuda_tag);
+    struct list others = entry->builds;
+    entry->builds = (struct list){0};
+    if (entry->best.build)
+        add_build(entry, entry->best);
     else
-        counsel->other = best_of(consultation, wish.framework, NULL);
-    list_add_all(&counsel->builds, &others);
-    return counsel;
+        entry->other = best_of(report, query.framework, NULL);
+    list_add_all(&entry->builds, &others);
+    return entry;
 }
 
 /* Returns NULL, or the usage mistake. */
-static const char *add_wish(struct consultation *consultation, const char *operand)
+static const char *add_query(struct advice_report *report, const char *operand)
 {
     enum { NAME = 1, VERSION = 5, CUDA_TAG = 9 };
     struct list parts = pattern_groups(
@@ -115,58 +115,59 @@ static const char *add_wish(struct consultation *consultation, const char *opera
         operand);
     if (!parts.count)
         return text_format("advise takes FRAMEWORK or FRAMEWORK==VERSION, not \"%s\"", operand);
-    const struct knowledge *knowledge = consultation->knowledge;
-    struct counsel wish = {
+    const struct knowledge *knowledge = report->knowledge;
+    struct framework_advice query = {
         .framework = with_host_builds(knowledge, framework_called(knowledge, parts.items[NAME]))};
     struct list names = {0};
     LIST_EACH(const struct framework, framework, &knowledge->frameworks)
         if (has_builds(with_host_builds(knowledge, framework)))
             list_add(&names, framework->record.name);
-    if (!wish.framework || !has_builds(wish.framework))
+    if (!query.framework || !has_builds(query.framework))
         return text_format("no builds are known of \"%s\", only of %s",
                            (const char *)parts.items[NAME], text_enumerate(&names, names.count));
     const char *version = parts.items[VERSION], *tag = parts.items[CUDA_TAG];
     if (*version) {
-        wish.version = version;
-        wish.release = advice_release(wish.framework, &wish.version);
+        query.version = version;
+        query.release = advice_release(query.framework, &query.version);
     }
-    add_counsel(consultation, wish, true, *tag ? tag : NULL);
+    add_framework_advice(report, query, true, *tag ? tag : NULL);
     return NULL;
 }
 
-static void read_machine(const struct invocation *invocation, struct consultation *consultation)
+static void read_machine(const struct invocation *invocation, struct advice_report *report)
 {
     struct inventory *inventory =
         inventory_new(invocation->tree, invocation->knowledge, &invocation->audit.variables, false);
     const struct host *host =
         host_read(inventory, invocation->audit.driver, &invocation->audit.gpus);
-    consultation->driver_text = host->kernel_version;
-    consultation->machine.driver = version_parse(host->kernel_version);
-    consultation->machine.gpus = host_visible_capabilities(host, &invocation->audit.variables);
-    consultation->obstacle = advice_obstacle(invocation->knowledge, &consultation->machine);
+    report->driver_text = host->kernel_version;
+    report->machine.driver = version_parse(host->kernel_version);
+    report->machine.gpus = host_visible_capabilities(host, &invocation->audit.variables);
+    report->obstacle = advice_obstacle(invocation->knowledge, &report->machine);
 }
 
 static enum status run_advise(struct invocation *invocation)
 {
-    struct consultation consultation = {.knowledge = invocation->knowledge};
-    read_machine(invocation, &consultation);
+    struct advice_report report = {.knowledge = invocation->knowledge};
+    read_machine(invocation, &report);
     LIST_EACH(const char, operand, &invocation->operands) {
-        const char *mistake = add_wish(&consultation, operand);
+        const char *mistake = add_query(&report, operand);
         if (mistake)
             return cli_usage_mistake(invocation, mistake);
     }
     LIST_EACH(const struct framework, framework, &invocation->knowledge->frameworks)
         if (!invocation->operands.count && has_builds(framework) && !framework->host &&
             !framework->application)
-            add_counsel(&consultation, (struct counsel){.framework = framework}, false, NULL);
-    struct page page = {stdout, invocation->report.colour};
+            add_framework_advice(&report, (struct framework_advice){.framework = framework}, false,
+                                 NULL);
+    struct page page = {stdout, invocation->report.use_colour};
     if (text_equal(invocation->format, "json"))
-        consultation_json(stdout, &consultation);
+        advice_report_json(stdout, &report);
     else
-        consultation_text(&page, &consultation);
+        advice_report_text(&page, &report);
     size_t fitting = 0;
-    LIST_EACH(const struct counsel, counsel, &consultation.counsels)
-        fitting += counsel->best.build != NULL;
+    LIST_EACH(const struct framework_advice, entry, &report.entries)
+        fitting += entry->best.build != NULL;
     return fitting >= MAX_OF(invocation->operands.count, (size_t)1) ? STATUS_CLEAN
                                                                     : STATUS_FINDINGS;
 }

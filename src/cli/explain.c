@@ -41,9 +41,9 @@ static const char *read_log(const char *path, struct buffer *content)
 }
 
 /* A log may come from anyone, so a place that only it names is read and never loaded. */
-static void aim_at_log(struct invocation *invocation, const struct reading *reading)
+static void aim_at_log(struct invocation *invocation, const struct log_analysis *analysis)
 {
-    LIST_EACH(const char, prefix, &reading->prefixes) {
+    LIST_EACH(const char, prefix, &analysis->prefixes) {
         struct file *directory = tree_find_directory(invocation->tree, prefix);
         if (directory &&
             (file_find(directory, "pyvenv.cfg") || file_find(directory, "conda-meta"))) {
@@ -60,16 +60,16 @@ static enum status explain_log(struct invocation *invocation, const struct page 
     const char *error = read_log(path, &content);
     if (error)
         return cli_trouble("%s: %s", path, error);
-    struct reading reading = reading_of(invocation->knowledge, buffer_text(&content));
+    struct log_analysis analysis = log_analyse(invocation->knowledge, buffer_text(&content));
     struct model *model = NULL;
-    if (diagnosis_needs_scan(&reading)) {
+    if (diagnosis_needs_scan(&analysis)) {
         if (!invocation->audit.targets.count)
-            aim_at_log(invocation, &reading);
+            aim_at_log(invocation, &analysis);
         model = audit_run(invocation->tree, invocation->knowledge, &invocation->audit, &error);
         if (!model)
             return cli_trouble("%s", error);
     }
-    struct diagnosis diagnosis = diagnose(&reading, model);
+    struct diagnosis diagnosis = diagnose(&analysis, model);
     progress_clear();
     if (text_equal(invocation->format, "json"))
         diagnosis_json(stdout, &diagnosis);
@@ -80,7 +80,7 @@ static enum status explain_log(struct invocation *invocation, const struct page 
 
 static enum status run_explain(struct invocation *invocation)
 {
-    struct page page = {stdout, invocation->report.colour};
+    struct page page = {stdout, invocation->report.use_colour};
     const char *operand = text_or(list_first(&invocation->operands), "-");
     if (invocation->operands.count > 1)
         return cli_usage_mistake(invocation, "explain takes one log or one finding id");

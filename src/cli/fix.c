@@ -1,10 +1,10 @@
-#include "cli/ledger.h"
+#include "cli/journal_dir.h"
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "fix/show.h"
 #include "fix/transaction.h"
 #include "fix/verify.h"
+#include "report/fix.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,33 +12,33 @@
 
 static struct {
     bool symlinks, ldconfig, risky, dry_run, yes;
-} wishes;
+} flags;
 
-#define WISH(member)                                                                               \
-    static const char *wish_##member(struct invocation *invocation, const char *value)             \
+#define FLAG_SETTER(member)                                                                        \
+    static const char *set_##member(struct invocation *invocation, const char *value)              \
     {                                                                                              \
         (void)invocation, (void)value;                                                             \
-        wishes.member = true;                                                                      \
+        flags.member = true;                                                                       \
         return NULL;                                                                               \
     }
-WISH(symlinks)
-WISH(ldconfig)
-WISH(risky)
-WISH(dry_run)
-WISH(yes)
+FLAG_SETTER(symlinks)
+FLAG_SETTER(ldconfig)
+FLAG_SETTER(risky)
+FLAG_SETTER(dry_run)
+FLAG_SETTER(yes)
 
 struct session {
     const struct invocation *invocation;
     struct page page; /* stderr where stdout is JSON */
     bool is_json;
-    struct ledger ledger;
+    struct journal_dir dir;
     struct planner planner;
     struct plan *plan;
 };
 
 static bool may_change(void)
 {
-    return !wishes.dry_run && (wishes.yes || isatty(STDIN_FILENO));
+    return !flags.dry_run && (flags.yes || isatty(STDIN_FILENO));
 }
 
 /* The disk as it is now; a tree remembers what it has seen. */
@@ -50,24 +50,24 @@ static struct tree *fresh_tree(const struct invocation *invocation)
     return tree;
 }
 
-static const char *open_ledger(struct session *session)
+static const char *open_journal_dir(struct session *session)
 {
     struct list recovered = {0};
-    struct ledger *ledger = &session->ledger;
-    const char *trouble =
-        cli_open_ledger(session->invocation, may_change() ? LEDGER_LOCK : LEDGER_READ, ledger);
+    struct journal_dir *dir = &session->dir;
+    const char *trouble = cli_open_journal_dir(
+        session->invocation, may_change() ? JOURNAL_DIR_LOCK : JOURNAL_DIR_READ, dir);
     if (may_change())
-        return trouble ? trouble : cli_recover(ledger, &recovered);
+        return trouble ? trouble : cli_recover(dir, &recovered);
     if (trouble)
         cli_remark(trouble);
-    cli_remark_interrupted(ledger);
+    cli_remark_interrupted(dir);
     return NULL;
 }
 
 static bool is_confirmed(const struct session *session)
 {
     char answer[16];
-    if (wishes.yes)
+    if (flags.yes)
         return true;
     fflush(stdout);
     fprintf(stderr, "Make %s? [y/N] ", count_of_changes(&session->plan->changes));
@@ -86,18 +86,19 @@ static enum status finish(const struct session *session, const struct journal *j
         show_remaining(&session->page, session->plan,
                        journal || !session->plan->changes.count ? model
                                                                 : session->plan->after->model);
-        page_paragraph(&session->page, 0, TINT_NONE, "", summary);
+        page_paragraph(&session->page, 0, COLOUR_NONE, "", summary);
     }
     return cli_status(session->invocation, model);
 }
 
 /* The state directory is made only once there is something to record. */
-static const char *create_ledger(struct session *session)
+static const char *create_journal_dir(struct session *session)
 {
-    if (session->ledger.directory >= 0)
+    if (session->dir.directory >= 0)
         return NULL;
-    const char *trouble = cli_open_ledger(session->invocation, LEDGER_CREATE, &session->ledger);
-    if (!trouble && session->ledger.journals.count)
+    const char *trouble =
+        cli_open_journal_dir(session->invocation, JOURNAL_DIR_CREATE, &session->dir);
+    if (!trouble && session->dir.journals.count)
         return "another fix ran while this one was planned";
     return trouble;
 }
@@ -109,7 +110,7 @@ static enum status roll_back(struct session *session, struct journal *journal, c
     cli_remark(cause);
 
     return cli_trouble("%s",
-                       text_or(cli_revert(&session->ledger, journal), "the fix was rolled back"));
+                       text_or(cli_revert(&session->dir, journal), "the fix was rolled back"));
 }
 
 /* The journal on disk may now say either. Either is true of the changes as they stand, but
@@ -117,7 +118,7 @@ static enum status roll_back(struct session *session, struct journal *journal, c
 static enum status give_up_unrecorded(struct session *session, struct journal *journal,
                                       const char *cause)
 {
-    if (!journal_write(&session->ledger, journal, JOURNAL_APPLYING))
+    if (!journal_write(&session->dir, journal, JOURNAL_APPLYING))
         return roll_back(session, journal, cause);
     return cli_trouble("%s; the changes are made, and cudaudit undo takes them back", cause);
 }
@@ -125,8 +126,8 @@ static enum status give_up_unrecorded(struct session *session, struct journal *j
 static const char *success(const struct journal *journal, const struct model *model)
 {
     bool ran_live = false;
-    LIST_EACH(const struct image, image, &model->images)
-        ran_live = ran_live || image->consumer->live;
+    LIST_EACH(const struct process, process, &model->processes)
+        ran_live = ran_live || process->consumer->live;
     return text_format("Fix %u made %s, verified %s. To take it back: cudaudit undo %u",
                        journal->id, count_of_changes(&journal->changes),
                        ran_live ? "with the real loader" : "from the files", journal->id);
@@ -135,21 +136,21 @@ static const char *success(const struct journal *journal, const struct model *mo
 static enum status carry_out(struct session *session)
 {
     const struct invocation *invocation = session->invocation;
-    const char *trouble = create_ledger(session);
+    const char *trouble = create_journal_dir(session);
     struct model *after = NULL;
     const struct model *before =
         trouble ? NULL : verify_audit(&session->planner, fresh_tree(invocation), &trouble);
     if (!before)
         return cli_trouble("%s; nothing was changed", trouble);
     struct journal *journal =
-        journal_new(&session->ledger, invocation->operands, session->plan->changes);
-    if ((trouble = transaction_apply(&session->ledger, journal)))
+        journal_new(&session->dir, invocation->operands, session->plan->changes);
+    if ((trouble = transaction_apply(&session->dir, journal)))
         return roll_back(session, journal, trouble);
     trouble = verify_plan(&session->planner, session->plan, fresh_tree(invocation), before, &after);
     if (trouble)
         return roll_back(session, journal,
                          text_format("the result is not the predicted one: %s", trouble));
-    if ((trouble = journal_write(&session->ledger, journal, JOURNAL_APPLIED)))
+    if ((trouble = journal_write(&session->dir, journal, JOURNAL_APPLIED)))
         return give_up_unrecorded(session, journal, trouble);
     progress_clear();
     return finish(session, journal, after, success(journal, after));
@@ -161,9 +162,9 @@ static enum status decide(struct session *session)
     progress_clear();
     if (!session->plan->changes.count)
         return finish(session, NULL, present, "Nothing to do: no repair would help.");
-    if (!session->is_json || (may_change() && !wishes.yes))
+    if (!session->is_json || (may_change() && !flags.yes))
         show_plan(&session->page, session->plan);
-    if (wishes.dry_run)
+    if (flags.dry_run)
         return finish(session, NULL, present, "Nothing was changed: this is a dry run.");
     if (!may_change())
         return finish(session, NULL, present,
@@ -176,22 +177,22 @@ static enum status decide(struct session *session)
 
 static enum status run_fix(struct invocation *invocation)
 {
-    if (!wishes.symlinks)
+    if (!flags.symlinks)
         return cli_usage_mistake(invocation, "fix needs --symlinks");
     if (invocation->pid && !invocation->operands.count)
         return cli_usage_mistake(invocation, "with --pid, name the target to repair");
     /* Its root and variables count, but no repair changes what it has already mapped. */
-    invocation->audit.process = NULL;
+    invocation->audit.running = NULL;
     bool is_json = text_equal(invocation->format, "json");
     struct session session = {
-        invocation, {is_json ? stderr : stdout, invocation->report.colour}, is_json};
-    const char *trouble = open_ledger(&session);
+        invocation, {is_json ? stderr : stdout, invocation->report.use_colour}, is_json};
+    const char *trouble = open_journal_dir(&session);
     invocation->audit.targets = invocation->operands;
     session.planner = (struct planner){.simulator = {fresh_tree(invocation), invocation->knowledge,
-                                                     invocation->audit, &session.ledger.journals},
+                                                     invocation->audit, &session.dir.journals},
                                        .root = invocation->root,
-                                       .risky = wishes.risky,
-                                       .ldconfig = wishes.ldconfig};
+                                       .risky = flags.risky,
+                                       .ldconfig = flags.ldconfig};
     if (trouble || (trouble = fixups_load(&session.planner.fixups)) ||
         !(session.plan = plan_make(&session.planner, &trouble)))
         return cli_trouble("%s", trouble);
@@ -199,11 +200,11 @@ static enum status run_fix(struct invocation *invocation)
 }
 
 static const struct option_spec fix_options[] = {
-    {"symlinks", NULL, "repair symbolic links (required)", wish_symlinks},
-    {"ldconfig", NULL, "may also add a file to ld.so.conf.d and refresh the cache", wish_ldconfig},
-    {"risky", NULL, "admit repairs that may break something that now runs", wish_risky},
-    {"dry-run", NULL, "only show the plan", wish_dry_run},
-    {"yes", NULL, "do not ask", wish_yes},
+    {"symlinks", NULL, "repair symbolic links (required)", set_symlinks},
+    {"ldconfig", NULL, "may also add a file to ld.so.conf.d and refresh the cache", set_ldconfig},
+    {"risky", NULL, "admit repairs that may break something that now runs", set_risky},
+    {"dry-run", NULL, "only show the plan", set_dry_run},
+    {"yes", NULL, "do not ask", set_yes},
     {0},
 };
 

@@ -97,7 +97,7 @@ static void tell(FILE *out, const struct invocation *invocation, int directory,
 }
 
 /* Returns NULL, or the trouble. With no report to compare with, it only stores one. */
-static const char *check(FILE *out, struct invocation *invocation)
+static const char *compare_with_stored(FILE *out, struct invocation *invocation)
 {
     const char *error, *unusable = NULL, *name = report_name(invocation, "last");
     const char *path = path_join(text_or(state_directory(invocation), "~"), name);
@@ -138,7 +138,7 @@ static _Noreturn void become_worker(struct invocation *invocation, int results, 
     for (int fd = STDERR_FILENO + 1; fd < FD_SETSIZE; fd++)
         if (fd != troubles)
             close(fd);
-    const char *trouble = check(stdout, invocation);
+    const char *trouble = compare_with_stored(stdout, invocation);
     fflush(stdout);
     dprintf(troubles, "%s", text_or(trouble, ""));
     _exit(0);

@@ -171,28 +171,28 @@ static void apply_edit(struct variables *variables, const char *edit)
 static const char *read_process(struct invocation *invocation)
 {
     const char *error = "--pid and --root exclude each other";
-    struct running_process *process =
+    struct running_process *running =
         invocation->root ? NULL : running_read(invocation->pid, &error);
-    if (!process)
+    if (!running)
         return error;
-    process->confirms = invocation->audit.live != LIVE_NONE;
+    running->confirms = invocation->audit.live != LIVE_NONE;
     invocation->audit.live = LIVE_NONE;
-    invocation->audit.process = process;
-    invocation->root = process->root;
+    invocation->audit.running = running;
+    invocation->root = running->root;
     return NULL;
 }
 
 /* Relative targets are the caller's, but relative entries of a search path are the process's. */
-static void enter_process(struct invocation *invocation, const struct running_process *process)
+static void enter_process(struct invocation *invocation, const struct running_process *running)
 {
     struct list *targets[] = {&invocation->operands, &invocation->audit.targets};
-    for (size_t i = 0; i < COUNT_OF(targets) && !process->root; i++)
+    for (size_t i = 0; i < COUNT_OF(targets) && !running->root; i++)
         for (size_t j = 0; j < targets[i]->count; j++)
             if (strcmp(targets[i]->items[j], "-") != 0 &&
                 tree_find(invocation->tree, targets[i]->items[j]))
                 targets[i]->items[j] = path_join(invocation->tree->directory, targets[i]->items[j]);
-    invocation->tree->directory = text_or(process->directory, "/");
-    invocation->audit.variables = process->variables;
+    invocation->tree->directory = text_or(running->directory, "/");
+    invocation->audit.variables = running->variables;
 }
 
 const char *invocation_prepare(struct invocation *invocation)
@@ -203,15 +203,15 @@ const char *invocation_prepare(struct invocation *invocation)
     invocation->tree = invocation->root ? tree_of_root(invocation->root) : tree_of_host();
     if (!invocation->tree)
         return text_format("%s: %s", invocation->root, strerror(errno));
-    if (invocation->audit.process)
-        enter_process(invocation, invocation->audit.process);
+    if (invocation->audit.running)
+        enter_process(invocation, invocation->audit.running);
     else if (!invocation->root)
         invocation->audit.variables = variables_from(environ);
     LIST_EACH(const char, edit, &invocation->variable_edits)
         apply_edit(&invocation->audit.variables, edit);
     invocation->audit.every_home = invocation->root || geteuid() == 0;
-    invocation->report.colour = isatty(STDOUT_FILENO) && !*text_or(getenv("NO_COLOR"), "") &&
-                                !text_equal(getenv("TERM"), "dumb");
+    invocation->report.use_colour = isatty(STDOUT_FILENO) && !*text_or(getenv("NO_COLOR"), "") &&
+                                    !text_equal(getenv("TERM"), "dumb");
     invocation->knowledge = knowledge_load(&invocation->knowledge_directories, &error);
     return error;
 }

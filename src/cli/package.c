@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "package/output.h"
+#include "report/package.h"
 
 #include <unistd.h>
 
@@ -26,17 +26,18 @@ static const char *locate(const struct invocation *invocation, const char *opera
     return inside ? text_format("%s%s", invocation->root, inside->path) : operand;
 }
 
-static const char *read_parcels(const struct invocation *invocation, struct list *parcels)
+static const char *read_archives(const struct invocation *invocation, struct list *archives)
 {
     struct list seen = {0};
     LIST_EACH(const char, operand, &invocation->operands) {
         const char *error = NULL;
         if (!list_add_text_once(&seen, operand))
             continue;
-        const struct parcel *parcel = parcel_read(locate(invocation, operand), operand, &error);
-        if (!parcel)
+        const struct package_archive *archive =
+            package_archive_read(locate(invocation, operand), operand, &error);
+        if (!archive)
             return text_format("%s: %s", operand, error);
-        list_add(parcels, parcel);
+        list_add(archives, archive);
     }
     return NULL;
 }
@@ -58,24 +59,24 @@ static enum status run_package(struct invocation *invocation)
 {
     if (!invocation->operands.count)
         return cli_usage_mistake(invocation, "no package given");
-    struct review review = {.knowledge = invocation->knowledge, .options = invocation->audit};
-    review.options.live = LIVE_NONE;
+    struct package_audit audit = {.knowledge = invocation->knowledge, .options = invocation->audit};
+    audit.options.live = LIVE_NONE;
     if (!over_system)
-        review.options.variables = variables_set_by_options(invocation);
-    const char *error = read_parcels(invocation, &review.parcels);
+        audit.options.variables = variables_set_by_options(invocation);
+    const char *error = read_archives(invocation, &audit.archives);
     if (!error)
-        error =
-            over_system ? review_installed(&review, invocation->tree, into) : review_alone(&review);
+        error = over_system ? package_audit_installed(&audit, invocation->tree, into)
+                            : package_audit_alone(&audit);
     if (error)
         return cli_trouble("%s", error);
     progress_clear();
     if (text_equal(invocation->format, "text"))
-        review_text(stdout, &review, &invocation->report);
+        package_audit_text(stdout, &audit, &invocation->report);
     else if (text_equal(invocation->format, "json"))
-        review_json(stdout, &review);
+        package_audit_json(stdout, &audit);
     else
-        return cli_report(invocation, review.model);
-    return cli_status(invocation, review.model);
+        return cli_report(invocation, audit.model);
+    return cli_status(invocation, audit.model);
 }
 
 static const struct option_spec package_options[] = {

@@ -1,19 +1,19 @@
-#include "cli/ledger.h"
+#include "cli/journal_dir.h"
 
-#include "fix/offer.h"
-#include "fix/stale.h"
+#include "fix/stale_links.h"
+#include "fix/suggest_command.h"
 
 /* A journal that cannot be read is no reason to withhold the audit. */
 static void add_what_fix_knows(const struct invocation *invocation, struct model *model)
 {
-    struct ledger ledger;
-    const char *trouble = cli_open_ledger(invocation, LEDGER_READ, &ledger);
-    if (trouble && ledger.directory >= 0)
-        inventory_note(model->inventory, ledger.path, "stale links may be overlooked: %s", trouble);
-    cli_remark_interrupted(&ledger);
-    stale_links_report(model, &ledger.journals);
+    struct journal_dir dir;
+    const char *trouble = cli_open_journal_dir(invocation, JOURNAL_DIR_READ, &dir);
+    if (trouble && dir.directory >= 0)
+        inventory_note(model->inventory, dir.path, "stale links may be overlooked: %s", trouble);
+    cli_remark_interrupted(&dir);
+    stale_links_report(model, &dir.journals);
     audit_settle(model, &invocation->audit);
-    offer_repairs(model, &invocation->operands, &ledger.journals);
+    offer_repairs(model, &invocation->operands, &dir.journals);
 }
 
 static enum status run_scan(struct invocation *invocation)

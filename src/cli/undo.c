@@ -1,8 +1,8 @@
-#include "cli/ledger.h"
+#include "cli/journal_dir.h"
 
 #include "base/text.h"
-#include "fix/show.h"
 #include "fix/transaction.h"
+#include "report/fix.h"
 
 static bool wants_list;
 
@@ -26,35 +26,35 @@ static bool wants_json(const struct invocation *invocation)
 
 static enum status list_fixes(const struct invocation *invocation)
 {
-    struct ledger ledger;
-    const char *trouble = cli_open_ledger(invocation, LEDGER_READ, &ledger);
+    struct journal_dir dir;
+    const char *trouble = cli_open_journal_dir(invocation, JOURNAL_DIR_READ, &dir);
     if (wants_json(invocation))
-        show_journals_json(stdout, &ledger.journals);
-    else if (ledger.journals.count)
-        show_journals(&(struct page){stdout, invocation->report.colour}, &ledger.journals);
+        show_journals_json(stdout, &dir.journals);
+    else if (dir.journals.count)
+        show_journals(&(struct page){stdout, invocation->report.use_colour}, &dir.journals);
     else if (!trouble)
         puts("No fix is on record.");
     return trouble ? cli_trouble("%s", trouble) : STATUS_CLEAN;
 }
 
 /* The one of that ID; given NULL, the last that is in effect. */
-static struct journal *chosen_fix(const struct ledger *ledger, const char *id)
+static struct journal *chosen_fix(const struct journal_dir *dir, const char *id)
 {
     struct journal *chosen = NULL;
-    LIST_EACH(struct journal, journal, &ledger->journals)
+    LIST_EACH(struct journal, journal, &dir->journals)
         if (id ? text_equal(id, text_format("%u", journal->id)) : journal->state == JOURNAL_APPLIED)
             chosen = journal;
     return chosen;
 }
 
-static const char *undo(const struct ledger *ledger, struct journal *journal)
+static const char *undo(const struct journal_dir *dir, struct journal *journal)
 {
-    struct list conflicts = transaction_conflicts(ledger, journal);
+    struct list conflicts = transaction_conflicts(dir, journal);
     LIST_EACH(const char, conflict, &conflicts)
         cli_remark(conflict);
     if (conflicts.count)
         return text_format("fix %u was not undone, and nothing was changed", journal->id);
-    return cli_revert(ledger, journal);
+    return cli_revert(dir, journal);
 }
 
 static void tell(const struct invocation *invocation, const struct list *undone)
@@ -64,7 +64,7 @@ static void tell(const struct invocation *invocation, const struct list *undone)
         return;
     }
     LIST_EACH(const struct journal, journal, undone)
-        show_undone(&(struct page){stdout, invocation->report.colour}, journal);
+        show_undone(&(struct page){stdout, invocation->report.use_colour}, journal);
     if (!undone->count)
         puts("Nothing to undo.");
 }
@@ -75,18 +75,18 @@ static enum status run_undo(struct invocation *invocation)
         return cli_usage_mistake(invocation, "undo takes one ID, or --list");
     if (wants_list)
         return list_fixes(invocation);
-    struct ledger ledger;
+    struct journal_dir dir;
     struct list undone = {0};
     const char *id = list_first(&invocation->operands);
-    const char *trouble = cli_open_ledger(invocation, LEDGER_LOCK, &ledger);
-    if (!trouble && id && !chosen_fix(&ledger, id))
+    const char *trouble = cli_open_journal_dir(invocation, JOURNAL_DIR_LOCK, &dir);
+    if (!trouble && id && !chosen_fix(&dir, id))
         trouble = text_format("no fix has the ID %s; see cudaudit undo --list", id);
-    if (trouble || (trouble = cli_recover(&ledger, &undone)))
+    if (trouble || (trouble = cli_recover(&dir, &undone)))
         return cli_trouble("%s", trouble);
     /* An interrupted fix was the last one. */
-    struct journal *journal = id || !undone.count ? chosen_fix(&ledger, id) : NULL;
+    struct journal *journal = id || !undone.count ? chosen_fix(&dir, id) : NULL;
     if (journal && journal->state == JOURNAL_APPLIED) {
-        if ((trouble = undo(&ledger, journal)))
+        if ((trouble = undo(&dir, journal)))
             return cli_trouble("%s", trouble);
         list_add(&undone, journal);
     }

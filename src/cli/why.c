@@ -24,9 +24,9 @@ static bool answers_to(const struct load *load, const char *wanted)
     return text_equal(stem, wanted) || text_equal(text_after(stem, "lib"), wanted);
 }
 
-static struct list loads_named(struct image *image, const char *wanted)
+static struct list loads_named(struct process *process, const char *wanted)
 {
-    struct list all = image_loads(image), found = {0}, names = {0};
+    struct list all = process_loads(process), found = {0}, names = {0};
     LIST_EACH(struct load, load, &all) {
         struct load *first =
             load->via == VIA_LOADED && load->object->load ? load->object->load : load;
@@ -36,12 +36,12 @@ static struct list loads_named(struct image *image, const char *wanted)
     if (found.count)
         return found;
     /* Nothing in the process asks for it, so this is what the program would get if it did. */
-    struct request wish = {.name = wanted, .stage = STAGE_USE};
+    struct request args = {.name = wanted, .stage = STAGE_USE};
     if (!strstr(wanted, ".so"))
-        wish.name = text_format("%s%s.so", text_starts(wanted, "lib") ? "" : "lib", wanted);
-    if (image->consumer->kind == CONSUMER_LIBRARY && image->requests.count > 1)
-        wish.requester = ((const struct request *)image->requests.items[1])->load->object;
-    list_add(&found, image_open(image, &wish)->load);
+        args.name = text_format("%s%s.so", text_starts(wanted, "lib") ? "" : "lib", wanted);
+    if (process->consumer->kind == CONSUMER_LIBRARY && process->requests.count > 1)
+        args.requester = ((const struct request *)process->requests.items[1])->load->object;
+    list_add(&found, process_dlopen(process, &args)->load);
     return found;
 }
 
@@ -77,18 +77,18 @@ static enum status run_why(struct invocation *invocation)
         audit_model(invocation->tree, invocation->knowledge, &invocation->audit, &error);
     if (!model)
         return cli_trouble("%s", error);
-    if (!model->images.count && !wanted)
+    if (!model->processes.count && !wanted)
         return cli_trouble("%s: nothing there uses CUDA",
                            (const char *)list_first(&invocation->audit.targets));
-    if (!model->images.count)
-        list_add(&model->images,
-                 audit_plain_image(model, list_first(&model->inventory->environments), true));
+    if (!model->processes.count)
+        list_add(&model->processes,
+                 audit_plain_process(model, list_first(&model->inventory->environments), true));
 
     struct list answers = {0};
     enum status status = STATUS_CLEAN;
-    LIST_EACH(struct image, image, &model->images) {
-        struct why_answer answer = {image, wanted ? loads_named(image, wanted) : image_loads(image),
-                                    !wanted};
+    LIST_EACH(struct process, process, &model->processes) {
+        struct why_answer answer = {
+            process, wanted ? loads_named(process, wanted) : process_loads(process), !wanted};
         list_add(&answers, memory_copy(&answer, sizeof(answer)));
         status = fails(&answer) ? STATUS_FINDINGS : status;
     }

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
-const struct aspect *change_subject(const struct change *change)
+const struct snapshot_item *item_change_subject(const struct item_change *change)
 {
     return change->after ? change->after : change->before;
 }
@@ -22,27 +22,27 @@ struct list findings_at_least(const struct list *findings, int mildest)
 }
 
 /* The loads of a consumer that came or went say nothing more. */
-static bool is_implied(const struct list *came_or_went, const struct aspect *aspect)
+static bool is_implied(const struct list *came_or_went, const struct snapshot_item *item)
 {
-    LIST_EACH(const struct aspect, consumer, came_or_went)
-        if (aspect->kind == ASPECT_LOAD && consumer->place == aspect->place &&
-            consumer->consumer == aspect->consumer)
+    LIST_EACH(const struct snapshot_item, consumer, came_or_went)
+        if (item->kind == ITEM_LOAD && consumer->place == item->place &&
+            consumer->consumer == item->consumer)
             return true;
     return false;
 }
 
-static struct list compare_aspects(const struct list *before, const struct list *after)
+static struct list compare_items(const struct list *before, const struct list *after)
 {
     struct list changes = {0}, came_or_went = {0};
     for (size_t left = 0, right = 0; left < before->count || right < after->count;) {
         int order = left == before->count ? 1
                     : right == after->count
                         ? -1
-                        : aspect_compare(before->items[left], after->items[right]);
-        struct change change = {order <= 0 ? before->items[left++] : NULL,
-                                order >= 0 ? after->items[right++] : NULL};
-        const struct aspect *subject = change_subject(&change);
-        if (order && subject->kind == ASPECT_CONSUMER)
+                        : snapshot_item_compare(before->items[left], after->items[right]);
+        struct item_change change = {order <= 0 ? before->items[left++] : NULL,
+                                     order >= 0 ? after->items[right++] : NULL};
+        const struct snapshot_item *subject = item_change_subject(&change);
+        if (order && subject->kind == ITEM_CONSUMER)
             list_add(&came_or_went, subject);
         if (order ? !is_implied(&came_or_went, subject)
                   : change.before->value != change.after->value)
@@ -138,7 +138,7 @@ static void compare_findings(struct difference *difference, const struct list *b
 
 struct difference snapshots_compare(const struct snapshot *before, const struct snapshot *after)
 {
-    struct difference difference = {.changes = compare_aspects(&before->aspects, &after->aspects)};
+    struct difference difference = {.changes = compare_items(&before->items, &after->items)};
     compare_findings(&difference, &before->findings, &after->findings);
     return difference;
 }
@@ -147,10 +147,10 @@ static void describe(struct buffer *text, const struct snapshot *snapshot)
 {
     struct list findings = {0};
     /* Equal texts are the same pointer, and a pointer is the shorter of the two. */
-    LIST_EACH(const struct aspect, aspect, &snapshot->aspects)
-        buffer_format(text, "%d%p%p%p%p", aspect->kind, (const void *)aspect->place,
-                      (const void *)aspect->consumer, (const void *)aspect->name,
-                      (const void *)aspect->value);
+    LIST_EACH(const struct snapshot_item, item, &snapshot->items)
+        buffer_format(text, "%d%p%p%p%p", item->kind, (const void *)item->place,
+                      (const void *)item->consumer, (const void *)item->name,
+                      (const void *)item->value);
     LIST_EACH(const struct finding, finding, &snapshot->findings)
         if (!finding->ignored)
             list_add(&findings, text_format("%d%s", finding->severity,
@@ -193,7 +193,7 @@ unsigned groups_differing_kinds(const struct list *groups)
 {
     unsigned kinds = 0;
     LIST_EACH(const struct group, group, groups)
-        LIST_EACH(const struct change, change, &group->difference.changes)
-            kinds |= 1U << change_subject(change)->kind;
+        LIST_EACH(const struct item_change, change, &group->difference.changes)
+            kinds |= 1U << item_change_subject(change)->kind;
     return kinds;
 }

@@ -4,13 +4,13 @@
 #include "diff/snapshot.h"
 
 /* One side is NULL for something that came or went. */
-struct change {
-    const struct aspect *before;
-    const struct aspect *after;
+struct item_change {
+    const struct snapshot_item *before;
+    const struct snapshot_item *after;
 };
 
 struct difference {
-    struct list changes;       /* struct change */
+    struct list changes;       /* struct item_change */
     struct list new_findings;  /* struct finding, also those that became more severe */
     struct list gone_findings; /* struct finding */
 };
@@ -27,6 +27,6 @@ struct list snapshots_group(const struct list *snapshots);
 /* The kinds of aspect in which any groups differ, as one bit for each. */
 unsigned groups_differing_kinds(const struct list *groups);
 
-const struct aspect *change_subject(const struct change *change);
+const struct snapshot_item *item_change_subject(const struct item_change *change);
 /* Those that are not ignored, and at least as severe as `mildest`. */
 struct list findings_at_least(const struct list *findings, int mildest);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-const char *const aspect_kind_names[] = {"driver", "gpu", "consumer", "verdict", "library", "load"};
+const char *const item_kind_names[] = {"driver", "gpu", "consumer", "verdict", "library", "load"};
 
 /* A fleet's reports repeat each other, so each text is kept once. */
 static const char *shared(const char *text)
@@ -67,13 +67,13 @@ static const char *stem_of(const char *name)
     return suffix ? shared_format("%.*s", (int)(suffix - name), name) : shared(name);
 }
 
-static void add_aspect(struct snapshot *snapshot, struct aspect aspect)
+static void add_item(struct snapshot *snapshot, struct snapshot_item item)
 {
-    aspect.name = shared(aspect.name);
-    aspect.value = shared(aspect.value);
-    aspect.gist = aspect.gist ? aspect.gist : aspect.value;
-    if (aspect.value)
-        list_add(&snapshot->aspects, memory_copy(&aspect, sizeof(aspect)));
+    item.name = shared(item.name);
+    item.value = shared(item.value);
+    item.compare_key = item.compare_key ? item.compare_key : item.value;
+    if (item.value)
+        list_add(&snapshot->items, memory_copy(&item, sizeof(item)));
 }
 
 static void read_gpus(struct snapshot *snapshot, const json_t *host)
@@ -90,17 +90,17 @@ static void read_gpus(struct snapshot *snapshot, const json_t *host)
             end++;
         if (end - first > 1)
             gpu = shared_format("%zu x %s", end - first, gpu);
-        add_aspect(snapshot, (struct aspect){ASPECT_GPU, .value = gpu});
+        add_item(snapshot, (struct snapshot_item){ITEM_GPU, .value = gpu});
     }
 }
 
 static void read_host(struct snapshot *snapshot, const json_t *host)
 {
     const json_t *driver = json_object_get(host, "driver");
-    add_aspect(snapshot, (struct aspect){ASPECT_DRIVER, .name = "kernel module",
-                                         .value = text_at(driver, "kernel_version")});
-    add_aspect(snapshot, (struct aspect){ASPECT_DRIVER, .name = "library",
-                                         .value = text_at(driver, "library_version")});
+    add_item(snapshot, (struct snapshot_item){ITEM_DRIVER, .name = "kernel module",
+                                              .value = text_at(driver, "kernel_version")});
+    add_item(snapshot, (struct snapshot_item){ITEM_DRIVER, .name = "library",
+                                              .value = text_at(driver, "library_version")});
     read_gpus(snapshot, host);
 }
 
@@ -110,38 +110,38 @@ static void read_library(struct snapshot *snapshot, const json_t *library)
     const char *version = json_is_true(json_object_get(library, "stub"))
                               ? "stub"
                               : text_or(text_at(library, "version"), path_name(path));
-    add_aspect(snapshot, (struct aspect){ASPECT_LIBRARY, directory_of(path),
-                                         .name = stem_of(path_name(path)), .value = version});
+    add_item(snapshot, (struct snapshot_item){ITEM_LIBRARY, directory_of(path),
+                                              .name = stem_of(path_name(path)), .value = version});
 }
 
-static void read_load(struct snapshot *snapshot, struct aspect aspect, const json_t *load)
+static void read_load(struct snapshot *snapshot, struct snapshot_item item, const json_t *load)
 {
     const char *name = text_or(text_at(load, "name"), "?"), *path = text_at(load, "path"),
                *version = text_at(load, "version");
-    aspect.kind = ASPECT_LOAD;
-    aspect.name = stem_of(name);
+    item.kind = ITEM_LOAD;
+    item.name = stem_of(name);
     if (path) {
-        aspect.value = version ? shared_format("%s (%s)", path, version) : path;
-        aspect.gist = shared_format("%s %s", directory_of(path), text_or(version, ""));
+        item.value = version ? shared_format("%s (%s)", path, version) : path;
+        item.compare_key = shared_format("%s %s", directory_of(path), text_or(version, ""));
     } else {
-        aspect.value = shared_format("%s fails to load", name);
-        aspect.gist = shared("fails");
+        item.value = shared_format("%s fails to load", name);
+        item.compare_key = shared("fails");
     }
-    add_aspect(snapshot, aspect);
+    add_item(snapshot, item);
 }
 
 static void read_consumer(struct snapshot *snapshot, const json_t *consumer)
 {
-    struct aspect aspect = {ASPECT_CONSUMER, text_at(consumer, "environment"),
-                            text_at(consumer, "name"),
-                            .value = text_or(text_at(consumer, "version"), "present")};
-    add_aspect(snapshot, aspect);
-    aspect.kind = ASPECT_VERDICT;
-    aspect.value = text_at(consumer, "verdict");
-    add_aspect(snapshot, aspect);
+    struct snapshot_item item = {ITEM_CONSUMER, text_at(consumer, "environment"),
+                                 text_at(consumer, "name"),
+                                 .value = text_or(text_at(consumer, "version"), "present")};
+    add_item(snapshot, item);
+    item.kind = ITEM_VERDICT;
+    item.value = text_at(consumer, "verdict");
+    add_item(snapshot, item);
     struct list loads = items_at(consumer, "loads");
     LIST_EACH(const json_t, load, &loads)
-        read_load(snapshot, aspect, load);
+        read_load(snapshot, item, load);
 }
 
 static int index_of(const char *const *names, int count, const char *name)
@@ -186,9 +186,9 @@ static int compare_texts(const char *left, const char *right)
     return left == right ? 0 : !left ? -1 : !right ? 1 : strcmp(left, right);
 }
 
-int aspect_compare(const void *left_item, const void *right_item)
+int snapshot_item_compare(const void *left_item, const void *right_item)
 {
-    const struct aspect *left = left_item, *right = right_item;
+    const struct snapshot_item *left = left_item, *right = right_item;
     int order = (int)left->kind - (int)right->kind;
     order = order ? order : compare_texts(left->place, right->place);
     order = order ? order : compare_texts(left->consumer, right->consumer);
@@ -197,27 +197,27 @@ int aspect_compare(const void *left_item, const void *right_item)
 
 static int compare_with_values(const void *left, const void *right)
 {
-    int order = aspect_compare(left, right);
+    int order = snapshot_item_compare(left, right);
     return order ? order
-                 : compare_texts(((const struct aspect *)left)->value,
-                                 ((const struct aspect *)right)->value);
+                 : compare_texts(((const struct snapshot_item *)left)->value,
+                                 ((const struct snapshot_item *)right)->value);
 }
 
 /* Aspects of one thing, such as two majors of a library side by side, become one. */
-static void settle_aspects(struct list *aspects)
+static void settle_items(struct list *items)
 {
-    struct aspect *kept = NULL;
+    struct snapshot_item *kept = NULL;
     size_t count = 0;
-    list_sort(aspects, compare_with_values);
-    LIST_EACH(struct aspect, aspect, aspects) {
-        if (!kept || aspect_compare(kept, aspect) != 0) {
-            aspects->items[count++] = kept = aspect;
-        } else if (kept->value != aspect->value) {
-            kept->value = shared_format("%s, %s", kept->value, aspect->value);
-            kept->gist = shared_format("%s, %s", kept->gist, aspect->gist);
+    list_sort(items, compare_with_values);
+    LIST_EACH(struct snapshot_item, item, items) {
+        if (!kept || snapshot_item_compare(kept, item) != 0) {
+            items->items[count++] = kept = item;
+        } else if (kept->value != item->value) {
+            kept->value = shared_format("%s, %s", kept->value, item->value);
+            kept->compare_key = shared_format("%s, %s", kept->compare_key, item->compare_key);
         }
     }
-    aspects->count = count;
+    items->count = count;
 }
 
 static const char *check_outline(const json_t *report)
@@ -257,7 +257,7 @@ struct snapshot *snapshot_of_json(const json_t *report, const char **error)
     struct list consumers = items_at(report, "consumers");
     LIST_EACH(const json_t, consumer, &consumers)
         read_consumer(snapshot, consumer);
-    settle_aspects(&snapshot->aspects);
+    settle_items(&snapshot->items);
     bool sound = true;
     struct list findings = items_at(report, "findings");
     LIST_EACH(const json_t, finding, &findings)

@@ -5,31 +5,24 @@
 
 #include <jansson.h>
 
-enum aspect_kind {
-    ASPECT_DRIVER,
-    ASPECT_GPU,
-    ASPECT_CONSUMER,
-    ASPECT_VERDICT,
-    ASPECT_LIBRARY,
-    ASPECT_LOAD
-};
-extern const char *const aspect_kind_names[];
+enum item_kind { ITEM_DRIVER, ITEM_GPU, ITEM_CONSUMER, ITEM_VERDICT, ITEM_LIBRARY, ITEM_LOAD };
+extern const char *const item_kind_names[];
 
 /* The first four members say what it is about, in terms that outlast an upgrade: a library is
  * known by its directory and stem. Equal texts are the same pointer, in all snapshots. */
-struct aspect {
-    enum aspect_kind kind;
+struct snapshot_item {
+    enum item_kind kind;
     const char *place;    /* an environment or a directory, or NULL */
     const char *consumer; /* or NULL */
     const char *name;     /* or NULL */
     const char *value;
-    const char *gist; /* the part of the value that the files of one release share */
+    const char *compare_key; /* the part of the value that the files of one release share */
 };
 
 struct snapshot {
     const char *source;   /* the report's path, or NULL for a scan of our own */
     struct list targets;  /* paths; none for the whole system */
-    struct list aspects;  /* struct aspect, in the order of `aspect_compare` */
+    struct list items;    /* struct snapshot_item, in the order of `snapshot_item_compare` */
     struct list findings; /* struct finding, the ignored ones too */
 };
 
@@ -39,4 +32,4 @@ struct snapshot *snapshot_of_json(const json_t *report, const char **error);
 struct snapshot *snapshot_of_model(const struct model *model);
 
 /* Orders aspects by what they are about. */
-int aspect_compare(const void *left, const void *right);
+int snapshot_item_compare(const void *left, const void *right);

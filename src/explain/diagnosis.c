@@ -12,10 +12,10 @@
 const char *const outcome_names[] = {"unrecognised", "harmless",   "found",
                                      "unconfirmed",  "not-layout", "unknown"};
 
-bool diagnosis_needs_scan(const struct reading *reading)
+bool diagnosis_needs_scan(const struct log_analysis *analysis)
 {
-    return !reading->foreign &&
-           (reading_has(reading, ROLE_FATAL) || reading_has(reading, ROLE_CONSEQUENCE));
+    return !analysis->foreign &&
+           (log_analysis_has(analysis, ROLE_FATAL) || log_analysis_has(analysis, ROLE_CONSEQUENCE));
 }
 
 static void add_cause(struct diagnosis *diagnosis, struct cause cause)
@@ -32,30 +32,32 @@ static const char *id_of(const struct signature *signature)
 }
 
 /* What the line means by itself. Nothing confirms it, so it is at most a warning. */
-static struct finding *finding_of_clue(const struct reading *reading, const struct clue *clue)
+static struct finding *finding_of_log_match(const struct log_analysis *analysis,
+                                            const struct log_match *match)
 {
-    const struct signature *signature = clue->signature;
+    const struct signature *signature = match->signature;
     struct finding *finding = NEW(struct finding);
     finding->id = id_of(signature);
     finding->severity = signature->role >= ROLE_HARMLESS ? SEVERITY_INFO : SEVERITY_WARNING;
-    finding->message = clue->meaning;
-    finding->remedy = clue_text(clue, signature->remedy);
-    if (reading->foreign && signature->role < ROLE_HARMLESS && !signature->with.count)
-        finding->message = text_format("%s %s", clue->meaning, reading->foreign->meaning);
+    finding->message = match->meaning;
+    finding->remedy = log_match_text(match, signature->remedy);
+    if (analysis->foreign && signature->role < ROLE_HARMLESS && !signature->with.count)
+        finding->message = text_format("%s %s", match->meaning, analysis->foreign->meaning);
     return finding;
 }
 
 /* A load of the line's library that succeeds today, by a consumer that may have written it. */
-static const struct load *sound_load(const struct reading *reading, const struct clue *clue,
-                                     const struct model *model, const struct image **user)
+static const struct load *sound_load(const struct log_analysis *analysis,
+                                     const struct log_match *match, const struct model *model,
+                                     const struct process **user)
 {
-    LIST_EACH(const struct image, image, &model->images) {
-        if (image->consumer->kind >= CONSUMER_DIRECTORY ||
-            !could_be_author(reading, clue, image->consumer))
+    LIST_EACH(const struct process, process, &model->processes) {
+        if (process->consumer->kind >= CONSUMER_DIRECTORY ||
+            !could_be_author(analysis, match, process->consumer))
             continue;
-        struct list loads = image_loads(*user = image);
+        struct list loads = process_loads(*user = process);
         LIST_EACH(const struct load, load, &loads)
-            if (load->object && text_equal(path_name(load->name), clue->match.library))
+            if (load->object && text_equal(path_name(load->name), match->span.library))
                 return load;
     }
     return NULL;
@@ -70,95 +72,97 @@ static void note_found(struct finding *finding, const char *who, const struct lo
         "run it again; if it still fails, run cudaudit explain from the same shell or service, with --for and the program or its environment";
 }
 
-static struct finding *report_nowhere(struct examination *exam, const struct load *load)
+static struct finding *report_nowhere(struct check_context *check, const struct load *load)
 {
     struct list names = {0};
     list_add(&names, load->name);
     struct finding *finding =
-        finding_add(exam->model, exam->consumer, "library-missing", SEVERITY_ERROR,
+        finding_add(check->model, check->consumer, "library-missing", SEVERITY_ERROR,
                     "the program needs %s, which is not installed for it", load->name);
-    const struct library_file *present = other_major(exam, load->name);
+    const struct library_file *present = other_major(check, load->name);
     finding_add_detail(finding, (struct detail){.name = load->name, .why = "named by the log"});
-    finding->remedy = remedy_install(exam, &names, NULL, NULL);
+    finding->remedy = remedy_install(check, &names, NULL, NULL);
     if (!present)
         return finding;
     finding_add_detail(finding, (struct detail){present->elf->soname, present->version_text,
                                                 present->file->path,
                                                 "another major, which cannot stand in"});
     finding->remedy = text_format("%s; or use a build of the program made for %s", finding->remedy,
-                                  library_label(exam->knowledge, present));
+                                  library_label(check->knowledge, present));
     return finding;
 }
 
 /* The program that wrote the log may be one that no scan discovers, so ask for the name as any
  * program would. Returns the fault, or NULL after telling `guess` where the library is found. */
-static struct finding *look_for_library(const struct reading *reading, const struct clue *clue,
-                                        struct model *model, struct finding *guess)
+static struct finding *look_for_library(const struct log_analysis *analysis,
+                                        const struct log_match *match, struct model *model,
+                                        struct finding *guess)
 {
-    const struct image *user = NULL;
-    const struct load *sound = sound_load(reading, clue, model, &user);
+    const struct process *user = NULL;
+    const struct load *sound = sound_load(analysis, match, model, &user);
     if (sound) {
         note_found(guess, consumer_label(user->consumer), sound);
         return NULL;
     }
     const struct list *environments = &model->inventory->environments;
-    struct image *image = audit_plain_image(
+    struct process *process = audit_plain_process(
         model, !model->whole_system && environments->count == 1 ? list_first(environments) : NULL,
         false);
-    image->consumer->kind = CONSUMER_PROGRAM;
-    image->consumer->name = "the program";
-    struct request wish = {.name = clue->match.library, .stage = STAGE_USE};
-    struct load *load = image_open(image, &wish)->load;
+    process->consumer->kind = CONSUMER_PROGRAM;
+    process->consumer->name = "the program";
+    struct request args = {.name = match->span.library, .stage = STAGE_USE};
+    struct load *load = process_dlopen(process, &args)->load;
     if (load->file)
         note_found(guess, "any program", load);
     if (load->failure != FAILURE_NOT_FOUND)
         return NULL;
-    struct examination exam = examination_of(model, image);
-    struct finding *finding = report_misplaced(&exam, load, SEVERITY_ERROR);
-    finding = finding ? finding : report_nowhere(&exam, load);
+    struct check_context check = check_context_of(model, process);
+    struct finding *finding = report_misplaced(&check, load, SEVERITY_ERROR);
+    finding = finding ? finding : report_nowhere(&check, load);
     finding->consumer = NULL;
-    finding->environment = image->consumer->environment ? finding->environment : NULL;
+    finding->environment = process->consumer->environment ? finding->environment : NULL;
     return finding;
 }
 
-static bool is_failed_load(const struct model *model, const struct clue *clue)
+static bool is_failed_load(const struct model *model, const struct log_match *match)
 {
     const struct library *library =
-        knowledge_library_of_file(model->inventory->knowledge, clue->match.library);
-    return library && !library->driver && text_equal(id_of(clue->signature), "library-missing");
+        knowledge_library_of_file(model->inventory->knowledge, match->span.library);
+    return library && !library->driver && text_equal(id_of(match->signature), "library-missing");
 }
 
 /* A lesser finding does not displace the advice for a fault that lies outside the layout. */
-static bool settles(const struct clue *clue, const struct finding *finding)
+static bool settles(const struct log_match *match, const struct finding *finding)
 {
-    return clue->signature->blame == BLAME_LAYOUT || finding->severity == SEVERITY_ERROR ||
-           text_equal(finding->id, id_of(clue->signature)) ||
+    return match->signature->blame == BLAME_LAYOUT || finding->severity == SEVERITY_ERROR ||
+           text_equal(finding->id, id_of(match->signature)) ||
            text_equal(finding->id, "gpu-memory-low");
 }
 
-static void add_causes_of(struct diagnosis *diagnosis, const struct clue *clue, struct model *model)
+static void add_causes_of(struct diagnosis *diagnosis, const struct log_match *match,
+                          struct model *model)
 {
-    const struct reading *reading = diagnosis->reading;
-    struct list suspects = model ? suspects_of(reading, clue, model) : (struct list){0};
-    struct finding *guess = finding_of_clue(reading, clue);
-    const struct finding *sought = model && !suspects.count && is_failed_load(model, clue)
-                                       ? look_for_library(reading, clue, model, guess)
+    const struct log_analysis *analysis = diagnosis->analysis;
+    struct list suspects = model ? suspects_of(analysis, match, model) : (struct list){0};
+    struct finding *guess = finding_of_log_match(analysis, match);
+    const struct finding *sought = model && !suspects.count && is_failed_load(model, match)
+                                       ? look_for_library(analysis, match, model, guess)
                                        : NULL;
     if (sought)
         list_add(&suspects, sought);
-    bool follows = clue->signature->role == ROLE_CONSEQUENCE && diagnosis->causes.count;
-    if (!follows && (!suspects.count || !settles(clue, list_first(&suspects))))
-        add_cause(diagnosis, (struct cause){guess, clue, false});
+    bool follows = match->signature->role == ROLE_CONSEQUENCE && diagnosis->causes.count;
+    if (!follows && (!suspects.count || !settles(match, list_first(&suspects))))
+        add_cause(diagnosis, (struct cause){guess, match, false});
     LIST_EACH(const struct finding, finding, &suspects)
         if (!follows || finding->severity == SEVERITY_ERROR)
-            add_cause(diagnosis, (struct cause){finding, clue, true});
+            add_cause(diagnosis, (struct cause){finding, match, true});
 }
 
 static int rank_of(const struct cause *cause)
 {
     if (cause->on_machine && cause->finding->severity == SEVERITY_ERROR)
         return 0;
-    return cause->on_machine && settles(cause->clue, cause->finding) ? 1 : 2;
+    return cause->on_machine && settles(cause->match, cause->finding) ? 1 : 2;
 }
 
 static int compare_causes(const void *left, const void *right)
@@ -166,15 +170,15 @@ static int compare_causes(const void *left, const void *right)
     return rank_of(left) - rank_of(right);
 }
 
-static enum outcome outcome_of(const struct diagnosis *diagnosis)
+static enum diagnosis_outcome outcome_of(const struct diagnosis *diagnosis)
 {
     const struct cause *first = list_first(&diagnosis->causes);
     if (!first)
-        return reading_has(diagnosis->reading, ROLE_HARMLESS) &&
-                       !diagnosis->reading->failed_otherwise
+        return log_analysis_has(diagnosis->analysis, ROLE_HARMLESS) &&
+                       !diagnosis->analysis->failed_otherwise
                    ? OUTCOME_HARMLESS
                    : OUTCOME_UNRECOGNISED;
-    enum blame blame = first->clue->signature->blame;
+    enum blame blame = first->match->signature->blame;
     bool is_outside = text_equal(first->finding->id, "known-issue") ||
                       text_equal(first->finding->id, "gpu-memory-low");
     bool is_mere_hint = first->on_machine && first->finding->severity == SEVERITY_INFO;
@@ -199,7 +203,7 @@ static const char *conclusion_of(const struct diagnosis *diagnosis, const struct
             "The cause is not known, and nothing points at the layout of the libraries.",
     };
     const char *text = conclusions[diagnosis->outcome];
-    const struct clue *foreign = diagnosis->reading->foreign;
+    const struct log_match *foreign = diagnosis->analysis->foreign;
     if (foreign && diagnosis->outcome == OUTCOME_UNCONFIRMED)
         text = "The log points at the installation.";
     if (foreign && diagnosis->outcome > OUTCOME_HARMLESS)
@@ -210,17 +214,18 @@ static const char *conclusion_of(const struct diagnosis *diagnosis, const struct
     return text;
 }
 
-struct diagnosis diagnose(const struct reading *reading, struct model *model)
+struct diagnosis diagnose(const struct log_analysis *analysis, struct model *model)
 {
-    struct diagnosis diagnosis = {.reading = reading};
-    LIST_EACH(const struct clue, clue, &reading->clues)
-        if (clue->signature->role < ROLE_HARMLESS)
-            add_causes_of(&diagnosis, clue, model);
+    struct diagnosis diagnosis = {.analysis = analysis};
+    LIST_EACH(const struct log_match, match, &analysis->matches)
+        if (match->signature->role < ROLE_HARMLESS)
+            add_causes_of(&diagnosis, match, model);
     list_sort(&diagnosis.causes, compare_causes);
     diagnosis.outcome = outcome_of(&diagnosis);
     diagnosis.conclusion = conclusion_of(&diagnosis, model);
-    LIST_EACH(const struct clue, clue, &reading->clues)
-        if (clue->signature->role == ROLE_HARMLESS)
-            add_cause(&diagnosis, (struct cause){finding_of_clue(reading, clue), clue, false});
+    LIST_EACH(const struct log_match, match, &analysis->matches)
+        if (match->signature->role == ROLE_HARMLESS)
+            add_cause(&diagnosis,
+                      (struct cause){finding_of_log_match(analysis, match), match, false});
     return diagnosis;
 }

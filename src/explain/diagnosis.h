@@ -2,15 +2,15 @@
 #pragma once
 
 #include "checks/model.h"
-#include "explain/reading.h"
+#include "explain/log_analysis.h"
 
 struct cause {
     const struct finding *finding;
-    const struct clue *clue;
+    const struct log_match *match;
     bool on_machine; /* the scan shows it; otherwise it rests on the log alone */
 };
 
-enum outcome {
+enum diagnosis_outcome {
     OUTCOME_UNRECOGNISED,
     OUTCOME_HARMLESS,    /* every known line is */
     OUTCOME_FOUND,       /* the scan shows the cause */
@@ -21,21 +21,21 @@ enum outcome {
 extern const char *const outcome_names[];
 
 struct diagnosis {
-    const struct reading *reading;
-    enum outcome outcome;
+    const struct log_analysis *analysis;
+    enum diagnosis_outcome outcome;
     const char *conclusion;
     struct list causes; /* struct cause: the most likely first, harmless lines last */
 };
 
 /* Whether a scan of this machine could add anything. */
-bool diagnosis_needs_scan(const struct reading *reading);
+bool diagnosis_needs_scan(const struct log_analysis *analysis);
 /* `model` is NULL if there was no scan. */
-struct diagnosis diagnose(const struct reading *reading, struct model *model);
+struct diagnosis diagnose(const struct log_analysis *analysis, struct model *model);
 
 /* For the files of src/explain. */
 /* The findings of the scan that would print the clue's line, the most likely first. */
-struct list suspects_of(const struct reading *reading, const struct clue *clue,
+struct list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
                         const struct model *model);
 /* Whether the log could be this consumer's. */
-bool could_be_author(const struct reading *reading, const struct clue *clue,
+bool could_be_author(const struct log_analysis *analysis, const struct log_match *match,
                      const struct consumer *consumer);

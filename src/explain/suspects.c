@@ -14,13 +14,13 @@ struct suspect {
     size_t place;  /* of its id in the signature */
 };
 
-bool could_be_author(const struct reading *reading, const struct clue *clue,
+bool could_be_author(const struct log_analysis *analysis, const struct log_match *match,
                      const struct consumer *consumer)
 {
-    const char *author = clue->signature->consumer;
+    const char *author = match->signature->consumer;
     if (author)
         return text_equal(author, consumer->name);
-    return !reading->frameworks.count || reading_mentions(reading, consumer->name);
+    return !analysis->frameworks.count || log_analysis_mentions(analysis, consumer->name);
 }
 
 /* The names of all the files that a finding is about. */
@@ -41,14 +41,14 @@ static struct list names_in(const struct finding *finding)
     return names;
 }
 
-static const struct library *subject_of_clue(const struct knowledge *knowledge,
-                                             const struct clue *clue)
+static const struct library *subject_of_log_match(const struct knowledge *knowledge,
+                                                  const struct log_match *match)
 {
-    const struct library *library = knowledge_library_of_file(knowledge, clue->match.library);
-    if (!library && clue->match.symbol)
-        library = knowledge_library_of_symbol(knowledge, clue->match.symbol);
+    const struct library *library = knowledge_library_of_file(knowledge, match->span.library);
+    if (!library && match->span.symbol)
+        library = knowledge_library_of_symbol(knowledge, match->span.symbol);
     if (!library)
-        library = knowledge_library(knowledge, clue->signature->library);
+        library = knowledge_library(knowledge, match->signature->library);
     return library ? knowledge_front(knowledge, library) : NULL;
 }
 
@@ -66,14 +66,14 @@ static bool has_text(const struct finding *finding, const char *text)
     return strstr(finding->message, text) || strstr(text_or(finding->remedy, ""), text);
 }
 
-static bool is_exact(const struct clue *clue, const struct finding *finding)
+static bool is_exact(const struct log_match *match, const struct finding *finding)
 {
     struct list names = names_in(finding);
     LIST_EACH(const char, name, &names)
-        if (clue->match.library && same_series(clue->match.library, name))
+        if (match->span.library && same_series(match->span.library, name))
             return true;
-    return (clue->match.symbol && has_text(finding, clue->match.symbol)) ||
-           (clue->signature->workaround && has_text(finding, clue->signature->workaround));
+    return (match->span.symbol && has_text(finding, match->span.symbol)) ||
+           (match->signature->workaround && has_text(finding, match->signature->workaround));
 }
 
 static bool needs_one_of(const struct finding *finding, const struct knowledge *knowledge,
@@ -88,11 +88,11 @@ static bool needs_one_of(const struct finding *finding, const struct knowledge *
 
 /* A fault of one library does not explain a line about another. One of the driver or the whole
  * build may explain any line but the failed load of some other library. */
-static bool fits_subject(const struct knowledge *knowledge, const struct clue *clue,
+static bool fits_subject(const struct knowledge *knowledge, const struct log_match *match,
                          const struct finding *finding)
 {
-    const struct library *subject = subject_of_clue(knowledge, clue);
-    const char *wanted = clue->match.library;
+    const struct library *subject = subject_of_log_match(knowledge, match);
+    const char *wanted = match->span.library;
     struct list names = names_in(finding);
     bool is_about_others = text_equal(finding->id, "known-issue") || finding->loads.count;
     if (!subject)
@@ -116,14 +116,14 @@ static bool fits_subject(const struct knowledge *knowledge, const struct clue *c
            strstr(finding->message, knowledge_title(knowledge, subject));
 }
 
-static bool fits_author(const struct reading *reading, const struct clue *clue,
+static bool fits_author(const struct log_analysis *analysis, const struct log_match *match,
                         const struct suspect *suspect)
 {
     const struct consumer *consumer = suspect->finding->consumer;
-    if (!consumer || could_be_author(reading, clue, consumer))
+    if (!consumer || could_be_author(analysis, match, consumer))
         return true;
     LIST_EACH(const struct consumer, affected, &suspect->finding->affected)
-        if (could_be_author(reading, clue, affected))
+        if (could_be_author(analysis, match, affected))
             return true;
     /* A traceback need not name the package whose library failed. */
     return suspect->is_exact && !text_equal(suspect->finding->id, "known-issue");
@@ -158,19 +158,20 @@ static int compare_suspects(const void *left_item, const void *right_item)
     return (int)left->place - (int)right->place;
 }
 
-struct list suspects_of(const struct reading *reading, const struct clue *clue,
+struct list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
                         const struct model *model)
 {
     struct list suspects = {0}, findings = {0};
     LIST_EACH(const struct finding, finding, &model->findings) {
         struct suspect suspect = {.finding = finding,
-                                  .place = place_of(clue->signature, finding->id)};
-        if (finding->ignored || suspect.place == clue->signature->findings.count)
+                                  .place = place_of(match->signature, finding->id)};
+        if (finding->ignored || suspect.place == match->signature->findings.count)
             continue;
-        suspect.is_exact = is_exact(clue, finding);
-        suspect.is_named = !finding->consumer || could_be_author(reading, clue, finding->consumer);
-        if (is_grave_enough(&suspect) && fits_author(reading, clue, &suspect) &&
-            (suspect.is_exact || fits_subject(model->inventory->knowledge, clue, finding)))
+        suspect.is_exact = is_exact(match, finding);
+        suspect.is_named =
+            !finding->consumer || could_be_author(analysis, match, finding->consumer);
+        if (is_grave_enough(&suspect) && fits_author(analysis, match, &suspect) &&
+            (suspect.is_exact || fits_subject(model->inventory->knowledge, match, finding)))
             list_add(&suspects, memory_copy(&suspect, sizeof(suspect)));
     }
     list_sort(&suspects, compare_suspects);

@@ -3,7 +3,7 @@
 
 #include "knowledge/schema.h"
 
-enum operation {
+enum fixup_operation {
     OPERATION_LINK_SONAME,
     OPERATION_LINK_BARE,
     OPERATION_LINK_FAMILY,
@@ -24,7 +24,7 @@ struct fixup {
     const char *title;
     unsigned position;
     struct list answers;
-    enum operation operation;
+    enum fixup_operation operation;
     enum name_state where;
     enum reach into;
     enum consent needs;

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "fix/durable_file.h"
 #include "fix/journal_format.h"
-#include "fix/store.h"
 #include "tree/beneath.h"
 
 #include <dirent.h>
@@ -43,17 +43,17 @@ static const char *real_path(const char *path)
 
 /* Journals that lie inside their root go wherever it goes. Others must name it, since one state
  * directory may serve several. */
-static const char *root_label(const struct ledger *ledger)
+static const char *root_label(const struct journal_dir *dir)
 {
-    const char *root = real_path(text_or(ledger->root, "/"));
-    return path_within(real_path(ledger->path), root) ? "" : root;
+    const char *root = real_path(text_or(dir->root, "/"));
+    return path_within(real_path(dir->path), root) ? "" : root;
 }
 
-static const char *read_text(const struct ledger *ledger, const char *name, struct buffer *text)
+static const char *read_text(const struct journal_dir *dir, const char *name, struct buffer *text)
 {
     struct stat status;
     AUTO_CLOSE int fd =
-        openat(ledger->directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        openat(dir->directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) < 0)
         return strerror(errno);
     if (!S_ISREG(status.st_mode))
@@ -66,18 +66,18 @@ static const char *read_text(const struct ledger *ledger, const char *name, stru
     return error ? strerror(error) : NULL;
 }
 
-static const char *read_journal(struct ledger *ledger, unsigned id)
+static const char *read_journal(struct journal_dir *dir, unsigned id)
 {
     BUFFER(text);
     struct journal *journal = NEW(struct journal);
-    const char *label = NULL, *cause = read_text(ledger, name_of(id), &text);
+    const char *label = NULL, *cause = read_text(dir, name_of(id), &text);
     if (cause || (cause = journal_parse(buffer_text(&text), journal, &label)))
-        return text_format("%s: %s", path_join(ledger->path, name_of(id)), cause);
+        return text_format("%s: %s", path_join(dir->path, name_of(id)), cause);
     journal->id = id;
-    journal->site.root = ledger->root;
-    ledger->last_id = MAX_OF(ledger->last_id, id);
-    if (text_equal(label, root_label(ledger)))
-        list_add(&ledger->journals, journal);
+    journal->root.path = dir->root;
+    dir->last_id = MAX_OF(dir->last_id, id);
+    if (text_equal(label, root_label(dir)))
+        list_add(&dir->journals, journal);
     return NULL;
 }
 
@@ -86,46 +86,46 @@ static int compare_journals(const void *left, const void *right)
     return (int)((const struct journal *)left)->id - (int)((const struct journal *)right)->id;
 }
 
-const char *ledger_read(struct ledger *ledger)
+const char *journal_dir_read(struct journal_dir *dir)
 {
     struct dirent **entries;
-    ledger->journals = (struct list){0};
-    if (ledger->directory < 0)
+    dir->journals = (struct list){0};
+    if (dir->directory < 0)
         return NULL;
-    int count = scandirat(ledger->directory, ".", &entries, NULL, alphasort);
+    int count = scandirat(dir->directory, ".", &entries, NULL, alphasort);
     if (count < 0)
-        return text_format("%s: %s", ledger->path, strerror(errno));
+        return text_format("%s: %s", dir->path, strerror(errno));
     const char *first_trouble = NULL;
     for (int i = 0; i < count; i++) {
         const char *id = pattern_find("^fix-([1-9][0-9]{0,8})\\.json$", entries[i]->d_name);
-        const char *trouble = id ? read_journal(ledger, (unsigned)strtoul(id, NULL, 10)) : NULL;
+        const char *trouble = id ? read_journal(dir, (unsigned)strtoul(id, NULL, 10)) : NULL;
         first_trouble = text_or(first_trouble, trouble);
         free(entries[i]);
     }
     free(entries);
-    list_sort(&ledger->journals, compare_journals);
+    list_sort(&dir->journals, compare_journals);
     return first_trouble;
 }
 
-const char *ledger_lock(const struct ledger *ledger)
+const char *journal_dir_lock(const struct journal_dir *dir)
 {
-    if (flock(ledger->directory, LOCK_EX | LOCK_NB) == 0)
+    if (flock(dir->directory, LOCK_EX | LOCK_NB) == 0)
         return NULL;
-    return text_format("%s: %s", ledger->path,
+    return text_format("%s: %s", dir->path,
                        errno == EWOULDBLOCK ? "locked: another fix or undo is running"
                                             : strerror(errno));
 }
 
-const char *journal_write(const struct ledger *ledger, struct journal *journal,
+const char *journal_write(const struct journal_dir *dir, struct journal *journal,
                           enum journal_state state)
 {
     const char *name = name_of(journal->id);
     journal->state = state;
-    int error = store_replace(ledger->directory, name, journal_text(journal, root_label(ledger)));
-    return error ? text_format("%s: %s", path_join(ledger->path, name), strerror(error)) : NULL;
+    int error = store_replace(dir->directory, name, journal_text(journal, root_label(dir)));
+    return error ? text_format("%s: %s", path_join(dir->path, name), strerror(error)) : NULL;
 }
 
-struct journal *journal_new(struct ledger *ledger, struct list targets, struct list changes)
+struct journal *journal_new(struct journal_dir *dir, struct list targets, struct list changes)
 {
     char stamp[32];
     struct timespec now;
@@ -133,14 +133,14 @@ struct journal *journal_new(struct ledger *ledger, struct list targets, struct l
     clock_gettime(CLOCK_REALTIME, &now);
     strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now.tv_sec, &parts));
     struct journal *journal = NEW(struct journal);
-    unsigned id = ++ledger->last_id;
+    unsigned id = ++dir->last_id;
     *journal = (struct journal){
         .id = id,
         .time = text_copy(stamp),
-        .site = {ledger->root, text_format("%u-%08lx", id, (unsigned long)now.tv_nsec)},
+        .root = {dir->root, text_format("%u-%08lx", id, (unsigned long)now.tv_nsec)},
         .targets = targets,
         .changes = changes};
-    list_add(&ledger->journals, journal);
+    list_add(&dir->journals, journal);
     return journal;
 }
 

@@ -1,7 +1,7 @@
 /* The record of each fix: one JSON file, written before anything is changed. */
 #pragma once
 
-#include "fix/change.h"
+#include "fix/file_change.h"
 
 enum journal_state {
     JOURNAL_APPLYING, /* found so, it was interrupted */
@@ -16,13 +16,13 @@ struct journal {
     unsigned id;
     enum journal_state state;
     const char *time;
-    struct worksite site;
+    struct fix_root root;
     struct list targets;
-    struct list changes; /* struct change, in the order in which they are made */
+    struct list changes; /* struct file_change, in the order in which they are made */
 };
 
 /* The journals of one root. */
-struct ledger {
+struct journal_dir {
     int directory;        /* -1 if there is none yet */
     const char *path;     /* of the directory, on the host */
     const char *root;     /* or NULL */
@@ -31,12 +31,12 @@ struct ledger {
 };
 
 /* These return NULL, or "PATH: cause". */
-const char *ledger_read(struct ledger *ledger);
+const char *journal_dir_read(struct journal_dir *dir);
 /* Keeps other runs away until the program ends. */
-const char *ledger_lock(const struct ledger *ledger);
-const char *journal_write(const struct ledger *ledger, struct journal *journal,
+const char *journal_dir_lock(const struct journal_dir *dir);
+const char *journal_write(const struct journal_dir *dir, struct journal *journal,
                           enum journal_state state);
 
 /* The next journal, not yet written. */
-struct journal *journal_new(struct ledger *ledger, struct list targets, struct list changes);
+struct journal *journal_new(struct journal_dir *dir, struct list targets, struct list changes);
 bool journal_is_interrupted(const struct journal *journal);

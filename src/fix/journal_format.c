@@ -37,10 +37,10 @@ static const char *decode(const char *text)
     return text ? buffer_finish(&out) : NULL;
 }
 
-static json_t *json_of_node(const struct node *node)
+static json_t *json_of_node(const struct entry_state *node)
 {
     const struct file_status *status = &node->status;
-    if (!node_exists(node))
+    if (!entry_state_exists(node))
         return json_pack("{ss}", "kind", kind_names[FILE_UNKNOWN]);
     return json_pack("{ss ss* sI sI sI sI}", "kind", kind_names[status->kind], "target",
                      encode(node->target), "uid", (json_int_t)status->uid, "gid",
@@ -53,7 +53,7 @@ const char *journal_text(const struct journal *journal, const char *root)
     json_t *targets = json_array(), *changes = json_array();
     LIST_EACH(const char, target, &journal->targets)
         json_array_append_new(targets, json_string(encode(target)));
-    LIST_EACH(const struct change, change, &journal->changes)
+    LIST_EACH(const struct file_change, change, &journal->changes)
         json_array_append_new(
             changes, json_pack("{ss so so sb ss*}", "path", encode(change->path), "before",
                                json_of_node(&change->before), "after", json_of_node(&change->after),
@@ -61,24 +61,24 @@ const char *journal_text(const struct journal *journal, const char *root)
     json_t *whole =
         json_pack("{si ss ss ss ss so so}", "format", JOURNAL_FORMAT, "state",
                   journal_state_names[journal->state], "time", journal->time, "root", encode(root),
-                  "tag", journal->site.tag, "targets", targets, "changes", changes);
+                  "tag", journal->root.tag, "targets", targets, "changes", changes);
     AUTO_FREE char *text = json_dumps(whole, JSON_INDENT(1));
     json_decref(whole);
     return text_format("%s\n", text);
 }
 
-static bool parse_node(json_t *value, struct node *node)
+static bool parse_node(json_t *value, struct entry_state *node)
 {
     const char *kind, *target = NULL;
     json_int_t uid = 0, gid = 0, size = 0, modified = 0;
     if (json_unpack(value, "{ss s?s s?I s?I s?I s?I}", "kind", &kind, "target", &target, "uid",
                     &uid, "gid", &gid, "size", &size, "modified", &modified) < 0)
         return false;
-    *node = (struct node){.status = {.uid = (uid_t)uid,
-                                     .gid = (gid_t)gid,
-                                     .size = (uint64_t)size,
-                                     .modified = modified},
-                          .target = decode(target)};
+    *node = (struct entry_state){.status = {.uid = (uid_t)uid,
+                                            .gid = (gid_t)gid,
+                                            .size = (uint64_t)size,
+                                            .modified = modified},
+                                 .target = decode(target)};
     for (size_t i = 0; i < COUNT_OF(kind_names); i++)
         if (text_equal(kind_names[i], kind)) {
             node->status.kind = (enum file_kind)i;
@@ -94,7 +94,7 @@ static bool is_resolved(const char *path)
            text_equal(path, path_tidy(path));
 }
 
-static bool parse_change(json_t *value, struct change *change)
+static bool parse_change(json_t *value, struct file_change *change)
 {
     json_t *before, *after;
     const char *path, *soname = NULL;
@@ -102,7 +102,8 @@ static bool parse_change(json_t *value, struct change *change)
     if (json_unpack(value, "{ss so so sb s?s}", "path", &path, "before", &before, "after", &after,
                     "cache", &is_cache, "soname", &soname) < 0)
         return false;
-    *change = (struct change){.path = decode(path), .is_cache = is_cache, .soname = decode(soname)};
+    *change =
+        (struct file_change){.path = decode(path), .is_cache = is_cache, .soname = decode(soname)};
     return is_resolved(change->path) && parse_node(before, &change->before) &&
            parse_node(after, &change->after);
 }
@@ -132,12 +133,12 @@ static const char *parse_whole(json_t *whole, struct journal *journal, const cha
         return "not a journal of cudaudit";
     *root = decode(*root);
     journal->time = text_copy(time);
-    journal->site.tag = text_copy(tag);
+    journal->root.tag = text_copy(tag);
     for (size_t i = 0; i < json_array_size(targets); i++)
         list_add(&journal->targets,
                  decode(text_or(json_string_value(json_array_get(targets, i)), "")));
     for (size_t i = 0; i < json_array_size(changes); i++) {
-        list_add(&journal->changes, NEW(struct change));
+        list_add(&journal->changes, NEW(struct file_change));
         if (!parse_change(json_array_get(changes, i), list_last(&journal->changes)))
             return text_format("change %zu is damaged", i + 1);
     }

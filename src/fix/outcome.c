@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "checks/checks.h"
-#include "fix/change.h"
-#include "fix/stale.h"
+#include "fix/file_change.h"
+#include "fix/stale_links.h"
 #include "tree/overlay.h"
 
 #include <string.h>
@@ -67,15 +67,15 @@ static struct outcome *outcome_of(struct model *model)
     return outcome;
 }
 
-static void lay_over(struct overlay *overlay, const struct change *change)
+static void lay_over(struct overlay *overlay, const struct file_change *change)
 {
-    const struct node *after = &change->after;
+    const struct entry_state *after = &change->after;
     if (after->target)
         overlay_put(overlay, change->path,
                     &(struct overlay_entry){.status = after->status, .target = after->target});
     else if (after->content)
         overlay_put_bytes(overlay, change->path, after->content, strlen(after->content));
-    else if (!node_exists(after))
+    else if (!entry_state_exists(after))
         overlay_remove(overlay, change->path);
 }
 
@@ -85,7 +85,7 @@ struct outcome *simulate(const struct simulator *simulator, const struct list *c
     struct overlay *overlay = overlay_new(simulator->tree);
     struct audit_options options = simulator->options;
     options.live = LIVE_NONE;
-    LIST_EACH(const struct change, change, changes) {
+    LIST_EACH(const struct file_change, change, changes) {
         lay_over(overlay, change);
         options.predict_cache = options.predict_cache || change->is_cache;
     }
@@ -99,8 +99,8 @@ struct outcome *simulate(const struct simulator *simulator, const struct list *c
 
 const struct consumer *counterpart(const struct model *model, const struct consumer *consumer)
 {
-    LIST_EACH(const struct image, image, &model->images) {
-        const struct consumer *other = image->consumer;
+    LIST_EACH(const struct process, process, &model->processes) {
+        const struct consumer *other = process->consumer;
         if (text_equal(other->location, consumer->location) &&
             text_equal(other->name, consumer->name) &&
             text_equal(other->version, consumer->version) &&
@@ -128,8 +128,8 @@ bool outcome_answers(const struct outcome *after, const struct finding *finding)
 
 struct harm outcome_decline(const struct outcome *before, const struct outcome *after)
 {
-    LIST_EACH(const struct image, image, &before->model->images) {
-        const struct consumer *old = image->consumer, *new = counterpart(after->model, old);
+    LIST_EACH(const struct process, process, &before->model->processes) {
+        const struct consumer *old = process->consumer, *new = counterpart(after->model, old);
         enum verdict was = model_verdict(before->model, old);
         enum verdict is = new ? model_verdict(after->model, new) : was;
         if (is > was)

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MOST_TRIALS_FOR_ONE = 32, MOST_REPAIRS = 1000 };
+enum { MOST_ATTEMPTS_PER_FINDING = 32, MOST_REPAIRS = 1000 };
 
 struct draft {
     struct list repairs, changes;
@@ -19,7 +19,7 @@ struct search {
     bool is_careful; /* each repair is tried on the whole system, not only the finished plan */
     const struct finding *aim;
     bool may_go_on; /* to mend what a repair uncovers */
-    int trials_left;
+    int attempts_left;
     const char *objection;
 };
 
@@ -28,19 +28,19 @@ static struct list merged(const struct list *changes, const struct list *more)
 {
     struct list all = {0}, net = {0};
     list_add_all(&all, changes);
-    LIST_EACH(const struct change, change, more) {
-        struct change *combined = memory_copy(change, sizeof(*change));
-        LIST_EACH(const struct change, earlier, changes)
+    LIST_EACH(const struct file_change, change, more) {
+        struct file_change *combined = memory_copy(change, sizeof(*change));
+        LIST_EACH(const struct file_change, earlier, changes)
             if (text_equal(earlier->path, change->path)) {
                 combined->before = earlier->before;
                 list_remove(&all, earlier);
             }
         if (combined->after.status.kind == FILE_REGULAR ||
-            !node_matches(&combined->before, &combined->after))
+            !entry_state_matches(&combined->before, &combined->after))
             list_add(&all, combined);
     }
     for (int caches = 0; caches < 2; caches++)
-        LIST_EACH(const struct change, change, &all)
+        LIST_EACH(const struct file_change, change, &all)
             if (change->is_cache == caches)
                 list_add(&net, change);
     return net;
@@ -64,8 +64,8 @@ static const char *look_wide(const struct planner *planner, const struct list *e
     const char *error = NULL;
     struct simulator wide = planner->simulator;
     wide.options.ignored = (struct list){0};
-    wide.options.targets = wide_targets(planner, plan->before->model, &plan->changes);
-    plan->wide_targets = wide.options.targets;
+    wide.options.targets = affected_targets(planner, plan->before->model, &plan->changes);
+    plan->affected_targets = wide.options.targets;
     plan->wide_before = simulate(&wide, earlier, &error);
     plan->wide_after = plan->wide_before ? simulate(&wide, &plan->changes, &error) : NULL;
     return plan->wide_after ? NULL : error;
@@ -84,9 +84,9 @@ static struct harm harm_of(const struct repair *repair, const struct outcome *be
 static const char *wide_harm(const struct search *search, const struct repair *repair,
                              const struct draft *next)
 {
-    struct plan trial = {.before = search->kept.outcome, .changes = next->changes};
-    const char *error = look_wide(search->planner, &search->kept.changes, &trial);
-    return error ? error : harm_of(repair, trial.wide_before, trial.wide_after).description;
+    struct plan attempt = {.before = search->kept.outcome, .changes = next->changes};
+    const char *error = look_wide(search->planner, &search->kept.changes, &attempt);
+    return error ? error : harm_of(repair, attempt.wide_before, attempt.wide_after).description;
 }
 
 static const char *refusal_of(const struct planner *planner, const struct repair *repair)
@@ -98,15 +98,15 @@ static const char *refusal_of(const struct planner *planner, const struct repair
     if (!refusal && needs == CONSENT_LDCONFIG && !planner->ldconfig)
         return "this needs the loader's cache refreshed, which --ldconfig allows";
     for (size_t i = 0; !refusal && i < repair->changes.count; i++)
-        refusal = change_denial(planner, repair->changes.items[i]);
+        refusal = change_permission_error(planner, repair->changes.items[i]);
     return refusal;
 }
 
-static struct workshop workshop_of(const struct search *search, const struct draft *draft)
+static struct fix_context fix_context_of(const struct search *search, const struct draft *draft)
 {
     const struct simulator *simulator = &search->planner->simulator;
-    return (struct workshop){draft->outcome->model, &simulator->options.targets,
-                             simulator->journals};
+    return (struct fix_context){draft->outcome->model, &simulator->options.targets,
+                                simulator->journals};
 }
 
 static bool object(struct search *search, const char *objection)
@@ -121,7 +121,7 @@ static bool mend_next(struct search *search, const struct draft *draft,
 static bool try_alone(struct search *search, const struct draft *draft, const struct repair *repair)
 {
     const char *refusal = refusal_of(search->planner, repair);
-    if (refusal || search->trials_left-- <= 0)
+    if (refusal || search->attempts_left-- <= 0)
         return object(search, refusal);
     struct draft next = extended(search, draft, repair);
     if (!next.outcome || !outcome_answers(next.outcome, repair->finding) ||
@@ -143,10 +143,10 @@ static bool try_repair(struct search *search, const struct draft *draft,
 {
     if (try_alone(search, draft, repair))
         return true;
-    struct workshop workshop = workshop_of(search, draft);
+    struct fix_context context = fix_context_of(search, draft);
     const struct repair *longer =
         search->planner->ldconfig && repair->fixup->needs == CONSENT_NONE && !repair->obstacle
-            ? repair_with_refresh(&workshop, repair)
+            ? repair_with_refresh(&context, repair)
             : NULL;
     return longer && try_alone(search, draft, longer);
 }
@@ -155,11 +155,11 @@ static bool try_repair(struct search *search, const struct draft *draft,
 static bool mend_next(struct search *search, const struct draft *draft,
                       const struct finding *finding)
 {
-    struct workshop workshop = workshop_of(search, draft);
+    struct fix_context context = fix_context_of(search, draft);
     LIST_EACH(const struct fixup, fixup, &search->planner->fixups) {
         if (fixup->needs == CONSENT_RISKY || fixup->operation == OPERATION_REMOVE_STALE)
             continue;
-        struct list repairs = repairs_propose(&workshop, fixup, finding);
+        struct list repairs = repairs_propose(&context, fixup, finding);
         LIST_EACH(const struct repair, repair, &repairs)
             if (repair->settles || try_repair(search, draft, repair))
                 return !repair->settles;
@@ -182,15 +182,15 @@ static bool try_fixup(struct search *search, const struct fixup *fixup,
                       const struct finding *finding, struct list *settled)
 {
     struct draft draft = search->kept;
-    struct workshop workshop = workshop_of(search, &draft);
-    struct list repairs = repairs_propose(&workshop, fixup, finding);
+    struct fix_context context = fix_context_of(search, &draft);
+    struct list repairs = repairs_propose(&context, fixup, finding);
     search->aim = finding;
     search->objection = NULL;
     /* A repair that is enough by itself beats a narrower one that needs others after it. */
     for (int round = repairs.count > 1 ? 0 : 1; round < 2; round++)
         LIST_EACH(const struct repair, repair, &repairs) {
             search->may_go_on = round == 1;
-            search->trials_left = MOST_TRIALS_FOR_ONE;
+            search->attempts_left = MOST_ATTEMPTS_PER_FINDING;
             if (try_repair(search, &draft, repair))
                 return true;
             if (repair->settles)

@@ -19,11 +19,11 @@ struct withheld {
 
 struct plan {
     struct list repairs;  /* struct repair */
-    struct list changes;  /* struct change: their net effect, in the order to make them */
+    struct list changes;  /* struct file_change: their net effect, in the order to make them */
     struct list withheld; /* struct withheld */
     struct outcome *before, *after;
     /* The same for all that the changes could affect, if there are any changes. */
-    struct list wide_targets;
+    struct list affected_targets;
     struct outcome *wide_before, *wide_after;
 };
 
@@ -31,7 +31,8 @@ struct plan {
 struct plan *plan_make(const struct planner *planner, const char **error);
 
 /* The targets, the whole system, and whatever else lies near enough to the changes to use them. */
-struct list wide_targets(const struct planner *planner, const struct model *model,
-                         const struct list *changes);
+struct list affected_targets(const struct planner *planner, const struct model *model,
+                             const struct list *changes);
 /* Why this user cannot make the change on the real disk, or NULL. */
-const char *change_denial(const struct planner *planner, const struct change *change);
+const char *change_permission_error(const struct planner *planner,
+                                    const struct file_change *change);

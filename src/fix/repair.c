@@ -1,26 +1,26 @@
-#include "fix/operations.h"
+#include "fix/proposers.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
-struct repair *repair_begin(struct occasion *occasion)
+struct repair *repair_begin(struct fix_request *request)
 {
     struct repair *repair = NEW(struct repair);
-    *repair = (struct repair){.fixup = occasion->fixup, .finding = occasion->finding};
-    list_add(&occasion->repairs, repair);
+    *repair = (struct repair){.fixup = request->fixup, .finding = request->finding};
+    list_add(&request->repairs, repair);
     return repair;
 }
 
 static bool changes_path(const struct repair *repair, const char *path)
 {
-    LIST_EACH(const struct change, change, &repair->changes)
+    LIST_EACH(const struct file_change, change, &repair->changes)
         if (text_equal(change->path, path))
             return true;
     return false;
 }
 
-static void add_change(struct repair *repair, struct change change)
+static void add_change(struct repair *repair, struct file_change change)
 {
     if (!changes_path(repair, change.path))
         list_add(&repair->changes, memory_copy(&change, sizeof(change)));
@@ -30,14 +30,14 @@ void repair_link(struct repair *repair, struct file *directory, const char *name
                  struct file *entry)
 {
     struct file *file = file_follow(entry);
-    struct node link = {
+    struct entry_state link = {
         .status = {.kind = FILE_LINK, .uid = directory->status.uid, .gid = directory->status.gid},
         .target = path_relative(directory->path, entry->path)};
-    add_change(repair, (struct change){.path = path_join(directory->path, name),
-                                       .before = node_of(file_find_entry(directory, name)),
-                                       .after = link,
-                                       .soname = file_is(file, FILE_REGULAR) ? elf_of(file)->soname
-                                                                             : NULL});
+    add_change(repair, (struct file_change){
+                           .path = path_join(directory->path, name),
+                           .before = entry_state_of(file_find_entry(directory, name)),
+                           .after = link,
+                           .soname = file_is(file, FILE_REGULAR) ? elf_of(file)->soname : NULL});
 }
 
 void repair_link_if_free(struct repair *repair, struct file *directory, const char *name,
@@ -50,7 +50,7 @@ void repair_link_if_free(struct repair *repair, struct file *directory, const ch
 
 void repair_remove(struct repair *repair, const struct file *entry)
 {
-    add_change(repair, (struct change){.path = entry->path, .before = node_of(entry)});
+    add_change(repair, (struct file_change){.path = entry->path, .before = entry_state_of(entry)});
 }
 
 bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry)
@@ -70,20 +70,20 @@ const char *alternatives_advice(const struct file *link)
                        link->path, text_shell_word(path_name(link->target)));
 }
 
-static struct occasion occasion_of(const struct workshop *workshop, const struct fixup *fixup,
-                                   const struct finding *finding)
+static struct fix_request fix_request_of(const struct fix_context *context,
+                                         const struct fixup *fixup, const struct finding *finding)
 {
-    struct occasion occasion = {workshop, fixup, finding, workshop->model->inventory};
-    LIST_EACH(struct image, image, &workshop->model->images)
-        if (image->consumer == finding->consumer)
-            occasion.exam = examination_of(workshop->model, image);
-    return occasion;
+    struct fix_request request = {context, fixup, finding, context->model->inventory};
+    LIST_EACH(struct process, process, &context->model->processes)
+        if (process->consumer == finding->consumer)
+            request.check = check_context_of(context->model, process);
+    return request;
 }
 
-struct list repairs_propose(const struct workshop *workshop, const struct fixup *fixup,
+struct list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
                             const struct finding *finding)
 {
-    static void (*const operations[])(struct occasion *) = {
+    static void (*const operations[])(struct fix_request *) = {
         [OPERATION_LINK_SONAME] = propose_soname_links,
         [OPERATION_LINK_BARE] = propose_bare_links,
         [OPERATION_LINK_FAMILY] = propose_family_links,
@@ -99,21 +99,21 @@ struct list repairs_propose(const struct workshop *workshop, const struct fixup 
     if (finding->ignored || finding->severity == SEVERITY_INFO ||
         !list_has_text(&fixup->answers, finding->id))
         return repairs;
-    struct occasion occasion = occasion_of(workshop, fixup, finding);
-    operations[fixup->operation](&occasion);
-    LIST_EACH(struct repair, repair, &occasion.repairs) {
+    struct fix_request request = fix_request_of(context, fixup, finding);
+    operations[fixup->operation](&request);
+    LIST_EACH(struct repair, repair, &request.repairs) {
         if (!repair->obstacle)
-            repair->obstacle = repair_obstacle(workshop, repair);
+            repair->obstacle = repair_obstacle(context, repair);
         if (repair->changes.count || repair->obstacle)
             list_add(&repairs, repair);
     }
     return repairs;
 }
 
-struct repair *repair_with_refresh(const struct workshop *workshop, const struct repair *repair)
+struct repair *repair_with_refresh(const struct fix_context *context, const struct repair *repair)
 {
-    struct model *model = workshop->model;
-    const struct change *first = list_first(&repair->changes);
+    struct model *model = context->model;
+    const struct file_change *first = list_first(&repair->changes);
     const struct file *directory = tree_find(model->inventory->tree, path_parent(first->path));
     if (!loader_configured_at(model->system, directory))
         return NULL;
@@ -121,5 +121,5 @@ struct repair *repair_with_refresh(const struct workshop *workshop, const struct
     *longer = (struct repair){.fixup = repair->fixup, .finding = repair->finding};
     list_add_all(&longer->changes, &repair->changes);
     repair_refresh(longer, model);
-    return longer->obstacle || repair_obstacle(workshop, longer) ? NULL : longer;
+    return longer->obstacle || repair_obstacle(context, longer) ? NULL : longer;
 }

@@ -2,26 +2,26 @@
 #pragma once
 
 #include "checks/model.h"
-#include "fix/change.h"
+#include "fix/file_change.h"
 #include "fix/fixup.h"
 
 struct repair {
     const struct fixup *fixup;
     const struct finding *finding;
-    struct list changes;  /* struct change */
+    struct list changes;  /* struct file_change */
     const char *obstacle; /* why it must not be made, or NULL */
     bool settles;         /* the obstacle names the right cure, so no other repair is tried */
 };
 
-struct workshop {
+struct fix_context {
     struct model *model;
     const struct list *targets;
     const struct list *journals;
-    bool is_hasty; /* only to see whether there is a repair: no large file is read */
+    bool skips_large_reads; /* only to see whether there is a repair: no large file is read */
 };
 
 /* Alternatives, the best first. */
-struct list repairs_propose(const struct workshop *workshop, const struct fixup *fixup,
+struct list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
                             const struct finding *finding);
 /* The same repair followed by ldconfig, or NULL if the cache has nothing to do with it. */
-struct repair *repair_with_refresh(const struct workshop *workshop, const struct repair *repair);
+struct repair *repair_with_refresh(const struct fix_context *context, const struct repair *repair);

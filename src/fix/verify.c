@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "fix/stale.h"
+#include "fix/stale_links.h"
 
 struct model *verify_audit(const struct planner *planner, struct tree *tree, const char **error)
 {
@@ -47,8 +47,8 @@ static const char *gravest_about(const struct model *model, const struct consume
 static const char *live_difference(const struct plan *plan, const struct model *before,
                                    const struct model *after)
 {
-    LIST_EACH(const struct image, image, &after->images) {
-        const struct consumer *consumer = image->consumer;
+    LIST_EACH(const struct process, process, &after->processes) {
+        const struct consumer *consumer = process->consumer;
         enum verdict actual = model_verdict(after, consumer);
         enum verdict predicted = verdict_in(plan->after->model, consumer);
         bool was_promised = predicted < verdict_in(plan->before->model, consumer);
@@ -67,8 +67,8 @@ const char *verify_plan(const struct planner *planner, const struct plan *plan, 
     simulator.tree = tree;
     const char *difference = static_difference(&simulator, plan->after);
     /* The cache is the one thing that we predict and another program makes. */
-    if (!difference && ((const struct change *)list_last(&plan->changes))->is_cache) {
-        simulator.options.targets = plan->wide_targets;
+    if (!difference && ((const struct file_change *)list_last(&plan->changes))->is_cache) {
+        simulator.options.targets = plan->affected_targets;
         simulator.options.ignored = (struct list){0};
         difference = static_difference(&simulator, plan->wide_after);
     }

@@ -103,7 +103,7 @@ struct version header_version(struct inventory *inventory, const char *path,
 
 /* A weaker source is heard only where the stronger ones are silent, or to add the parts that
  * they lack. */
-static void hear(struct library_file *file, const char *text, const char *source)
+static void adopt_version(struct library_file *file, const char *text, const char *source)
 {
     struct version version = version_cut(version_parse(text), EXACT_PARTS);
     unsigned major = promised_major(file);
@@ -126,7 +126,7 @@ static struct version version_in_name(const struct library_file *file)
 }
 
 /* A record speaks for the file only if the package is that library's, and the file is unchanged. */
-static bool package_vouches(struct inventory *inventory, const struct library_file *file)
+static bool package_version_applies(struct inventory *inventory, const struct library_file *file)
 {
     const struct library *front = knowledge_front(inventory->knowledge, file->library);
     if (!file->package || !text_matches_any(file->package->name, &front->owners))
@@ -136,14 +136,15 @@ static bool package_vouches(struct inventory *inventory, const struct library_fi
     return !claim || claim->size < 0 || claim->size == (int64_t)file->file->status.size;
 }
 
-static void hear_headers(struct inventory *inventory, struct library_file *file)
+static void adopt_header_version(struct inventory *inventory, struct library_file *file)
 {
     LIST_EACH(const struct evidence, evidence, &file->library->version) {
         if (evidence->from != EVIDENCE_HEADER || file->version.count)
             continue;
         const char *path =
             text_format("%s/../include/%s", file->file->parent->path, evidence->file);
-        hear(file, version_text(header_version(inventory, path, &evidence->macros)), "header");
+        adopt_version(file, version_text(header_version(inventory, path, &evidence->macros)),
+                      "header");
     }
 }
 
@@ -172,12 +173,12 @@ static void identify(struct inventory *inventory, struct library_file *file)
     file->name_version = version_in_name(file);
     if (!elf_is_sound(file->elf))
         return;
-    bool package_counts = package_vouches(inventory, file);
-    hear(file, version_text(content->version), content->source);
-    hear(file, version_text(file->name_version), "filename");
+    bool package_counts = package_version_applies(inventory, file);
+    adopt_version(file, version_text(content->version), content->source);
+    adopt_version(file, version_text(file->name_version), "filename");
     if (package_counts)
-        hear(file, file->package->version, "package");
-    hear_headers(inventory, file);
+        adopt_version(file, file->package->version, "package");
+    adopt_header_version(inventory, file);
     if (!file->library->driver)
         file->cuda =
             content->cuda.count ? content->cuda : infer_cuda(inventory, file, package_counts);

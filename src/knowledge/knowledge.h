@@ -237,7 +237,7 @@ struct status_cause {
 };
 
 /* One small GPU operation in a framework, which `--live framework` runs. */
-struct trial {
+struct smoke_test {
     struct record record; /* the name is the consumer's */
     const char *imports, *computes;
 };
@@ -251,7 +251,7 @@ struct name_list {
 struct knowledge {
     struct list families, libraries, toolkits, chips, frameworks, issues, rivals, lists;
     struct list findings, signatures, tools, headers;
-    struct list statuses, status_causes, trials;
+    struct list statuses, status_causes, smoke_tests;
     struct map library_by_name;
 };
 

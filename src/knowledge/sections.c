@@ -283,12 +283,12 @@ static const struct field status_cause_fields[] = {
 };
 static const struct schema status_cause_schema = {sizeof(struct status_cause), status_cause_fields};
 
-static const struct field trial_fields[] = {
-    FIELD(struct trial, imports, FIELD_TEXT, .required = true),
-    FIELD(struct trial, computes, FIELD_TEXT, .required = true),
+static const struct field smoke_test_fields[] = {
+    FIELD(struct smoke_test, imports, FIELD_TEXT, .required = true),
+    FIELD(struct smoke_test, computes, FIELD_TEXT, .required = true),
     {0},
 };
-static const struct schema trial_schema = {sizeof(struct trial), trial_fields};
+static const struct schema smoke_test_schema = {sizeof(struct smoke_test), smoke_test_fields};
 
 const struct section knowledge_sections[] = {
     {"frameworks", offsetof(struct knowledge, frameworks), &framework_schema},
@@ -304,7 +304,7 @@ const struct section knowledge_sections[] = {
     {"rivals", offsetof(struct knowledge, rivals), &list_schema},
     {"statuses", offsetof(struct knowledge, statuses), &status_schema},
     {"status_causes", offsetof(struct knowledge, status_causes), &status_cause_schema},
-    {"trials", offsetof(struct knowledge, trials), &trial_schema},
+    {"trials", offsetof(struct knowledge, smoke_tests), &smoke_test_schema},
     {"lists", offsetof(struct knowledge, lists), &list_schema},
     {0},
 };

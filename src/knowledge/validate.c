@@ -1,7 +1,7 @@
 #include "knowledge/sections.h"
 
+#include "base/log_pattern.h"
 #include "base/pairs.h"
-#include "base/phrase.h"
 #include "base/text.h"
 
 struct validation {
@@ -136,13 +136,14 @@ static void validate_framework(struct validation *validation, const struct frame
         }
 }
 
-static void require_phrases(struct validation *validation, const void *record,
-                            const struct list *phrases)
+static void require_log_patterns(struct validation *validation, const void *record,
+                                 const struct list *patterns)
 {
-    LIST_EACH(const char, phrase, phrases) {
-        const char *error = phrase_error(phrase);
+    LIST_EACH(const char, pattern, patterns) {
+        const char *error = log_pattern_error(pattern);
         if (error)
-            require(validation, record, false, text_format("the phrase \"%s\": %s", phrase, error));
+            require(validation, record, false,
+                    text_format("the phrase \"%s\": %s", pattern, error));
     }
 }
 
@@ -158,11 +159,11 @@ static void validate_signatures(struct validation *validation)
     const struct knowledge *knowledge = validation->knowledge;
     const struct name_list *marks = record_find(&knowledge->lists, "failure-marks");
     if (marks)
-        require_phrases(validation, marks, &marks->items);
+        require_log_patterns(validation, marks, &marks->items);
     LIST_EACH(const struct signature, signature, &knowledge->signatures) {
-        require_phrases(validation, signature, &signature->says);
-        require_phrases(validation, signature, &signature->with);
-        require_phrases(validation, signature, &signature->unless);
+        require_log_patterns(validation, signature, &signature->says);
+        require_log_patterns(validation, signature, &signature->with);
+        require_log_patterns(validation, signature, &signature->unless);
         require_library(validation, signature, signature->library);
         require_entry(validation, signature, &knowledge->frameworks, "framework",
                       signature->consumer);

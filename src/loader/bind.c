@@ -11,7 +11,7 @@
 enum { MOST_UNRESOLVED = 4096 };
 
 struct binding {
-    struct image *image;
+    struct process *process;
     struct request *request;
     struct list scope;
     bool scope_incomplete;
@@ -26,18 +26,18 @@ struct binding {
     size_t relocated_count;
 };
 
-static const struct list *list_named(const struct image *image, const char *name)
+static const struct list *list_named(const struct process *process, const char *name)
 {
-    return knowledge_list(image->system->inventory->knowledge, name);
+    return knowledge_list(process->system->inventory->knowledge, name);
 }
 
-bool image_assumes(const struct image *image, const char *name)
+bool process_assumes(const struct process *process, const char *name)
 {
-    if (text_matches_any(name, &image->system->assumed))
+    if (text_matches_any(name, &process->system->assumed))
         return true;
-    return !image->platform->has_libc &&
-           (text_matches_any(name, list_named(image, "system-libraries")) ||
-            text_matches_any(name, list_named(image, "unversioned-system-libraries")));
+    return !process->platform->has_libc &&
+           (text_matches_any(name, list_named(process, "system-libraries")) ||
+            text_matches_any(name, list_named(process, "unversioned-system-libraries")));
 }
 
 static struct load *needed_load(const struct binding *binding, const char *name)
@@ -88,7 +88,7 @@ static bool is_provided(struct binding *binding, struct symbol_query query)
         }
         return true;
     }
-    struct elf *program = binding->image->program->elf;
+    struct elf *program = binding->process->program->elf;
     if (!elf_defines(program, &query, NULL))
         return binding->all_provided = false;
     list_add_once(&binding->providers, program);
@@ -105,7 +105,7 @@ static bool is_relocated(struct binding *binding, const struct import *import)
 
 static struct load *provider_by_prefix(const struct binding *binding, const char *symbol)
 {
-    const struct knowledge *knowledge = binding->image->system->inventory->knowledge;
+    const struct knowledge *knowledge = binding->process->system->inventory->knowledge;
     const struct library *library = knowledge_library_of_symbol(knowledge, symbol);
     LIST_EACH(const struct object, object, &binding->scope)
         if (library && object != binding->importer && object->load &&
@@ -117,7 +117,7 @@ static struct load *provider_by_prefix(const struct binding *binding, const char
 static bool is_pythons(const struct binding *binding, const char *symbol)
 {
     return (text_starts(symbol, "Py") || text_starts(symbol, "_Py")) &&
-           !binding->image->program->file;
+           !binding->process->program->file;
 }
 
 static void check_import(const struct import *import, void *context)
@@ -140,7 +140,7 @@ static void check_import(const struct import *import, void *context)
     if (provider ? !provider->object || (import->need && lacks_version(provider, import->need))
                  : binding->scope_incomplete)
         return;
-    const struct consumer *consumer = binding->image->consumer;
+    const struct consumer *consumer = binding->process->consumer;
     bool host_unknown = consumer->kind == CONSUMER_LIBRARY || consumer->loads_libraries_itself;
     add_unresolved(binding, (struct unresolved){.name = text_copy(name),
                                                 .version = import->query.version,
@@ -165,7 +165,7 @@ static void prepare_tables(struct binding *binding)
 {
     binding->tables = memory_resize(NULL, binding->scope.count * sizeof(*binding->tables));
     LIST_EACH(struct object, object, &binding->scope)
-        if (object != binding->image->program)
+        if (object != binding->process->program)
             binding->tables[binding->table_count++] = symbol_table_of(object->elf);
 }
 
@@ -184,18 +184,18 @@ static void check_imports(struct binding *binding)
         elf->providers = binding->providers;
         elf->providers_known = binding->all_provided;
     }
-    if (list_has(&elf->providers, binding->image->program->elf))
-        binding->image->program_provides = true;
+    if (list_has(&elf->providers, binding->process->program->elf))
+        binding->process->program_provides = true;
 }
 
-void bind_request(struct image *image, struct request *request, const struct list *new_objects,
+void bind_request(struct process *process, struct request *request, const struct list *new_objects,
                   const struct list *local)
 {
-    struct binding binding = {.image = image, .request = request};
+    struct binding binding = {.process = process, .request = request};
     if (!new_objects->count)
         return;
     list_add_all(&binding.scope, local);
-    LIST_EACH(const struct object, object, &image->global)
+    LIST_EACH(const struct object, object, &process->global)
         list_add_once(&binding.scope, object);
     LIST_EACH(const struct object, object, &binding.scope)
         binding.scope_incomplete = binding.scope_incomplete || object->incomplete;

@@ -1,210 +1,311 @@
 #include "loader/process.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "elf/fatbin.h"
-#include "loader/steps.h"
+#include "loader/bind.h"
+#include "loader/search.h"
 
-enum { MOST_SELF_LOADED = 32 };
+#include <string.h>
 
-static const char *find_in_environment(struct player *player, const char *name)
+bool load_is_first(const struct load *load)
 {
-    const struct environment *environment = player->consumer->environment;
-    LIST_EACH(const struct library_directory, directory, &environment->directories)
-        if (file_find(directory->directory, name))
-            return path_join(directory->directory->path, name);
-    LIST_EACH(const struct site, site, &environment->sites)
-        LIST_EACH(struct package, package, &site->distributions)
-            LIST_EACH(const struct recorded_file, file, package_files(player->inventory, package))
-                if (text_equal(path_name(file->path), name))
-                    return file->path;
+    return load->object && load->object->load == load;
+}
+
+const char *object_name(const struct object *object)
+{
+    if (object->load)
+        return path_name(object->load->name);
+    return object->file ? object->file->name : "the program";
+}
+
+static const struct knowledge *knowledge_of(const struct process *process)
+{
+    return process->system->inventory->knowledge;
+}
+
+static void name_object(struct process *process, const char *name, struct object *object)
+{
+    if (name && !map_get(&process->by_name, name))
+        map_put(&process->by_name, name, object);
+}
+
+static struct object *add_object(struct process *process, struct file *file, const char *opened_as)
+{
+    struct inventory *inventory = process->system->inventory;
+    struct object *object = NEW(struct object);
+    object->file = file;
+    object->elf = elf_of(file);
+    object->origin = path_parent(opened_as);
+    object->library = library_file_of(inventory, tree_find_entry(inventory->tree, opened_as));
+    list_add(&process->objects, object);
+    name_object(process, object->elf->soname, object);
+    return object;
+}
+
+static struct object *object_of_file(const struct process *process, const struct file *file)
+{
+    LIST_EACH(struct object, object, &process->objects)
+        if (file_same(object->file, file))
+            return object;
     return NULL;
 }
 
-static const struct image *started_image(struct loader_system *system, struct consumer *program)
+/* From glibc 2.41 on, only the start of a program can make the stack executable. */
+static bool stack_is_refused(const struct process *process, const struct load *load)
 {
-    const struct image *image = map_get(&system->started_programs, program->program);
-    if (!image) {
-        image = image_start(system, program, NULL, false);
-        map_put(&system->started_programs, program->program, image);
-    }
-    return image;
+    if (!elf_of(load->file)->executable_stack || load->request->stage == STAGE_START ||
+        !range_admits(">=2.41", process->platform->glibc))
+        return false;
+    LIST_EACH(const struct object, object, &process->objects)
+        if (object->elf->executable_stack &&
+            (!object->load || object->load->request->stage == STAGE_START))
+            return false;
+    const char *tunables = variables_get(&process->consumer->variables, "GLIBC_TUNABLES");
+    return !strstr(text_or(tunables, ""), "glibc.rtld.execstack=2");
 }
 
-static const char *find_in_programs(struct player *player, const char *name)
+static void settle_missing(struct process *process, struct load *load)
 {
-    LIST_EACH(struct consumer, program, &player->consumer->programs_beside) {
-        const struct image *image = started_image(player->image->system, program);
-        const struct object *object = map_get(&image->by_name, name);
-        if (object && object->load)
-            return object->load->opened_as;
+    const struct library *library = knowledge_library_of_file(knowledge_of(process), load->name);
+    if (process_assumes(process, load->name)) {
+        load->assumed = true;
+        load->failure = FAILURE_NONE;
+    } else if (library && library->driver) {
+        load->request->lacks_driver = true;
+    } else {
+        load->request->failed = true;
     }
-    return NULL;
 }
 
-static const char *first_loaded_earlier(struct player *player, const struct request *request)
+static void settle_found(struct process *process, struct load *load)
 {
+    load->object = object_of_file(process, load->file);
+    if (!load->object) {
+        if (stack_is_refused(process, load)) {
+            load->failure = FAILURE_EXECUTABLE_STACK;
+            load->request->failed = true;
+        }
+        load->object = add_object(process, load->file, load->opened_as);
+        load->object->load = load;
+    }
+    name_object(process, load->name, load->object);
+}
+
+static void prefer_mapped(const struct process *process, struct load *load)
+{
+    const char *soname = load->file ? elf_of(load->file)->soname : NULL;
+    struct file *mapped = map_get(&process->system->mapped, text_or(soname, load->name));
+    if (!mapped || file_same(mapped, load->file))
+        return;
+    load->via = VIA_MAPPED;
+    load->file = mapped;
+    load->opened_as = mapped->path;
+    load->failure = FAILURE_NONE;
+}
+
+static struct load *load_name(struct process *process, struct request *request,
+                              struct object *requester, const char *name)
+{
+    struct load *load = NEW(struct load);
+    *load = (struct load){.name = name, .requester = requester, .request = request};
+    list_add(&request->loads, load);
+    if ((load->object = map_get(&process->by_name, name))) {
+        load->via = VIA_LOADED;
+        load->file = load->object->file;
+        return load;
+    }
+    search_library(process, load, SEARCH_EVERYWHERE);
+    prefer_mapped(process, load);
+    if (load->failure == FAILURE_NONE)
+        settle_found(process, load);
+    else if (load->failure == FAILURE_NOT_FOUND)
+        settle_missing(process, load);
+    else
+        request->failed = true;
+    return load;
+}
+
+static void load_dependencies(struct process *process, struct request *request,
+                              struct object *object)
+{
+    const struct list *versioned = knowledge_list(knowledge_of(process), "system-libraries");
+    LIST_EACH(const char, name, &object->elf->needed) {
+        struct load *load = load_name(process, request, object, name);
+        if (load_is_first(load))
+            load->object->loader = object;
+        if (load->object)
+            list_add_once(&object->dependencies, load->object);
+        else if (!load->assumed || !text_matches_any(name, versioned))
+            object->incomplete = true;
+    }
+}
+
+/* Loads breadth first from `scope`, which grows into the request's local scope. */
+static void complete(struct process *process, struct request *request, struct list *scope)
+{
+    struct list new_objects = {0};
+    LIST_EACH(struct object, object, scope) {
+        if (object->load ? object->load->request == request : request->stage == STAGE_START) {
+            list_add(&new_objects, object);
+            load_dependencies(process, request, object);
+        }
+        LIST_EACH(const struct object, dependency, &object->dependencies)
+            list_add_once(scope, dependency);
+    }
+    bind_request(process, request, &new_objects, scope);
+    if (request->global)
+        LIST_EACH(const struct object, object, scope)
+            list_add_once(&process->global, object);
+}
+
+static struct request *add_request(struct process *process, const struct request *args)
+{
+    struct request *request = memory_copy(args, sizeof(*args));
+    list_add(&process->requests, request);
+    return request;
+}
+
+struct request *process_dlopen(struct process *process, const struct request *args)
+{
+    struct request *request = add_request(process, args);
+    if (!request->requester)
+        request->requester = process->program;
+    request->load = load_name(process, request, request->requester, request->name);
+    if (request->via && request->load->via == VIA_PATH)
+        request->load->via = request->via;
+    struct list scope = {0};
+    if (request->load->object)
+        list_add(&scope, request->load->object);
+    complete(process, request, &scope);
+    return request;
+}
+
+void process_undo(struct process *process, struct request *request)
+{
+    request->undone = true;
     LIST_EACH(const struct load, load, &request->loads) {
-        if (load->failure != FAILURE_NOT_FOUND || load == request->load)
+        if (!load->object || !load->object->load || load->object->load->request != request)
             continue;
-        const char *path = player->consumer->loads_libraries_itself
-                               ? find_in_environment(player, load->name)
-                               : find_in_programs(player, load->name);
-        if (path)
-            return path;
-    }
-    return NULL;
-}
-
-/* A package with loading code of its own is trusted to open what its environment holds, and a
- * plugin finds what its application has loaded. */
-static void open_entry_file(struct player *player, const char *path, enum via via, int *budget)
-{
-    for (;;) {
-        struct request *request =
-            image_open(player->image, &(struct request){.name = path, .via = via, .global = via});
-        const char *first = *budget > 0 ? first_loaded_earlier(player, request) : NULL;
-        if (!first)
-            return;
-        --*budget;
-        image_undo(player->image, request);
-        open_entry_file(player, first, VIA_PRELOAD, budget);
+        const char *names[] = {load->name, load->object->elf->soname};
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            if (names[i] && map_get(&process->by_name, names[i]) == load->object)
+                map_put(&process->by_name, names[i], NULL);
+        list_remove(&process->objects, load->object);
+        list_remove(&process->global, load->object);
     }
 }
 
-static bool front_is_beside(struct inventory *inventory, const struct library_file *part,
-                            struct file *directory)
+/* Stands for a program that is not known. Any would have the C library and its companions. */
+static struct object *unknown_program(struct process *process)
 {
-    const struct library *front = knowledge_front(inventory->knowledge, part->library);
-    const char *name =
-        text_format("lib%s.so.%u", front->record.name, soname_version(part->elf->soname).part[0]);
-    return front != part->library && file_find(directory, name);
+    struct object *program = NEW(struct object);
+    program->elf = memory_copy(&process->platform->machine, sizeof(struct elf));
+    program->origin = process->system->inventory->tree->directory;
+    list_add(&process->objects, program);
+    struct list names = text_words("libm.so.6 libdl.so.2 libpthread.so.0 libc.so.6", " ");
+    process->program = program;
+    LIST_EACH(const char, name, &names) {
+        struct load lookup = {.name = name, .requester = program};
+        search_library(process, &lookup, SEARCH_WITHOUT_VARIABLES);
+        if (lookup.failure == FAILURE_NONE)
+            list_add(&program->elf->needed, name);
+    }
+    return program;
 }
 
-/* Each library is opened once, by its soname's entry; parts are left to their front library. */
-static void open_directory(struct player *player, const struct library_directory *directory)
+/* The loader is in the process from the start, under its own names. */
+static void add_loader(struct process *process, struct request *start)
 {
-    struct image *image = player->image;
-    bool by_name = player->consumer->kind == CONSUMER_SYSTEM;
-    LIST_EACH(struct file, entry, &directory->entries) {
-        const struct library_file *library = library_file_of(player->inventory, entry);
-        if (!library_file_is_usable(library, &image->platform->machine) || library->library->driver)
-            continue;
-        const char *soname = text_or(library->elf->soname, entry->name);
-        struct file *proper = file_find_entry(directory->directory, soname);
-        const struct family *family =
-            knowledge_family(player->inventory->knowledge, library->library);
-        if ((file_follow(proper) ? entry != proper : entry != library->file) ||
-            map_get(&image->by_name, soname) ||
-            (family && family->strict &&
-             front_is_beside(player->inventory, library, directory->directory)))
-            continue;
-        struct request wish = {.name = by_name ? soname : entry->path};
-        struct request *request = image_open(image, &wish);
-        if (by_name && !request->load->file)
-            image_undo(image, request);
+    struct file *file = tree_find(process->system->inventory->tree, process->platform->interpreter);
+    struct load *load = NEW(struct load);
+    *load = (struct load){.name = process->platform->interpreter,
+                          .requester = process->program,
+                          .request = start,
+                          .via = VIA_PATH,
+                          .file = file};
+    if (!file || !elf_is_sound(elf_of(file)))
+        return;
+    load->object = add_object(process, file, load->name);
+    load->object->load = load;
+    load->opened_as = load->name;
+    name_object(process, load->name, load->object);
+}
+
+/* The loader only complains of a preload that it cannot use. */
+static void add_preloads(struct process *process, struct request *start, struct list *scope)
+{
+    struct list names =
+        text_words(variables_get(&process->consumer->variables, "LD_PRELOAD"), ": ");
+    list_add_all(&names, &process->system->preloads);
+    LIST_EACH(const char, name, &names) {
+        struct request before = *start;
+        struct load *load = load_name(process, start, process->program, name);
+        if (!load->object) {
+            *start = before;
+            inventory_note(process->system->inventory, name,
+                           "is to be preloaded, but %s, so the loader ignores it",
+                           text_or(load->reason, "is not found"));
+        } else if (load_is_first(load)) {
+            load->via = VIA_LD_PRELOAD;
+            load->entry = name;
+            load->object->loader = process->program;
+            list_add(scope, load->object);
+        }
     }
 }
 
-static void play_directories(struct player *player)
+struct process *process_start(struct loader_system *system, struct consumer *consumer,
+                              const struct elf *like, bool traced)
 {
-    struct consumer *consumer = player->consumer;
-    /* A toolkit that was only discovered is judged as a set of its own, whatever is on the path. */
-    player->image->assumed_path_first = !consumer->named;
-    LIST_EACH(const struct library_directory, directory, &consumer->directories)
-        if (consumer->kind == CONSUMER_DIRECTORY && directory->entries.count)
-            list_add(&player->image->assumed_path, directory->directory->path);
-    LIST_EACH(const struct library_directory, directory, &consumer->directories)
-        open_directory(player, directory);
+    struct file *file =
+        consumer->program ? tree_find(system->inventory->tree, consumer->program) : NULL;
+    struct process *process = NEW(struct process);
+    *process = (struct process){.system = system, .consumer = consumer, .traced = traced};
+    process->platform = loader_platform(system, file ? elf_of(file) : like);
+    process->program = file ? add_object(process, file, file->path) : unknown_program(process);
+
+    struct request *start =
+        add_request(process, &(struct request){.requester = process->program,
+                                               .stage = STAGE_START,
+                                               .global = true,
+                                               .by_host = consumer->host != NULL});
+    struct list scope = {0};
+    list_add(&scope, process->program);
+    add_loader(process, start);
+    add_preloads(process, start, &scope);
+    complete(process, start, &scope);
+    return process;
 }
 
-static const struct library *driver_library(const struct image *image)
+struct list process_loads(const struct process *process)
 {
-    return knowledge_library(image->system->inventory->knowledge, "cuda");
+    struct list loads = {0};
+    LIST_EACH(const struct request, request, &process->requests)
+        if (!request->undone)
+            list_add_all(&loads, &request->loads);
+    return loads;
 }
 
-struct load *process_driver_load(const struct image *image)
+struct object *process_find(const struct process *process, const struct library *library)
 {
-    const char *soname = driver_library(image)->soname;
-    const struct object *loaded = map_get(&image->by_name, soname);
-    if (loaded && loaded->load)
-        return loaded->load;
-    LIST_EACH(const struct request, request, &image->requests)
-        LIST_EACH(struct load, load, &request->loads)
-            if (!request->undone && !load->object && text_equal(load->name, soname))
-                return load;
+    LIST_EACH(struct object, object, &process->objects)
+        if (object->library && object->library->library == library)
+            return object;
     return NULL;
 }
 
-/* No CUDA library NEEDs the driver: whichever is used first opens it. So does a program that has
- * the runtime linked in. */
-static void open_driver(struct player *player)
+struct object *process_reporter(const struct process *process, const struct library *library)
 {
-    struct image *image = player->image;
-    struct object *requester = NULL;
-    LIST_EACH(struct object, object, &image->objects)
-        if (!requester && object->library && !object->library->library->driver)
-            requester = object;
-    LIST_EACH(struct object, object, &image->objects)
-        if (!requester && object->file && fatbin_present(object->elf))
-            requester = object;
-    if (!process_driver_load(image) && (requester || player->consumer->framework))
-        image_open(image, &(struct request){.name = driver_library(image)->soname,
-                                            .requester = requester,
-                                            .stage = STAGE_USE,
-                                            .borrowed = player->consumer->host != NULL});
-}
-
-static const struct elf *machine_of(struct inventory *inventory, const struct consumer *consumer)
-{
-    struct list paths = consumer->entry_files;
-    if (consumer->framework)
-        LIST_EACH(const struct step, step, &consumer->framework->steps)
-            if (!paths.count)
-                paths = consumer_files(inventory, consumer, &step->open);
-    struct file *file = paths.count ? tree_find(inventory->tree, list_first(&paths)) : NULL;
-    if (file && elf_is_sound(elf_of(file)))
-        return elf_of(file);
-    LIST_EACH(const struct library_directory, directory, &consumer->directories)
-        LIST_EACH(struct file, entry, &directory->entries)
-            if (library_file_is_usable(library_file_of(inventory, entry), NULL))
-                return library_file_of(inventory, entry)->elf;
-    return NULL;
-}
-
-static bool asks_for_cuda(const struct image *image)
-{
-    const struct knowledge *knowledge = image->system->inventory->knowledge;
-    LIST_EACH(const struct request, request, &image->requests)
-        LIST_EACH(const struct load, load, &request->loads)
-            if (request->failed || (request->via != VIA_PRELOAD &&
-                                    knowledge_library_of_file(knowledge, path_name(load->name))))
-                return true;
-    return false;
-}
-
-struct image *process_build(struct loader_system *system, struct consumer *consumer, bool traced)
-{
-    struct inventory *inventory = system->inventory;
-    const struct elf *like = consumer->program ? NULL : machine_of(inventory, consumer);
-    struct player player = {image_start(system, consumer, like, traced), inventory, consumer,
-                            false};
-    if (consumer->cpu_only)
-        return player.image;
-    if (consumer->host)
-        play_steps(&(struct player){player.image, inventory, consumer->host, true},
-                   &consumer->host->framework->steps);
-    if (consumer->framework)
-        play_steps(&player, &consumer->framework->steps);
-    if (consumer->framework && consumer->framework->expects_gpu && !consumer->unknown &&
-        !asks_for_cuda(player.image))
-        consumer->unknown = "none of its files that use CUDA was found";
-    int budget = MOST_SELF_LOADED;
-    LIST_EACH(const char, path, &consumer->entry_files)
-        open_entry_file(&player, path, VIA_NONE, &budget);
-    if (consumer->kind == CONSUMER_DIRECTORY || consumer->kind == CONSUMER_SYSTEM)
-        play_directories(&player);
-    open_driver(&player);
-    play_library_steps(&player);
-    return player.image;
+    const struct family *family = knowledge_family(knowledge_of(process), library);
+    struct object *own = process_find(process, library);
+    for (size_t i = 0; own && family && i < family->reports.count; i++) {
+        struct object *object = process_find(
+            process, knowledge_library(knowledge_of(process), family->reports.items[i]));
+        /* A part whose version is unknown may be of any release if it lies elsewhere. */
+        if (object && (object->library->version.count || object->file->parent != own->file->parent))
+            return object;
+    }
+    return own;
 }

@@ -1,9 +1,132 @@
-/* From a consumer of any kind to the image of its process. */
+/* The model of one process: which file it gets for each name, by glibc's rules. */
 #pragma once
 
-#include "loader/image.h"
+#include "inventory/consumer.h"
+#include "loader/system.h"
 
-/* `traced` keeps each place that the loader tried. */
-struct image *process_build(struct loader_system *system, struct consumer *consumer, bool traced);
-/* The load that gives the process the driver's library, or fails to; NULL if it asks for none. */
-struct load *process_driver_load(const struct image *image);
+enum via {
+    VIA_NONE,
+    VIA_LOADED,  /* the name or the soname of something already in the process */
+    VIA_PATH,    /* the name held a slash */
+    VIA_PRELOAD, /* by path, from the framework's own search of sys.path */
+    VIA_LD_PRELOAD,
+    VIA_RPATH,
+    VIA_LD_LIBRARY_PATH,
+    VIA_ASSUMED, /* a bare directory's own, which its user would put on the path */
+    VIA_RUNPATH,
+    VIA_CACHE,
+    VIA_DEFAULT,
+    VIA_MAPPED, /* a running process has this file, whatever a search would find now */
+};
+const char *via_name(enum via via);
+
+enum failure {
+    FAILURE_NONE,
+    FAILURE_NOT_FOUND,
+    FAILURE_DAMAGED,
+    FAILURE_EXECUTABLE_STACK,
+};
+
+/* One place where the loader looked. */
+struct attempt {
+    const char *path;
+    enum via via;
+    const char *outcome;
+};
+
+/* A file in the process. */
+struct object {
+    struct file *file; /* NULL for the program, where it is not known */
+    struct elf *elf;
+    const struct library_file *library; /* or NULL */
+    struct load *load;                  /* that brought it in; NULL for the program */
+    struct object *loader;              /* the next in its RPATH chain */
+    const char *origin;                 /* $ORIGIN */
+    struct list dependencies;           /* struct object */
+    struct list run_path;               /* for search.c */
+    bool run_path_read;
+    bool incomplete; /* something that it needs is not in the model */
+};
+
+/* One name asked for, and the answer. */
+struct load {
+    const char *name;
+    struct object *requester;
+    struct request *request;
+    enum via via;
+    const char *entry;         /* of the search path, as written there */
+    struct object *path_owner; /* whose RPATH or RUNPATH that is */
+    const char *opened_as;     /* the path that the loader opens */
+    struct file *file;         /* also set if the file was found and then refused */
+    struct object *object;     /* NULL if the load failed, or is assumed */
+    enum failure failure;
+    const char *reason; /* why the file was refused: "is empty" */
+    bool assumed;       /* not in the tree, but taken as present */
+    struct list tried;  /* struct attempt, if the image is traced */
+};
+
+/* A symbol, or with no name a whole symbol version, that nothing provides. */
+struct unresolved {
+    struct object *importer;
+    const char *name;
+    const char *version;
+    struct load *provider; /* the load that should have brought it, or NULL if that is not known */
+    bool doubtful;         /* an unknown program may supply it */
+    bool excused;          /* and surely will: it is Python's */
+};
+
+/* The start of the program, or one dlopen, with all that it pulls in. */
+struct request {
+    const struct step *step; /* or NULL */
+    const char *name;        /* NULL for the start */
+    struct object *requester;
+    enum via via; /* VIA_PRELOAD, or none */
+    enum need need;
+    enum stage stage;
+    bool global;
+    bool by_host; /* made by the host framework, which is judged by itself */
+
+    struct load *load;
+    struct list loads;      /* struct load: `load` and the NEEDED ones below it */
+    struct list unresolved; /* struct unresolved */
+    bool failed;
+    bool lacks_driver;           /* which is no failure of its own: the driver is judged apart */
+    bool undone;                 /* it was tried and left nothing in the process */
+    struct request *passed_over; /* a candidate that was found first, and failed to load */
+};
+
+struct process {
+    struct loader_system *system;
+    struct platform *platform;
+    struct consumer *consumer;
+    bool traced;
+    struct object *program;
+    struct list objects;      /* in load order */
+    struct list global;       /* the global scope */
+    struct list requests;     /* in order, the undone ones too */
+    struct list absent_steps; /* struct step: those whose file should exist and does not */
+    struct list assumed_path; /* paths */
+    bool assumed_path_first;
+    bool program_provides;    /* some library binds to a symbol of the program */
+    struct map by_name;       /* struct object */
+    struct list library_path; /* for search.c */
+};
+
+/* Starts the consumer's program. `like` gives the machine where the program is not known. */
+struct process *process_start(struct loader_system *system, struct consumer *consumer,
+                              const struct elf *like, bool traced);
+/* Makes the dlopen that `args` describes. A failed one keeps what it found, so that later faults
+ * show too, until it is undone. */
+struct request *process_dlopen(struct process *process, const struct request *args);
+/* Only the latest request can be undone. */
+void process_undo(struct process *process, struct request *request);
+
+/* The loads of all requests that were not undone. */
+struct list process_loads(const struct process *process);
+/* The first object that is this library, or NULL. */
+struct object *process_find(const struct process *process, const struct library *library);
+/* The object whose version the process is told when it asks for the library's, or NULL. */
+struct object *process_reporter(const struct process *process, const struct library *library);
+/* Whether the load brought its object in, as opposed to finding it there. */
+bool load_is_first(const struct load *load);
+const char *object_name(const struct object *object);

@@ -51,11 +51,12 @@ static size_t token_length(const char *text, const char *name)
     return (size_t)(end - text) + braced;
 }
 
-const char *search_expand(const struct image *image, const struct object *owner, const char *text)
+const char *search_expand(const struct process *process, const struct object *owner,
+                          const char *text)
 {
     const struct pair tokens[] = {{"ORIGIN", owner->origin},
-                                  {"LIB", image->platform->lib},
-                                  {"PLATFORM", image->platform->name}};
+                                  {"LIB", process->platform->lib},
+                                  {"PLATFORM", process->platform->name}};
     if (!strchr(text, '$'))
         return text;
     BUFFER(out);
@@ -71,15 +72,15 @@ const char *search_expand(const struct image *image, const struct object *owner,
     return buffer_finish(&out);
 }
 
-static const struct place *place_for(struct image *image, const char *entry, const char *path)
+static const struct place *place_for(struct process *process, const char *entry, const char *path)
 {
-    struct platform *platform = image->platform;
+    struct platform *platform = process->platform;
     const char *key = entry == path ? path : text_format("%s\n%s", entry, path);
     struct place *place = map_get(&platform->places, key);
     if (place)
         return place;
     map_put(&platform->places, key, place = NEW(struct place));
-    struct tree *tree = image->system->inventory->tree;
+    struct tree *tree = process->system->inventory->tree;
     place->entry = entry;
     place->directory = tree_find_directory(tree, *path ? path : ".");
     place->path = place->directory ? place->directory->path : path_join(tree->directory, path);
@@ -89,14 +90,15 @@ static const struct place *place_for(struct image *image, const char *entry, con
     return place;
 }
 
-static struct list places_of(struct image *image, const struct object *owner, struct list entries)
+static struct list places_of(struct process *process, const struct object *owner,
+                             struct list entries)
 {
     struct list places = {0};
     struct map seen = {0};
     LIST_EACH(const char, entry, &entries)
         if (!map_get(&seen, entry)) {
             map_put(&seen, entry, entry);
-            list_add(&places, place_for(image, entry, search_expand(image, owner, entry)));
+            list_add(&places, place_for(process, entry, search_expand(process, owner, entry)));
         }
     return places;
 }
@@ -107,11 +109,11 @@ static struct list entries_of(const char *path, const char *separators)
     return text_split(path && *path ? path : NULL, separators);
 }
 
-static const struct list *run_path_of(struct image *image, struct object *object)
+static const struct list *run_path_of(struct process *process, struct object *object)
 {
     if (!object->run_path_read) {
         const char *path = text_or(object->elf->runpath, object->elf->rpath);
-        object->run_path = places_of(image, object, entries_of(path, ":"));
+        object->run_path = places_of(process, object, entries_of(path, ":"));
         object->run_path_read = true;
     }
     return &object->run_path;
@@ -125,52 +127,52 @@ static void add_route(struct list *routes, struct list places, enum via via, str
     list_add(routes, memory_copy(&route, sizeof(route)));
 }
 
-static void add_rpath_chain(struct image *image, struct object *requester, struct list *routes)
+static void add_rpath_chain(struct process *process, struct object *requester, struct list *routes)
 {
     bool program_seen = false;
     for (struct object *link = requester; link; link = link->loader) {
-        program_seen = program_seen || link == image->program;
+        program_seen = program_seen || link == process->program;
         if (link->elf->rpath)
-            add_route(routes, *run_path_of(image, link), VIA_RPATH, link);
+            add_route(routes, *run_path_of(process, link), VIA_RPATH, link);
     }
-    if (!program_seen && image->program->elf->rpath)
-        add_route(routes, *run_path_of(image, image->program), VIA_RPATH, image->program);
+    if (!program_seen && process->program->elf->rpath)
+        add_route(routes, *run_path_of(process, process->program), VIA_RPATH, process->program);
 }
 
-static struct list routes_for(struct image *image, struct object *requester,
+static struct list routes_for(struct process *process, struct object *requester,
                               enum search_scope scope)
 {
     struct list routes = {0}, none = {0};
-    if (!image->library_path.count) {
-        const char *path = variables_get(&image->consumer->variables, "LD_LIBRARY_PATH");
-        image->library_path = places_of(image, image->program, entries_of(path, ":;"));
+    if (!process->library_path.count) {
+        const char *path = variables_get(&process->consumer->variables, "LD_LIBRARY_PATH");
+        process->library_path = places_of(process, process->program, entries_of(path, ":;"));
     }
-    struct list assumed =
-        places_of(image, image->program, scope == SEARCH_EVERYWHERE ? image->assumed_path : none);
+    struct list assumed = places_of(process, process->program,
+                                    scope == SEARCH_EVERYWHERE ? process->assumed_path : none);
     if (!requester->elf->runpath)
-        add_rpath_chain(image, requester, &routes);
-    add_route(&routes, image->assumed_path_first ? assumed : none, VIA_ASSUMED, NULL);
+        add_rpath_chain(process, requester, &routes);
+    add_route(&routes, process->assumed_path_first ? assumed : none, VIA_ASSUMED, NULL);
     if (scope != SEARCH_WITHOUT_VARIABLES)
-        add_route(&routes, image->library_path, VIA_LD_LIBRARY_PATH, NULL);
-    add_route(&routes, image->assumed_path_first ? none : assumed, VIA_ASSUMED, NULL);
+        add_route(&routes, process->library_path, VIA_LD_LIBRARY_PATH, NULL);
+    add_route(&routes, process->assumed_path_first ? none : assumed, VIA_ASSUMED, NULL);
     if (requester->elf->runpath)
-        add_route(&routes, *run_path_of(image, requester), VIA_RUNPATH, requester);
+        add_route(&routes, *run_path_of(process, requester), VIA_RUNPATH, requester);
     return routes;
 }
 
-struct list search_directories(struct image *image, struct object *requester)
+struct list search_directories(struct process *process, struct object *requester)
 {
-    struct list paths = {0}, routes = routes_for(image, requester, SEARCH_EVERYWHERE);
+    struct list paths = {0}, routes = routes_for(process, requester, SEARCH_EVERYWHERE);
     LIST_EACH(const struct route, route, &routes)
         LIST_EACH(const struct place, place, route->places)
             list_add(&paths, place->path);
     return paths;
 }
 
-static void trace(const struct image *image, struct load *load, const char *directory,
+static void trace(const struct process *process, struct load *load, const char *directory,
                   const char *name, enum via via, const char *outcome)
 {
-    if (!image->traced)
+    if (!process->traced)
         return;
     struct attempt attempt = {path_join(directory, name), via, outcome};
     LIST_EACH(const struct attempt, earlier, &load->tried)
@@ -181,7 +183,7 @@ static void trace(const struct image *image, struct load *load, const char *dire
 
 /* Like the loader, this passes over a file that it may not read or that is for another machine,
  * stops at a damaged one, and gives up the whole search path at any stranger error. */
-static enum outcome try_file(struct image *image, struct load *load, struct file *directory,
+static enum outcome try_file(struct process *process, struct load *load, struct file *directory,
                              const char *name, enum via via)
 {
     struct file *file = file_find(directory, name);
@@ -189,17 +191,17 @@ static enum outcome try_file(struct image *image, struct load *load, struct file
     int error = elf ? elf->read_error : errno;
     if (!elf || error) {
         bool dangles = error == ENOENT && file_find_entry(directory, name);
-        trace(image, load, directory->path, name, via,
+        trace(process, load, directory->path, name, via,
               dangles           ? "a dangling link"
               : error == ENOENT ? "not there"
                                 : strerror(error));
         if (error == EACCES)
-            inventory_note(image->system->inventory, file ? file->path : directory->path,
+            inventory_note(process->system->inventory, file ? file->path : directory->path,
                            "cannot be read: %s", strerror(error));
         return error == ENOENT || error == EACCES ? GO_ON : ABANDON_ROUTE;
     }
-    if (elf->has_header && !elf_same_machine(elf, &image->platform->machine)) {
-        trace(image, load, directory->path, name, via, "for another machine");
+    if (elf->has_header && !elf_same_machine(elf, &process->platform->machine)) {
+        trace(process, load, directory->path, name, via, "for another machine");
         return GO_ON;
     }
     load->file = file;
@@ -207,27 +209,27 @@ static enum outcome try_file(struct image *image, struct load *load, struct file
     load->opened_as = path_join(directory->path, name);
     load->reason = elf->damage ? elf->damage : elf->is_program ? "is a program" : NULL;
     load->failure = load->reason ? FAILURE_DAMAGED : FAILURE_NONE;
-    trace(image, load, directory->path, name, via, text_or(load->reason, "found"));
+    trace(process, load, directory->path, name, via, text_or(load->reason, "found"));
     return SETTLED;
 }
 
-static enum outcome try_place(struct image *image, struct load *load, const struct place *place,
+static enum outcome try_place(struct process *process, struct load *load, const struct place *place,
                               enum via via)
 {
     if (!place->directory) {
-        trace(image, load, place->path, load->name, via, "no such directory");
+        trace(process, load, place->path, load->name, via, "no such directory");
         return GO_ON;
     }
     LIST_EACH(const char, name, &place->subdirectories)
-        if (try_file(image, load, file_find(place->directory, name), load->name, via) == SETTLED)
+        if (try_file(process, load, file_find(place->directory, name), load->name, via) == SETTLED)
             return SETTLED;
-    return try_file(image, load, place->directory, load->name, via);
+    return try_file(process, load, place->directory, load->name, via);
 }
 
-static bool try_route(struct image *image, struct load *load, const struct route *route)
+static bool try_route(struct process *process, struct load *load, const struct route *route)
 {
     LIST_EACH(const struct place, place, route->places) {
-        enum outcome outcome = try_place(image, load, place, route->via);
+        enum outcome outcome = try_place(process, load, place, route->via);
         if (outcome == SETTLED) {
             load->entry = place->entry;
             load->path_owner = route->owner;
@@ -238,39 +240,41 @@ static bool try_route(struct image *image, struct load *load, const struct route
     return false;
 }
 
-static bool try_path(struct image *image, struct load *load, const char *path, enum via via)
+static bool try_path(struct process *process, struct load *load, const char *path, enum via via)
 {
-    struct file *directory = tree_find_directory(image->system->inventory->tree, path_parent(path));
+    struct file *directory =
+        tree_find_directory(process->system->inventory->tree, path_parent(path));
     if (!directory)
-        trace(image, load, "", path, via, "no such directory");
-    return directory && try_file(image, load, directory, path_name(path), via) == SETTLED;
+        trace(process, load, "", path, via, "no such directory");
+    return directory && try_file(process, load, directory, path_name(path), via) == SETTLED;
 }
 
-static bool try_cache(struct image *image, struct load *load)
+static bool try_cache(struct process *process, struct load *load)
 {
-    const char *path = loader_cached_path(image->system, image->platform, load->name);
+    const char *path = loader_cached_path(process->system, process->platform, load->name);
     if (!path)
-        trace(image, load, "", "/etc/ld.so.cache", VIA_CACHE, "not listed");
+        trace(process, load, "", "/etc/ld.so.cache", VIA_CACHE, "not listed");
     if (path && load->requester->elf->no_default_paths)
-        LIST_EACH(const char, directory, &image->platform->default_directories)
+        LIST_EACH(const char, directory, &process->platform->default_directories)
             if (path_within(path, directory))
                 return false;
-    return path && try_path(image, load, path, VIA_CACHE);
+    return path && try_path(process, load, path, VIA_CACHE);
 }
 
-void search_library(struct image *image, struct load *load, enum search_scope scope)
+void search_library(struct process *process, struct load *load, enum search_scope scope)
 {
     load->failure = FAILURE_NOT_FOUND;
     if (strchr(load->name, '/')) {
-        try_path(image, load, search_expand(image, load->requester, load->name), VIA_PATH);
+        try_path(process, load, search_expand(process, load->requester, load->name), VIA_PATH);
         return;
     }
-    struct list routes = routes_for(image, load->requester, scope);
+    struct list routes = routes_for(process, load->requester, scope);
     LIST_EACH(const struct route, route, &routes)
-        if (try_route(image, load, route))
+        if (try_route(process, load, route))
             return;
-    if (try_cache(image, load) || load->requester->elf->no_default_paths)
+    if (try_cache(process, load) || load->requester->elf->no_default_paths)
         return;
-    struct list defaults = places_of(image, image->program, image->platform->default_directories);
-    try_route(image, load, &(struct route){&defaults, VIA_DEFAULT, NULL});
+    struct list defaults =
+        places_of(process, process->program, process->platform->default_directories);
+    try_route(process, load, &(struct route){&defaults, VIA_DEFAULT, NULL});
 }

@@ -1,7 +1,7 @@
 /* glibc's search for a library by name. */
 #pragma once
 
-#include "loader/image.h"
+#include "loader/process.h"
 
 enum search_scope {
     SEARCH_EVERYWHERE,
@@ -10,9 +10,10 @@ enum search_scope {
 };
 
 /* Fills in where `load->name` leads for `load->requester`, whatever is loaded already. */
-void search_library(struct image *image, struct load *load, enum search_scope scope);
+void search_library(struct process *process, struct load *load, enum search_scope scope);
 /* The directories, existing or not, that a search for this requester goes through before the
  * cache, as paths. */
-struct list search_directories(struct image *image, struct object *requester);
+struct list search_directories(struct process *process, struct object *requester);
 /* With $ORIGIN, $LIB and $PLATFORM filled in. */
-const char *search_expand(const struct image *image, const struct object *owner, const char *text);
+const char *search_expand(const struct process *process, const struct object *owner,
+                          const char *text);

@@ -1,15 +1,15 @@
 /* Plays the load steps of the knowledge into an image. */
 #pragma once
 
-#include "loader/image.h"
+#include "loader/process.h"
 
-struct player {
-    struct image *image;
+struct step_runner {
+    struct process *process;
     struct inventory *inventory;
     struct consumer *consumer; /* whose steps are played: the host's come first */
-    bool borrowed;
+    bool by_host;
 };
 
-void play_steps(struct player *player, const struct list *steps);
+void run_steps(struct step_runner *runner, const struct list *steps);
 /* The steps of each library in the image, and of each that those bring in. */
-void play_library_steps(struct player *player);
+void run_library_steps(struct step_runner *runner);

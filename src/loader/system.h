@@ -28,7 +28,7 @@ struct loader_system {
     struct list assumed;
     struct map mapped; /* by soname: the struct file that the process under audit has */
     struct list platforms;
-    struct map started_programs; /* for process.c: struct image, by the program's path */
+    struct map started_programs; /* for process.c: struct process, by the program's path */
 };
 
 /* Also tells the inventory which directories the loader knows. */

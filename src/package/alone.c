@@ -1,5 +1,5 @@
 /* Packages by themselves, in a tree that holds nothing else. */
-#include "package/review.h"
+#include "package/package_audit.h"
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -12,36 +12,35 @@ static const char PREFIX[] = "/prefix";
 static const char LOADER_CONFIGURATION[] =
     "include /etc/ld.so.conf.d/*.conf\n/usr/local/lib\n/usr/local/lib64\n";
 
-static const char *python_of(const struct list *parcels)
+static const char *python_of(const struct list *archives)
 {
     const char *minor = NULL;
-    LIST_EACH(const struct parcel, parcel, parcels) {
-        if (parcel->format == FORMAT_WHEEL && !minor)
-            minor = text_after(text_or(parcel->build, ""), "cp3");
-        LIST_EACH(const struct member, member, &parcel->members)
-            if (parcel->format == FORMAT_CONDA && text_starts(member->name, "lib/python3."))
+    LIST_EACH(const struct package_archive, archive, archives) {
+        if (archive->format == FORMAT_WHEEL && !minor)
+            minor = text_after(text_or(archive->build, ""), "cp3");
+        LIST_EACH(const struct member, member, &archive->members)
+            if (archive->format == FORMAT_CONDA && text_starts(member->name, "lib/python3."))
                 minor = text_after(member->name, "lib/python3.");
     }
     return text_format("3.%u", minor ? version_parse(minor).part[0] : 12);
 }
 
-static bool has_toolkit_listed(const struct review *review)
+static bool has_toolkit_listed(const struct package_audit *audit)
 {
-    const struct list *listing =
-        knowledge_list(review->knowledge, "packages-that-list-the-toolkit");
-    LIST_EACH(const struct parcel, parcel, &review->parcels)
-        LIST_EACH(const struct relation, relation, &parcel->depends)
+    const struct list *listing = knowledge_list(audit->knowledge, "packages-that-list-the-toolkit");
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        LIST_EACH(const struct relation, relation, &archive->depends)
             if (text_matches_any(relation->name, listing))
                 return true;
     return false;
 }
 
-static const char *loader_configuration(const struct review *review)
+static const char *loader_configuration(const struct package_audit *audit)
 {
     struct list lines = text_words(LOADER_CONFIGURATION, "\n");
-    if (has_toolkit_listed(review))
-        LIST_EACH(const struct parcel, parcel, &review->parcels)
-            LIST_EACH(const struct member, member, &parcel->members)
+    if (has_toolkit_listed(audit))
+        LIST_EACH(const struct package_archive, archive, &audit->archives)
+            LIST_EACH(const struct member, member, &archive->members)
                 if (member->path &&
                     text_matches(path_parent(member->path), "/usr/local/cuda*/targets/*/lib"))
                     list_add_text_once(&lines, path_parent(member->path));
@@ -49,12 +48,12 @@ static const char *loader_configuration(const struct review *review)
 }
 
 /* Python packages are judged as part of their environment. */
-static struct list targets_of(const struct review *review)
+static struct list targets_of(const struct package_audit *audit)
 {
     struct list targets = {0};
     list_add(&targets, PREFIX);
-    LIST_EACH(const struct parcel, parcel, &review->parcels)
-        LIST_EACH(const struct file, file, &parcel->binaries) {
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        LIST_EACH(const struct file, file, &archive->binaries) {
             const char *site = strstr(file->path, "-packages/");
             if (site && !path_within(file->path, PREFIX))
                 list_add_text_once(&targets, text_slice(file->path, (size_t)(site - file->path) +
@@ -63,7 +62,7 @@ static struct list targets_of(const struct review *review)
     return targets;
 }
 
-static bool is_about_a_machine(const struct review *review, const struct finding *finding)
+static bool is_about_a_machine(const struct package_audit *audit, const struct finding *finding)
 {
     static const char *const ids[] = {
         "no-gpu",          "driver-missing",      "driver-mismatch", "driver-incomplete",
@@ -72,7 +71,7 @@ static bool is_about_a_machine(const struct review *review, const struct finding
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         if (text_equal(finding->id, ids[i]))
             return true;
-    return text_equal(finding->id, "driver-too-old") && !review->options.driver;
+    return text_equal(finding->id, "driver-too-old") && !audit->options.driver;
 }
 
 /* The engine advises those who install a package. */
@@ -98,60 +97,60 @@ static const char *remedy_for_packager(const struct finding *finding)
     return finding->remedy;
 }
 
-static void keep_what_concerns_packages(struct review *review)
+static void keep_what_concerns_packages(struct package_audit *audit)
 {
     struct list kept = {0};
-    LIST_EACH(struct finding, finding, &review->model->findings) {
+    LIST_EACH(struct finding, finding, &audit->model->findings) {
         finding->remedy = remedy_for_packager(finding);
-        if (!is_about_a_machine(review, finding))
+        if (!is_about_a_machine(audit, finding))
             list_add(&kept, finding);
     }
-    review->model->findings = kept;
+    audit->model->findings = kept;
 }
 
 /* rpm's database is not one that can be imitated. */
-static void name_rpm_owner(struct review *review, const struct parcel *parcel)
+static void name_rpm_owner(struct package_audit *audit, const struct package_archive *archive)
 {
     struct package *owner = NEW(struct package);
-    *owner = (struct package){MANAGER_RPM, parcel->name, parcel->version, .files_read = true};
-    LIST_EACH(struct file, file, &parcel->binaries) {
-        struct library_file *library = library_file_of(review->model->inventory, file);
-        if (library && parcel->format == FORMAT_RPM)
+    *owner = (struct package){MANAGER_RPM, archive->name, archive->version, .files_read = true};
+    LIST_EACH(struct file, file, &archive->binaries) {
+        struct library_file *library = library_file_of(audit->model->inventory, file);
+        if (library && archive->format == FORMAT_RPM)
             library->package = owner;
     }
 }
 
-const char *review_one_set(struct review *review)
+const char *package_audit_one_set(struct package_audit *audit)
 {
     const char *error = NULL;
     struct overlay *overlay = overlay_new(NULL);
     struct destination destination = {
-        PREFIX, text_format("%s/lib/python%s/site-packages", PREFIX, python_of(&review->parcels))};
+        PREFIX, text_format("%s/lib/python%s/site-packages", PREFIX, python_of(&audit->archives))};
     overlay_put(overlay, PREFIX, &(struct overlay_entry){.status.kind = FILE_DIRECTORY});
-    LIST_EACH(struct parcel, parcel, &review->parcels) {
-        parcel->binaries = (struct list){0};
-        layout_place(parcel, &destination);
-        layout_files(overlay, parcel);
+    LIST_EACH(struct package_archive, archive, &audit->archives) {
+        archive->binaries = (struct list){0};
+        layout_place(archive, &destination);
+        layout_files(overlay, archive);
     }
-    const char *configuration = loader_configuration(review);
+    const char *configuration = loader_configuration(audit);
     overlay_put_bytes(overlay, "/etc/ld.so.conf", configuration, strlen(configuration));
-    needs_drop_outward_links(review, overlay);
-    layout_records(overlay, NULL, &review->parcels, &destination);
-    review->tree = overlay_tree(overlay);
-    review_find_binaries(review);
-    needs_assume(review);
-    review->options.targets = targets_of(review);
-    review->options.predict_cache = true;
-    review->options.every_home = false;
-    review->model = audit_model(review->tree, review->knowledge, &review->options, &error);
-    if (!review->model)
+    needs_drop_outward_links(audit, overlay);
+    layout_records(overlay, NULL, &audit->archives, &destination);
+    audit->tree = overlay_tree(overlay);
+    package_audit_find_binaries(audit);
+    needs_assume(audit);
+    audit->options.targets = targets_of(audit);
+    audit->options.predict_cache = true;
+    audit->options.every_home = false;
+    audit->model = audit_model(audit->tree, audit->knowledge, &audit->options, &error);
+    if (!audit->model)
         return error;
-    review_judge(review);
-    keep_what_concerns_packages(review);
-    LIST_EACH(const struct parcel, parcel, &review->parcels) {
-        check_needs(review, parcel);
-        name_rpm_owner(review, parcel);
+    package_audit_judge(audit);
+    keep_what_concerns_packages(audit);
+    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+        check_needs(audit, archive);
+        name_rpm_owner(audit, archive);
     }
-    audit_settle(review->model, &review->options);
+    audit_settle(audit->model, &audit->options);
     return NULL;
 }

@@ -1,5 +1,5 @@
 /* Packages laid over a system: it is audited as it is and as it would be, and the two compared. */
-#include "package/review.h"
+#include "package/package_audit.h"
 
 #include "audit/programs.h"
 #include "base/memory.h"
@@ -10,7 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
-const char *change_name(const struct change *change)
+const char *verdict_change_name(const struct verdict_change *change)
 {
     if (!change->before || !change->after)
         return change->after ? "added" : "removed";
@@ -23,7 +23,7 @@ const char *change_name(const struct change *change)
     return change->verdict_after > change->verdict_before ? "worsens" : "improves";
 }
 
-static const char *find_destination(struct inventory *inventory, const struct list *parcels,
+static const char *find_destination(struct inventory *inventory, const struct list *archives,
                                     const char *into, struct destination *destination)
 {
     struct file *prefix = into ? tree_find_directory(inventory->tree, into) : NULL;
@@ -42,20 +42,20 @@ static const char *find_destination(struct inventory *inventory, const struct li
         if (path_within(path, prefix->path) && text_ends(path, "-packages"))
             destination->site = path;
     }
-    LIST_EACH(const struct parcel, parcel, parcels) {
-        if (parcel_needs_environment(parcel) && !prefix)
+    LIST_EACH(const struct package_archive, archive, archives) {
+        if (archive_needs_environment(archive) && !prefix)
             return text_format("%s: name the environment to install it in with --into",
-                               parcel->source);
-        if (parcel->format == FORMAT_WHEEL && !destination->site)
-            return text_format("%s: has no Python to install %s for", into, parcel->source);
+                               archive->source);
+        if (archive->format == FORMAT_WHEEL && !destination->site)
+            return text_format("%s: has no Python to install %s for", into, archive->source);
     }
     return NULL;
 }
 
-static struct model *model_of(const struct review *review, struct tree *tree, bool whole_system,
-                              const char **error)
+static struct model *model_of(const struct package_audit *audit, struct tree *tree,
+                              bool whole_system, const char **error)
 {
-    struct model *model = audit_model(tree, review->knowledge, &review->options, error);
+    struct model *model = audit_model(tree, audit->knowledge, &audit->options, error);
     if (model && whole_system) {
         model->whole_system = true;
         model_add_installed_programs(model);
@@ -65,25 +65,25 @@ static struct model *model_of(const struct review *review, struct tree *tree, bo
 
 static const struct consumer *counterpart(const struct model *model, const struct consumer *like)
 {
-    LIST_EACH(const struct image, image, &model->images)
-        if (text_equal(image->consumer->name, like->name) &&
-            text_equal(image->consumer->location, like->location))
-            return image->consumer;
+    LIST_EACH(const struct process, process, &model->processes)
+        if (text_equal(process->consumer->name, like->name) &&
+            text_equal(process->consumer->location, like->location))
+            return process->consumer;
     return NULL;
 }
 
-static void add_change(struct review *review, const struct consumer *before,
+static void add_change(struct package_audit *audit, const struct consumer *before,
                        const struct consumer *after)
 {
-    struct change change = {before, after,
-                            before ? model_verdict(review->before, before) : VERDICT_UNKNOWN,
-                            after ? model_verdict(review->model, after) : VERDICT_UNKNOWN};
-    list_add(&review->changes, memory_copy(&change, sizeof(change)));
+    struct verdict_change change = {before, after,
+                                    before ? model_verdict(audit->before, before) : VERDICT_UNKNOWN,
+                                    after ? model_verdict(audit->model, after) : VERDICT_UNKNOWN};
+    list_add(&audit->changes, memory_copy(&change, sizeof(change)));
 }
 
-static bool was_there(const struct review *review, const struct finding *finding)
+static bool was_there(const struct package_audit *audit, const struct finding *finding)
 {
-    LIST_EACH(const struct finding, old, &review->before->findings)
+    LIST_EACH(const struct finding, old, &audit->before->findings)
         if (text_equal(old->id, finding->id) && old->severity == finding->severity &&
             text_equal(old->environment, finding->environment) &&
             text_equal(old->message, finding->message))
@@ -92,85 +92,88 @@ static bool was_there(const struct review *review, const struct finding *finding
 }
 
 /* A fault of the machine is the packages' too, where it breaks a consumer that worked. */
-static bool breaks_anew(const struct review *review, const struct finding *finding)
+static bool breaks_anew(const struct package_audit *audit, const struct finding *finding)
 {
-    LIST_EACH(const struct change, change, &review->changes)
-        if (finding->severity == SEVERITY_ERROR && text_equal(change_name(change), "breaks") &&
+    LIST_EACH(const struct verdict_change, change, &audit->changes)
+        if (finding->severity == SEVERITY_ERROR &&
+            text_equal(verdict_change_name(change), "breaks") &&
             finding_concerns(finding, change->after))
             return true;
     return false;
 }
 
-static void compare(struct review *review)
+static void compare(struct package_audit *audit)
 {
     struct list new = {0};
-    LIST_EACH(const struct image, image, &review->model->images)
-        add_change(review, counterpart(review->before, image->consumer), image->consumer);
-    LIST_EACH(const struct image, image, &review->before->images)
-        if (!counterpart(review->model, image->consumer))
-            add_change(review, image->consumer, NULL);
-    LIST_EACH(const struct finding, finding, &review->model->findings)
-        list_add(was_there(review, finding) && !breaks_anew(review, finding) ? &review->preexisting
-                                                                             : &new,
+    LIST_EACH(const struct process, process, &audit->model->processes)
+        add_change(audit, counterpart(audit->before, process->consumer), process->consumer);
+    LIST_EACH(const struct process, process, &audit->before->processes)
+        if (!counterpart(audit->model, process->consumer))
+            add_change(audit, process->consumer, NULL);
+    LIST_EACH(const struct finding, finding, &audit->model->findings)
+        list_add(was_there(audit, finding) && !breaks_anew(audit, finding) ? &audit->preexisting
+                                                                           : &new,
                  finding);
-    review->model->findings = new;
+    audit->model->findings = new;
 }
 
-static void note_wheels_for_other_pythons(const struct review *review, const char *site)
+static void note_wheels_for_other_pythons(const struct package_audit *audit, const char *site)
 {
-    LIST_EACH(const struct parcel, parcel, &review->parcels) {
-        const char *minor = parcel->format == FORMAT_WHEEL
-                                ? pattern_find("^cp3[0-9]+-cp3([0-9]+)", text_or(parcel->build, ""))
-                                : NULL;
+    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+        const char *minor =
+            archive->format == FORMAT_WHEEL
+                ? pattern_find("^cp3[0-9]+-cp3([0-9]+)", text_or(archive->build, ""))
+                : NULL;
         if (minor && !text_equal(minor, pattern_find("/python3\\.([0-9]+)", site)))
-            inventory_note(review->model->inventory, parcel->source,
+            inventory_note(audit->model->inventory, archive->source,
                            "is for Python 3.%s, so pip would not install it in %s", minor, site);
     }
 }
 
-static struct tree *install(struct review *review, struct inventory *installed,
+static struct tree *install(struct package_audit *audit, struct inventory *installed,
                             const struct destination *destination)
 {
     struct overlay *overlay = overlay_new(installed->tree);
-    LIST_EACH(struct parcel, parcel, &review->parcels) {
-        layout_place(parcel, destination);
-        layout_remove_replaced(overlay, installed, parcel, destination);
+    LIST_EACH(struct package_archive, archive, &audit->archives) {
+        layout_place(archive, destination);
+        layout_remove_replaced(overlay, installed, archive, destination);
     }
-    LIST_EACH(const struct parcel, parcel, &review->parcels)
-        layout_files(overlay, parcel);
-    layout_records(overlay, installed->tree, &review->parcels, destination);
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        layout_files(overlay, archive);
+    layout_records(overlay, installed->tree, &audit->archives, destination);
     return overlay_tree(overlay);
 }
 
-const char *review_installed(struct review *review, struct tree *system, const char *into)
+const char *package_audit_installed(struct package_audit *audit, struct tree *system,
+                                    const char *into)
 {
     struct inventory *installed =
-        inventory_new(system, review->knowledge, &review->options.variables, false);
+        inventory_new(system, audit->knowledge, &audit->options.variables, false);
     struct destination destination = {0};
-    const char *error = find_destination(installed, &review->parcels, into, &destination);
+    const char *error = find_destination(installed, &audit->archives, into, &destination);
     bool whole_system = false;
-    LIST_EACH(const struct parcel, parcel, &review->parcels)
-        whole_system = whole_system || !parcel_needs_environment(parcel);
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        whole_system = whole_system || !archive_needs_environment(archive);
     if (whole_system)
-        list_add(&review->options.targets, "/");
+        list_add(&audit->options.targets, "/");
     if (destination.prefix)
-        list_add(&review->options.targets, destination.prefix);
-    struct model *before = error ? NULL : model_of(review, system, whole_system, &error);
+        list_add(&audit->options.targets, destination.prefix);
+    struct model *before = error ? NULL : model_of(audit, system, whole_system, &error);
     if (!before)
         return error;
-    audit_judge(before, &review->options);
-    review->before = before;
+    audit_judge(before, &audit->options);
+    audit->before = before;
 
     installed->notes = (struct list){0};
-    review->tree = install(review, installed, &destination);
-    review_find_binaries(review);
-    review->options.predict_cache = whole_system; /* pip and conda do not run ldconfig */
-    if (!(review->model = model_of(review, review->tree, whole_system, &error)))
+    audit->tree = install(audit, installed, &destination);
+    package_audit_find_binaries(audit);
+    audit->options.predict_cache = whole_system; /* pip and conda do not run ldconfig */
+    if (!(audit->model = model_of(audit, audit->tree, whole_system, &error)))
         return error;
-    list_add_all(&review->model->inventory->notes, &installed->notes);
-    note_wheels_for_other_pythons(review, destination.site);
-    review_judge(review);
-    audit_settle(review->model, &review->options);
-    compare(review);
+    list_add_all(&audit->model->inventory->notes, &installed->notes);
+    note_wheels_for_other_pythons(audit, destination.site);
+    package_audit_judge(audit);
+    audit_settle(audit->model, &audit->options);
+    compare(audit);
     return NULL;
 }

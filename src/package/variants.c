@@ -1,32 +1,32 @@
 /* Packages of one name, such as a project's wheels for several Pythons, are never installed
  * together. Each is audited in a set of its own, and the results are joined. */
-#include "package/review.h"
+#include "package/package_audit.h"
 
 #include "base/text.h"
 
-static struct list namesakes_of(const struct list *parcels, const struct parcel *parcel)
+static struct list namesakes_of(const struct list *archives, const struct package_archive *archive)
 {
     struct list namesakes = {0};
-    LIST_EACH(const struct parcel, other, parcels)
-        if (other == parcel ||
-            (parcel_declares(parcel) && parcel->name && other->format == parcel->format &&
-             text_equal(other->name, parcel->name)))
+    LIST_EACH(const struct package_archive, other, archives)
+        if (other == archive ||
+            (archive_declares_dependencies(archive) && archive->name &&
+             other->format == archive->format && text_equal(other->name, archive->name)))
             list_add(&namesakes, other);
     return namesakes;
 }
 
 /* Takes the package at this rank among those of each name, or the last where there are fewer. Sets
  * `*variants` to those that have a namesake. */
-static struct list set_at(const struct list *parcels, size_t rank, struct list *variants)
+static struct list set_at(const struct list *archives, size_t rank, struct list *variants)
 {
     struct list set = {0};
-    LIST_EACH(const struct parcel, parcel, parcels) {
-        struct list namesakes = namesakes_of(parcels, parcel);
-        if ((rank < namesakes.count ? namesakes.items[rank] : list_last(&namesakes)) != parcel)
+    LIST_EACH(const struct package_archive, archive, archives) {
+        struct list namesakes = namesakes_of(archives, archive);
+        if ((rank < namesakes.count ? namesakes.items[rank] : list_last(&namesakes)) != archive)
             continue;
-        list_add(&set, parcel);
+        list_add(&set, archive);
         if (namesakes.count > 1 && rank < namesakes.count)
-            list_add(variants, parcel->source);
+            list_add(variants, archive->source);
     }
     return set;
 }
@@ -43,7 +43,7 @@ static struct finding *earlier_like(const struct model *model, const struct find
 
 static void join(struct model *whole, const struct model *part)
 {
-    list_add_all(&whole->images, &part->images);
+    list_add_all(&whole->processes, &part->processes);
     LIST_EACH(const struct finding, finding, &part->findings) {
         struct finding *earlier = earlier_like(whole, finding);
         if (earlier)
@@ -56,25 +56,25 @@ static void join(struct model *whole, const struct model *part)
     findings_sort(whole);
 }
 
-const char *review_alone(struct review *review)
+const char *package_audit_alone(struct package_audit *audit)
 {
     for (size_t rank = 0;; rank++) {
         struct list variants = {0};
-        struct review set = {.parcels = set_at(&review->parcels, rank, &variants),
-                             .knowledge = review->knowledge,
-                             .options = review->options};
+        struct package_audit set = {.archives = set_at(&audit->archives, rank, &variants),
+                                    .knowledge = audit->knowledge,
+                                    .options = audit->options};
         if (rank && !variants.count)
             return NULL;
-        const char *error = review_one_set(&set);
+        const char *error = package_audit_one_set(&set);
         if (error)
             return error;
         const char *where = text_format("in the set with %s", text_enumerate(&variants, 3));
         LIST_EACH(struct finding, finding, &set.model->findings)
             if (variants.count && finding->consumer)
                 finding_add_detail(finding, (struct detail){.why = where});
-        if (review->model)
-            join(review->model, set.model);
+        if (audit->model)
+            join(audit->model, set.model);
         else
-            review->model = set.model;
+            audit->model = set.model;
     }
 }

@@ -16,33 +16,32 @@ static struct list capabilities_of(const struct machine_profile *machine)
     return texts;
 }
 
-static const char *fit_name(const struct consultation *consultation, const struct advice *advice)
+static const char *fit_name(const struct advice_report *report, const struct advice *advice)
 {
     static const char *const names[] = {"no", "partly", "yes"};
-    return is_known(&consultation->machine) ? names[advice->fit] : NULL;
+    return is_known(&report->machine) ? names[advice->fit] : NULL;
 }
 
-static const char *release_text(const struct counsel *counsel, const struct advice *advice)
+static const char *release_text(const struct framework_advice *entry, const struct advice *advice)
 {
     enum { FIRST_YEAR = 1990 };
     struct version newest = release_newest(advice->release);
-    if (advice->release == counsel->release)
-        return counsel->version;
+    if (advice->release == entry->release)
+        return entry->version;
     /* The knowledge numbers MATLAB's R2021a as 2021.1. */
-    if (counsel->framework->application && newest.part[0] >= FIRST_YEAR)
+    if (entry->framework->application && newest.part[0] >= FIRST_YEAR)
         return text_format("R%u%s", newest.part[0], newest.part[1] == 1 ? "a" : "b");
     return version_text(newest);
 }
 
-static const char *command_of(const struct counsel *counsel, const struct advice *advice)
+static const char *command_of(const struct framework_advice *entry, const struct advice *advice)
 {
-    return advice_command_for(advice, version_parse(release_text(counsel, advice)));
+    return advice_command_for(advice, version_parse(release_text(entry, advice)));
 }
 
-static const char *lowest_driver(const struct consultation *consultation,
-                                 const struct advice *advice)
+static const char *lowest_driver(const struct advice_report *report, const struct advice *advice)
 {
-    struct version driver = advice_lowest_driver(consultation->knowledge, advice->build->cuda);
+    struct version driver = advice_lowest_driver(report->knowledge, advice->build->cuda);
     /* NVIDIA writes 580.65.06. */
     return driver.count == 3
                ? text_format("%u.%02u.%02u", driver.part[0], driver.part[1], driver.part[2])
@@ -50,21 +49,20 @@ static const char *lowest_driver(const struct consultation *consultation,
 }
 
 /* Why the build fits less than fully, or NULL. */
-static const char *reservation(const struct consultation *consultation, const struct advice *advice)
+static const char *reservation(const struct advice_report *report, const struct advice *advice)
 {
-    const struct machine_profile *machine = &consultation->machine;
-    enum fit driver =
-        advice_driver_fit(consultation->knowledge, advice->build->cuda, machine->driver);
+    const struct machine_profile *machine = &report->machine;
+    enum fit driver = advice_driver_fit(report->knowledge, advice->build->cuda, machine->driver);
     if (driver == FIT_NONE)
-        return text_format("needs driver %s or later", lowest_driver(consultation, advice));
+        return text_format("needs driver %s or later", lowest_driver(report, advice));
     LIST_EACH(struct version, gpu, &machine->gpus) {
         struct machine_profile alone = {0};
         list_add(&alone.gpus, gpu);
-        enum fit fit = advice_build_fit(consultation->knowledge, advice->build, &alone);
+        enum fit fit = advice_build_fit(report->knowledge, advice->build, &alone);
         alone.driver = machine->driver;
         if (fit == FIT_NONE)
             return text_format("has no code for compute capability %s", version_text(*gpu));
-        if (advice_build_fit(consultation->knowledge, advice->build, &alone) == FIT_NONE)
+        if (advice_build_fit(report->knowledge, advice->build, &alone) == FIT_NONE)
             return text_format("has only PTX for compute capability %s, too new for this driver",
                                version_text(*gpu));
         if (fit == FIT_PARTLY && advice->fit == FIT_PARTLY)
@@ -74,29 +72,28 @@ static const char *reservation(const struct consultation *consultation, const st
     return driver == FIT_PARTLY ? "runs on this older driver by minor-version compatibility" : NULL;
 }
 
-static const char *machine_line(const struct consultation *consultation)
+static const char *machine_line(const struct advice_report *report)
 {
-    const struct machine_profile *machine = &consultation->machine;
+    const struct machine_profile *machine = &report->machine;
     struct list gpus = capabilities_of(machine);
-    const char *cuda =
-        version_text(knowledge_cuda_of_driver(consultation->knowledge, machine->driver));
+    const char *cuda = version_text(knowledge_cuda_of_driver(report->knowledge, machine->driver));
     if (!is_known(machine))
         return "No driver or GPU was found, so nothing is ruled out. --driver and --gpu name a machine.";
     return text_format("Driver %s%s   GPU: compute capability %s",
-                       text_or(consultation->driver_text, "unknown"),
+                       text_or(report->driver_text, "unknown"),
                        cuda && machine->driver.count ? text_format(" (CUDA %s)", cuda) : "",
                        gpus.count ? text_enumerate(&gpus, gpus.count) : "unknown");
 }
 
-static const char *title_of(const struct counsel *counsel)
+static const char *title_of(const struct framework_advice *entry)
 {
-    return text_or(counsel->framework->title, counsel->framework->record.name);
+    return text_or(entry->framework->title, entry->framework->record.name);
 }
 
-static const char *needs_of(const struct consultation *consultation, const struct advice *advice)
+static const char *needs_of(const struct advice_report *report, const struct advice *advice)
 {
     const struct build *build = advice->build;
-    const char *driver = lowest_driver(consultation, advice);
+    const char *driver = lowest_driver(report, advice);
     BUFFER(out);
     buffer_format(&out, "CUDA %s", version_text(build->cuda));
     if (build->cudnn.count)
@@ -110,60 +107,61 @@ static const char *needs_of(const struct consultation *consultation, const struc
     return buffer_finish(&out);
 }
 
-static void put_build(const struct page *page, const struct consultation *consultation,
-                      const struct counsel *counsel, const struct advice *advice, bool in_full)
+static void put_build(const struct page *page, const struct advice_report *report,
+                      const struct framework_advice *entry, const struct advice *advice,
+                      bool in_full)
 {
     const struct build *build = advice->build;
-    const char *doubt = reservation(consultation, advice), *command = command_of(counsel, advice);
-    page_paragraph(page, 0, TINT_BOLD,
-                   text_format("%s %s:", title_of(counsel), release_text(counsel, advice)),
-                   needs_of(consultation, advice));
+    const char *doubt = reservation(report, advice), *command = command_of(entry, advice);
+    page_paragraph(page, 0, COLOUR_BOLD,
+                   text_format("%s %s:", title_of(entry), release_text(entry, advice)),
+                   needs_of(report, advice));
     if (in_full && build->cubins.count)
-        page_paragraph(page, 2, TINT_NONE, "GPUs:",
+        page_paragraph(page, 2, COLOUR_NONE, "GPUs:",
                        text_format("%s%s%s", text_join(&build->cubins, ", "),
                                    build->ptx.count ? "; PTX for " : "",
                                    text_join(&build->ptx, ", ")));
     if (advice->fit == FIT_NONE)
-        page_paragraph(page, 2, TINT_RED, "does not fit:", doubt);
+        page_paragraph(page, 2, COLOUR_RED, "does not fit:", doubt);
     else if (doubt)
-        page_paragraph(page, 2, TINT_YELLOW, "fits, but", doubt);
-    else if (in_full && is_known(&consultation->machine))
-        page_paragraph(page, 2, TINT_GREEN, "fits", "this machine");
+        page_paragraph(page, 2, COLOUR_YELLOW, "fits, but", doubt);
+    else if (in_full && is_known(&report->machine))
+        page_paragraph(page, 2, COLOUR_GREEN, "fits", "this machine");
     if (command && advice->fit != FIT_NONE)
         page_remedy(page, 2, text_starts(command, "install ") ? "" : "install:", command);
 }
 
-static void put_counsel(const struct page *page, const struct consultation *consultation,
-                        const struct counsel *counsel)
+static void put_framework_advice(const struct page *page, const struct advice_report *report,
+                                 const struct framework_advice *entry)
 {
     fputc('\n', page->out);
-    LIST_EACH(const struct advice, advice, &counsel->builds)
-        put_build(page, consultation, counsel, advice, consultation->counsels.count == 1);
-    if (counsel->best.build)
+    LIST_EACH(const struct advice, advice, &entry->builds)
+        put_build(page, report, entry, advice, report->entries.count == 1);
+    if (entry->best.build)
         return;
-    if (counsel->version && !counsel->builds.count)
+    if (entry->version && !entry->builds.count)
         page_paragraph(
-            page, 0, TINT_NONE, "",
-            text_format("No CUDA build of %s %s is known.", title_of(counsel), counsel->version));
-    if (counsel->other.build) {
+            page, 0, COLOUR_NONE, "",
+            text_format("No CUDA build of %s %s is known.", title_of(entry), entry->version));
+    if (entry->other.build) {
         fputs("\nThe newest release that fits:\n", page->out);
-        put_build(page, consultation, counsel, &counsel->other, true);
+        put_build(page, report, entry, &entry->other, true);
     } else {
         page_paragraph(
-            page, 0, TINT_NONE, "",
-            text_format("No known build of %s fits this driver and GPU.", title_of(counsel)));
+            page, 0, COLOUR_NONE, "",
+            text_format("No known build of %s fits this driver and GPU.", title_of(entry)));
     }
 }
 
-void consultation_text(const struct page *page, const struct consultation *consultation)
+void advice_report_text(const struct page *page, const struct advice_report *report)
 {
-    page_paragraph(page, 0, TINT_NONE, "", machine_line(consultation));
-    if (consultation->obstacle) {
-        page_paragraph(page, 0, TINT_RED, "Nothing fits:", consultation->obstacle);
+    page_paragraph(page, 0, COLOUR_NONE, "", machine_line(report));
+    if (report->obstacle) {
+        page_paragraph(page, 0, COLOUR_RED, "Nothing fits:", report->obstacle);
         return;
     }
-    LIST_EACH(const struct counsel, counsel, &consultation->counsels)
-        put_counsel(page, consultation, counsel);
+    LIST_EACH(const struct framework_advice, entry, &report->entries)
+        put_framework_advice(page, report, entry);
 }
 
 static void set_text(json_t *object, const char *key, const char *text)
@@ -171,17 +169,17 @@ static void set_text(json_t *object, const char *key, const char *text)
     json_object_set_new(object, key, json_of_text(text));
 }
 
-static json_t *json_of_advice(const struct consultation *consultation,
-                              const struct counsel *counsel, const struct advice *advice)
+static json_t *json_of_advice(const struct advice_report *report,
+                              const struct framework_advice *entry, const struct advice *advice)
 {
     const struct build *build = advice->build;
     if (!build)
         return json_null();
     json_t *item = json_object();
-    set_text(item, "version", release_text(counsel, advice));
+    set_text(item, "version", release_text(entry, advice));
     set_text(item, "cuda", version_text(build->cuda));
     set_text(item, "cudnn", version_text(build->cudnn));
-    set_text(item, "lowest_driver", lowest_driver(consultation, advice));
+    set_text(item, "lowest_driver", lowest_driver(report, advice));
     set_text(item, "host_versions", advice->release->host);
     json_object_set_new(item, "cubins",
                         build->cubins.count ? json_of_texts(&build->cubins) : json_null());
@@ -191,30 +189,29 @@ static json_t *json_of_advice(const struct consultation *consultation,
     json_object_set_new(
         item, "unverified",
         json_boolean(advice->release->record.unverified || build->record.unverified));
-    set_text(item, "fits", fit_name(consultation, advice));
-    set_text(item, "reason", reservation(consultation, advice));
-    set_text(item, "install", command_of(counsel, advice));
+    set_text(item, "fits", fit_name(report, advice));
+    set_text(item, "reason", reservation(report, advice));
+    set_text(item, "install", command_of(entry, advice));
     return item;
 }
 
-void consultation_json(FILE *out, const struct consultation *consultation)
+void advice_report_json(FILE *out, const struct advice_report *report)
 {
-    struct list gpus = capabilities_of(&consultation->machine);
+    struct list gpus = capabilities_of(&report->machine);
     json_t *frameworks = json_array();
-    LIST_EACH(const struct counsel, counsel, &consultation->counsels) {
+    LIST_EACH(const struct framework_advice, entry, &report->entries) {
         json_t *item = json_object(), *builds = json_array();
-        LIST_EACH(const struct advice, advice, &counsel->builds)
-            json_array_append_new(builds, json_of_advice(consultation, counsel, advice));
-        set_text(item, "name", counsel->framework->record.name);
-        set_text(item, "requested", counsel->version);
-        json_object_set_new(item, "best", json_of_advice(consultation, counsel, &counsel->best));
+        LIST_EACH(const struct advice, advice, &entry->builds)
+            json_array_append_new(builds, json_of_advice(report, entry, advice));
+        set_text(item, "name", entry->framework->record.name);
+        set_text(item, "requested", entry->version);
+        json_object_set_new(item, "best", json_of_advice(report, entry, &entry->best));
         json_object_set_new(item, "builds", builds);
-        json_object_set_new(item, "alternative",
-                            json_of_advice(consultation, counsel, &counsel->other));
+        json_object_set_new(item, "alternative", json_of_advice(report, entry, &entry->other));
         json_array_append_new(frameworks, item);
     }
-    json_write(out, json_pack("{s:i, s:o, s:o, s:o, s:o}", "schema", REPORT_SCHEMA, "driver",
-                              json_of_text(consultation->driver_text), "gpus", json_of_texts(&gpus),
-                              "obstacle", json_of_text(consultation->obstacle), "frameworks",
-                              frameworks));
+    json_write(out,
+               json_pack("{s:i, s:o, s:o, s:o, s:o}", "schema", REPORT_SCHEMA, "driver",
+                         json_of_text(report->driver_text), "gpus", json_of_texts(&gpus),
+                         "obstacle", json_of_text(report->obstacle), "frameworks", frameworks));
 }

@@ -5,7 +5,7 @@
 #include "report/page.h"
 
 /* What the matrix says about one framework. */
-struct counsel {
+struct framework_advice {
     const struct framework *framework;
     const char *version;           /* that was asked for, or NULL */
     const struct release *release; /* likewise */
@@ -14,13 +14,13 @@ struct counsel {
     struct advice other; /* of another release, if none fits */
 };
 
-struct consultation {
+struct advice_report {
     const struct knowledge *knowledge;
     struct machine_profile machine;
     const char *driver_text; /* with its leading zeros, or NULL */
     const char *obstacle;    /* why the driver cannot serve a GPU at all, or NULL */
-    struct list counsels;
+    struct list entries;
 };
 
-void consultation_text(const struct page *page, const struct consultation *consultation);
-void consultation_json(FILE *out, const struct consultation *consultation);
+void advice_report_text(const struct page *page, const struct advice_report *report);
+void advice_report_json(FILE *out, const struct advice_report *report);

@@ -2,10 +2,10 @@
 
 #include "report/json.h"
 
-static json_t *json_of_change(const struct change *change)
+static json_t *json_of_change(const struct item_change *change)
 {
-    const struct aspect *subject = change_subject(change);
-    return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o}", "kind", aspect_kind_names[subject->kind], "place",
+    const struct snapshot_item *subject = item_change_subject(change);
+    return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o}", "kind", item_kind_names[subject->kind], "place",
                      json_of_text(subject->place), "consumer", json_of_text(subject->consumer),
                      "name", json_of_text(subject->name), "before",
                      json_of_text(change->before ? change->before->value : NULL), "after",
@@ -23,7 +23,7 @@ static json_t *json_of_findings(const struct list *findings)
 static json_t *with_difference(json_t *object, const struct difference *difference)
 {
     json_t *changes = json_array();
-    LIST_EACH(const struct change, change, &difference->changes)
+    LIST_EACH(const struct item_change, change, &difference->changes)
         json_array_append_new(changes, json_of_change(change));
     json_object_set_new(object, "changes", changes);
     json_object_set_new(object, "new_findings", json_of_findings(&difference->new_findings));

@@ -11,7 +11,7 @@ enum { MOST_GROUPS = 20, MOST_MEMBERS = 8, MOST_GROUP_LINES = 12, MOST_BRIEF_FIN
 
 /* Changes that are told in one line, such as those of cuDNN's parts. */
 struct bundle {
-    const struct change *first;
+    const struct item_change *first;
     size_t others;
 };
 
@@ -20,24 +20,24 @@ static const char *counted(size_t count, const char *noun)
     return text_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static const char *bundle_key(const struct change *change)
+static const char *bundle_key(const struct item_change *change)
 {
-    const struct aspect *subject = change_subject(change);
+    const struct snapshot_item *subject = item_change_subject(change);
     bool has_both = change->before && change->after;
     return text_format("%d\n%s\n%s\n%s\n%s\n%s", subject->kind, text_or(subject->place, ""),
                        text_or(subject->consumer, ""),
-                       subject->kind == ASPECT_DRIVER ? subject->name : "",
-                       has_both         ? change->before->gist
+                       subject->kind == ITEM_DRIVER ? subject->name : "",
+                       has_both         ? change->before->compare_key
                        : change->before ? "went"
                                         : "came",
-                       has_both || subject->kind == ASPECT_LOAD ? subject->gist : "");
+                       has_both || subject->kind == ITEM_LOAD ? subject->compare_key : "");
 }
 
 static struct list bundles_of(const struct list *changes, bool singly)
 {
     struct list bundles = {0};
     struct map by_key = {0};
-    LIST_EACH(const struct change, change, changes) {
+    LIST_EACH(const struct item_change, change, changes) {
         const char *key = bundle_key(change);
         struct bundle *bundle = singly ? NULL : map_get(&by_key, key);
         if (bundle) {
@@ -51,13 +51,13 @@ static struct list bundles_of(const struct list *changes, bool singly)
     return bundles;
 }
 
-static const char *subject_text(const struct aspect *aspect, size_t others)
+static const char *subject_text(const struct snapshot_item *item, size_t others)
 {
-    const char *name = others ? text_format("%s and %zu more", aspect->name, others) : aspect->name;
-    const char *place = aspect->place ? text_format(" in %s", aspect->place) : "";
-    if (aspect->kind == ASPECT_LOAD)
-        return text_format("%s for %s%s: ", name, aspect->consumer, place);
-    name = text_or(aspect->consumer, name);
+    const char *name = others ? text_format("%s and %zu more", item->name, others) : item->name;
+    const char *place = item->place ? text_format(" in %s", item->place) : "";
+    if (item->kind == ITEM_LOAD)
+        return text_format("%s for %s%s: ", name, item->consumer, place);
+    name = text_or(item->consumer, name);
     return name ? text_format("%s%s: ", name, place) : "";
 }
 
@@ -67,10 +67,10 @@ static void put_changes(const struct page *page, size_t indent, const struct lis
     struct list bundles = bundles_of(changes, singly);
     for (size_t i = 0; i < bundles.count && i < most; i++) {
         const struct bundle *bundle = bundles.items[i];
-        const struct change *change = bundle->first;
-        const struct aspect *subject = change_subject(change);
-        page_paragraph(page, indent, TINT_BOLD,
-                       subject->kind == ASPECT_GPU ? "GPU" : aspect_kind_names[subject->kind],
+        const struct item_change *change = bundle->first;
+        const struct snapshot_item *subject = item_change_subject(change);
+        page_paragraph(page, indent, COLOUR_BOLD,
+                       subject->kind == ITEM_GPU ? "GPU" : item_kind_names[subject->kind],
                        text_format("%s%s -> %s", subject_text(subject, bundle->others),
                                    change->before ? change->before->value : "none",
                                    change->after ? change->after->value : "none"));
@@ -80,12 +80,12 @@ static void put_changes(const struct page *page, size_t indent, const struct lis
                 bundles.count - most);
 }
 
-static void put_headline(const struct page *page, size_t indent, enum tint tint, const char *state,
-                         const struct finding *finding)
+static void put_headline(const struct page *page, size_t indent, enum colour colour,
+                         const char *state, const struct finding *finding)
 {
     const char *place = finding->environment;
     bool is_placed = !place || strstr(finding->message, place);
-    page_paragraph(page, indent, tint,
+    page_paragraph(page, indent, colour,
                    text_format("%s %s[%s]:", state, severity_names[finding->severity], finding->id),
                    is_placed ? finding->message
                              : text_format("%s (in %s)", finding->message, place));
@@ -93,7 +93,7 @@ static void put_headline(const struct page *page, size_t indent, enum tint tint,
 
 void diff_text(FILE *out, const struct difference *difference, const struct report_options *options)
 {
-    struct page page = {out, options->colour};
+    struct page page = {out, options->use_colour};
     const struct list *added = &difference->new_findings, *gone = &difference->gone_findings;
     if (!difference->changes.count && !added->count && !gone->count) {
         fputs("Nothing changed.\n", out);
@@ -111,7 +111,7 @@ void diff_text(FILE *out, const struct difference *difference, const struct repo
         fputc('\n', out);
     }
     LIST_EACH(const struct finding, finding, gone)
-        put_headline(&page, 0, TINT_GREEN, "gone", finding);
+        put_headline(&page, 0, COLOUR_GREEN, "gone", finding);
     fprintf(out, "%s%s; %s, %zu gone.\n", gone->count ? "\n" : "",
             counted(difference->changes.count, "change"), counted(added->count, "new finding"),
             gone->count);
@@ -128,12 +128,12 @@ void diff_brief(FILE *out, const struct difference *difference, const char *comm
             counted(added.count, "new CUDA problem"), gone.count);
     for (size_t i = 0; i < added.count && i < MOST_BRIEF_FINDINGS; i++) {
         const struct finding *finding = added.items[i];
-        put_headline(&page, 2, TINT_NONE, "new", finding);
+        put_headline(&page, 2, COLOUR_NONE, "new", finding);
         if (!i && finding->remedy)
             page_remedy(&page, 4, "fix:", finding->remedy);
     }
     for (size_t i = 0; i < gone.count && i + added.count < MOST_BRIEF_FINDINGS; i++)
-        put_headline(&page, 2, TINT_NONE, "gone", gone.items[i]);
+        put_headline(&page, 2, COLOUR_NONE, "gone", gone.items[i]);
     if (added.count)
         page_remedy(&page, 2, "details:", command);
 }
@@ -158,7 +158,7 @@ static void put_members(const struct page *page, size_t number, const struct gro
     LIST_EACH(const struct snapshot, member, &group->members)
         list_add(&names, short_names ? path_name(member->source) : member->source);
     fputc('\n', page->out);
-    page_paragraph(page, 0, TINT_BOLD,
+    page_paragraph(page, 0, COLOUR_BOLD,
                    text_format("Group %zu, %s:", number, counted(names.count, "machine")),
                    text_enumerate(&names, verbose ? names.count : MOST_MEMBERS));
 }
@@ -167,12 +167,12 @@ static void put_members(const struct page *page, size_t number, const struct gro
 static void put_reference(const struct page *page, const struct snapshot *snapshot)
 {
     struct list faults = findings_at_least(&snapshot->findings, SEVERITY_WARNING);
-    LIST_EACH(const struct aspect, aspect, &snapshot->aspects)
-        if (aspect->kind <= ASPECT_GPU)
-            page_paragraph(page, 2, TINT_BOLD, aspect->kind == ASPECT_GPU ? "GPU" : "driver",
-                           text_format("%s%s", subject_text(aspect, 0), aspect->value));
+    LIST_EACH(const struct snapshot_item, item, &snapshot->items)
+        if (item->kind <= ITEM_GPU)
+            page_paragraph(page, 2, COLOUR_BOLD, item->kind == ITEM_GPU ? "GPU" : "driver",
+                           text_format("%s%s", subject_text(item, 0), item->value));
     LIST_EACH(const struct finding, finding, &faults)
-        put_headline(page, 2, severity_tint(finding->severity), "has", finding);
+        put_headline(page, 2, severity_colour(finding->severity), "has", finding);
 }
 
 static void put_departures(const struct page *page, const struct difference *difference,
@@ -180,9 +180,9 @@ static void put_departures(const struct page *page, const struct difference *dif
 {
     put_changes(page, 2, &difference->changes, verbose ? SIZE_MAX : MOST_GROUP_LINES, verbose);
     LIST_EACH(const struct finding, finding, &difference->new_findings)
-        put_headline(page, 2, severity_tint(finding->severity), "has", finding);
+        put_headline(page, 2, severity_colour(finding->severity), "has", finding);
     LIST_EACH(const struct finding, finding, &difference->gone_findings)
-        put_headline(page, 2, TINT_GREEN, "lacks", finding);
+        put_headline(page, 2, COLOUR_GREEN, "lacks", finding);
 }
 
 static const char *what_differs(const struct list *groups)
@@ -202,12 +202,12 @@ static const char *what_differs(const struct list *groups)
 
 void groups_text(FILE *out, const struct list *groups, const struct report_options *options)
 {
-    struct page page = {out, options->colour};
+    struct page page = {out, options->use_colour};
     size_t machines = 0, shown = options->verbose ? groups->count : MOST_GROUPS;
     bool short_names = share_directory(groups);
     LIST_EACH(const struct group, group, groups)
         machines += group->members.count;
-    page_paragraph(&page, 0, TINT_NONE, "",
+    page_paragraph(&page, 0, COLOUR_NONE, "",
                    groups->count == 1 ? text_format("%s, all alike.", counted(machines, "machine"))
                                       : text_format("%zu machines in %zu groups, which differ %s. "
                                                     "Each is compared with group 1.",

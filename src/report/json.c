@@ -99,9 +99,10 @@ json_t *json_of_load(const struct load *load)
     return item;
 }
 
-static void describe_consumer(json_t *item, const struct model *model, const struct image *image)
+static void describe_consumer(json_t *item, const struct model *model,
+                              const struct process *process)
 {
-    const struct consumer *consumer = image->consumer;
+    const struct consumer *consumer = process->consumer;
     set_text(item, "name", consumer->name);
     set_text(item, "version", consumer->version);
     set_text(item, "environment", consumer->location);
@@ -109,7 +110,7 @@ static void describe_consumer(json_t *item, const struct model *model, const str
     set_text(item, "built_for_cuda", version_text(consumer->cuda));
     set_text(item, "live_level", consumer->live);
     json_t *loads = add_array(item, "loads");
-    struct list listed = report_loads(image);
+    struct list listed = report_loads(process);
     LIST_EACH(const struct load, load, &listed)
         json_array_append_new(loads, json_of_load(load));
 }
@@ -148,8 +149,8 @@ json_t *json_of_report(const struct model *model)
     struct list listed = report_libraries(model);
     LIST_EACH(const struct library_file, library, &listed)
         describe_library(add_object(libraries), library);
-    LIST_EACH(const struct image, image, &model->images)
-        describe_consumer(add_object(consumers), model, image);
+    LIST_EACH(const struct process, process, &model->processes)
+        describe_consumer(add_object(consumers), model, process);
     LIST_EACH(const struct finding, finding, &model->findings)
         json_array_append_new(finding->ignored ? ignored : findings, json_of_finding(finding));
     LIST_EACH(const struct note, note, &model->inventory->notes) {

@@ -46,17 +46,17 @@ static const char *code_cell(struct document *document, const char *text)
 
 static void put_consumers(struct document *document, const struct model *model)
 {
-    fputs(model->images.count ? "| Environment | Consumer | CUDA | cuDNN | cuBLAS | Verdict |\n"
-                                "|---|---|---|---|---|---|\n"
-                              : "Nothing that uses CUDA was found.\n",
+    fputs(model->processes.count ? "| Environment | Consumer | CUDA | cuDNN | cuBLAS | Verdict |\n"
+                                   "|---|---|---|---|---|---|\n"
+                                 : "Nothing that uses CUDA was found.\n",
           document->out);
-    LIST_EACH(const struct image, image, &model->images) {
-        const struct consumer *consumer = image->consumer;
+    LIST_EACH(const struct process, process, &model->processes) {
+        const struct consumer *consumer = process->consumer;
         fprintf(document->out, "| %s | %s | %s | %s | %s | %s |\n",
                 code_cell(document, consumer->location), plain(document, consumer_label(consumer)),
-                consumer->cpu_only ? "CPU" : text_or(version_text(image_cuda(image)), "-"),
-                plain(document, report_version_cell(image, "cudnn")),
-                plain(document, report_version_cell(image, "cublas")),
+                consumer->cpu_only ? "CPU" : text_or(version_text(process_cuda(process)), "-"),
+                plain(document, report_version_cell(process, "cudnn")),
+                plain(document, report_version_cell(process, "cublas")),
                 verdict_names[model_verdict(model, consumer)]);
     }
 }
@@ -93,12 +93,12 @@ static void put_finding(struct document *document, const struct finding *finding
         fprintf(out, "  - Fix: %s\n", code(document, finding->remedy));
 }
 
-static void put_loads(struct document *document, const struct image *image)
+static void put_loads(struct document *document, const struct process *process)
 {
-    struct list loads = report_loads(image);
+    struct list loads = report_loads(process);
     fprintf(document->out, "\n<details><summary>What it loads</summary>\n\n%s in %s\n\n",
-            plain(document, consumer_label(image->consumer)),
-            code(document, image->consumer->location));
+            plain(document, consumer_label(process->consumer)),
+            code(document, process->consumer->location));
     fputs("| Name | Version | File | Found by |\n|---|---|---|---|\n", document->out);
     LIST_EACH(const struct load, load, &loads) {
         bool works = load->object && load->failure == FAILURE_NONE;
@@ -125,9 +125,9 @@ static void report_markdown(FILE *out, const struct model *model,
     LIST_EACH(const struct note, note, &model->inventory->notes)
         fprintf(out, "- note: %s %s\n", code(&document, note->path),
                 plain(&document, note->message));
-    LIST_EACH(const struct image, image, &model->images)
+    LIST_EACH(const struct process, process, &model->processes)
         if (options->verbose || !model->whole_system ||
-            model_verdict(model, image->consumer) != VERDICT_OK)
-            put_loads(&document, image);
+            model_verdict(model, process->consumer) != VERDICT_OK)
+            put_loads(&document, process);
 }
 REGISTER_FORMAT("markdown", report_markdown)

@@ -9,15 +9,16 @@
 
 enum { COLUMN_GAP = 2, MOST_COLUMNS = 8, HANG = 2 };
 
-const char *page_tinted(const struct page *page, enum tint tint, const char *text)
+const char *page_coloured(const struct page *page, enum colour colour, const char *text)
 {
-    static const char *const codes[] = {[TINT_RED] = "1;31",
-                                        [TINT_YELLOW] = "1;33",
-                                        [TINT_GREEN] = "32",
-                                        [TINT_DIM] = "2",
-                                        [TINT_BOLD] = "1"};
-    return page->colour && tint && *text ? text_format("\033[%sm%s\033[0m", codes[tint], text)
-                                         : text;
+    static const char *const codes[] = {[COLOUR_RED] = "1;31",
+                                        [COLOUR_YELLOW] = "1;33",
+                                        [COLOUR_GREEN] = "32",
+                                        [COLOUR_DIM] = "2",
+                                        [COLOUR_BOLD] = "1"};
+    return page->use_colour && colour && *text
+               ? text_format("\033[%sm%s\033[0m", codes[colour], text)
+               : text;
 }
 
 /* Widths count bytes, which is never too few; cuts keep to whole characters. */
@@ -67,25 +68,26 @@ static void wrap(const struct page *page, size_t column, size_t indent, const ch
     fputc('\n', page->out);
 }
 
-static size_t put_label(const struct page *page, size_t indent, enum tint tint, const char *label)
+static size_t put_label(const struct page *page, size_t indent, enum colour colour,
+                        const char *label)
 {
     label = text_printable(label);
-    fprintf(page->out, "%*s%s%s", (int)indent, "", page_tinted(page, tint, label),
+    fprintf(page->out, "%*s%s%s", (int)indent, "", page_coloured(page, colour, label),
             *label ? " " : "");
     return indent + strlen(label) + (*label != '\0');
 }
 
-void page_paragraph(const struct page *page, size_t indent, enum tint tint, const char *label,
+void page_paragraph(const struct page *page, size_t indent, enum colour colour, const char *label,
                     const char *text)
 {
-    wrap(page, put_label(page, indent, tint, label), indent + HANG, text_printable(text), false);
+    wrap(page, put_label(page, indent, colour, label), indent + HANG, text_printable(text), false);
 }
 
 void page_remedy(const struct page *page, size_t indent, const char *label, const char *text)
 {
     bool is_command = pattern_find("^(sudo|ln|rm|uv|pip|conda|export|cudaudit|/[^ ]*) ", text) &&
                       !strstr(text, "; or ") && !strstr(text, ", ");
-    wrap(page, put_label(page, indent, TINT_BOLD, label), indent + HANG, text_printable(text),
+    wrap(page, put_label(page, indent, COLOUR_BOLD, label), indent + HANG, text_printable(text),
          is_command);
 }
 
@@ -130,7 +132,7 @@ static void fit_widths(const struct list *rows, size_t widths[MOST_COLUMNS])
 }
 
 void page_table(const struct page *page, const struct list *rows,
-                enum tint (*tint_of)(const char *))
+                enum colour (*colour_of)(const char *))
 {
     size_t widths[MOST_COLUMNS] = {0};
     fit_widths(rows, widths);
@@ -138,27 +140,27 @@ void page_table(const struct page *page, const struct list *rows,
         for (size_t i = 0; i < row->count && i < MOST_COLUMNS; i++) {
             bool is_last = i + 1 == row->count;
             const char *cell = page_shorten(row->items[i], widths[i]);
-            enum tint tint = row == list_first(rows) ? TINT_DIM
-                             : is_last && tint_of    ? tint_of(cell)
-                                                     : TINT_NONE;
-            fprintf(page->out, "%s%*s", page_tinted(page, tint, cell),
+            enum colour colour = row == list_first(rows) ? COLOUR_DIM
+                                 : is_last && colour_of  ? colour_of(cell)
+                                                         : COLOUR_NONE;
+            fprintf(page->out, "%s%*s", page_coloured(page, colour, cell),
                     is_last ? 0 : (int)(widths[i] - strlen(cell)) + COLUMN_GAP,
                     is_last ? "\n" : "");
         }
 }
 
-enum tint severity_tint(enum severity severity)
+enum colour severity_colour(enum severity severity)
 {
-    return severity == SEVERITY_ERROR     ? TINT_RED
-           : severity == SEVERITY_WARNING ? TINT_YELLOW
-                                          : TINT_DIM;
+    return severity == SEVERITY_ERROR     ? COLOUR_RED
+           : severity == SEVERITY_WARNING ? COLOUR_YELLOW
+                                          : COLOUR_DIM;
 }
 
-enum tint verdict_tint(const char *verdict)
+enum colour verdict_colour(const char *verdict)
 {
-    return text_equal(verdict, verdict_names[VERDICT_OK])       ? TINT_GREEN
-           : text_equal(verdict, verdict_names[VERDICT_BROKEN]) ? TINT_RED
-                                                                : TINT_YELLOW;
+    return text_equal(verdict, verdict_names[VERDICT_OK])       ? COLOUR_GREEN
+           : text_equal(verdict, verdict_names[VERDICT_BROKEN]) ? COLOUR_RED
+                                                                : COLOUR_YELLOW;
 }
 
 static void put_detail(const struct page *page, const struct detail *detail,
@@ -174,20 +176,20 @@ static void put_detail(const struct page *page, const struct detail *detail,
         what = text_format("%s => %s", detail->name, what);
     bool repeats = previous && text_equal(previous->why, detail->why);
     if (what && detail->why && !repeats && strlen(what) + strlen(detail->why) + 4 <= PAGE_WIDTH) {
-        page_paragraph(page, DETAIL_INDENT, TINT_NONE, "",
+        page_paragraph(page, DETAIL_INDENT, COLOUR_NONE, "",
                        text_format("%s: %s", what, detail->why));
         return;
     }
     if (what)
-        page_paragraph(page, DETAIL_INDENT, TINT_NONE, "", what);
+        page_paragraph(page, DETAIL_INDENT, COLOUR_NONE, "", what);
     if (detail->why && !repeats)
-        page_paragraph(page, what ? WHY_INDENT : DETAIL_INDENT, TINT_NONE, "", detail->why);
+        page_paragraph(page, what ? WHY_INDENT : DETAIL_INDENT, COLOUR_NONE, "", detail->why);
 }
 
 void page_finding(const struct page *page, const struct finding *finding)
 {
     const struct detail *previous = NULL;
-    page_paragraph(page, 0, severity_tint(finding->severity),
+    page_paragraph(page, 0, severity_colour(finding->severity),
                    text_format("%s[%s]:", severity_names[finding->severity], finding->id),
                    finding->message);
     bool names_place = !finding->environment || strstr(finding->message, finding->environment);
@@ -199,11 +201,11 @@ void page_finding(const struct page *page, const struct finding *finding)
     }
     const char *first_path = list_first(&finding->paths);
     if (!finding->details.count && first_path && !strstr(finding->message, first_path))
-        page_paragraph(page, 2, TINT_NONE, "", first_path);
+        page_paragraph(page, 2, COLOUR_NONE, "", first_path);
     else if (!names_place && !text_equal(finding->environment, "/"))
-        page_paragraph(page, 2, TINT_NONE, "in", finding->environment);
+        page_paragraph(page, 2, COLOUR_NONE, "in", finding->environment);
     if (finding->live_note)
-        page_paragraph(page, 2, TINT_NONE, text_format("%s:", live_names[finding->live]),
+        page_paragraph(page, 2, COLOUR_NONE, text_format("%s:", live_names[finding->live]),
                        finding->live_note);
     if (finding->remedy)
         page_remedy(page, 2, "fix:", finding->remedy);

@@ -6,27 +6,27 @@
 #include <stdio.h>
 
 enum { PAGE_WIDTH = 100 };
-enum tint { TINT_NONE, TINT_RED, TINT_YELLOW, TINT_GREEN, TINT_DIM, TINT_BOLD };
+enum colour { COLOUR_NONE, COLOUR_RED, COLOUR_YELLOW, COLOUR_GREEN, COLOUR_DIM, COLOUR_BOLD };
 
 struct page {
     FILE *out;
-    bool colour;
+    bool use_colour;
 };
 
-const char *page_tinted(const struct page *page, enum tint tint, const char *text);
+const char *page_coloured(const struct page *page, enum colour colour, const char *text);
 /* A label, then text that wraps at spaces and continues two columns further in. */
-void page_paragraph(const struct page *page, size_t indent, enum tint tint, const char *label,
+void page_paragraph(const struct page *page, size_t indent, enum colour colour, const char *label,
                     const char *text);
 /* The same for something to do: a command wraps with backslashes, so that it can be pasted. */
 void page_remedy(const struct page *page, size_t indent, const char *label, const char *text);
 /* Cuts the middle out of a text that is longer than `width`. */
 const char *page_shorten(const char *text, size_t width);
 /* Rows are lists of strings, the first row the headings. The widest columns are shortened to fit.
- * `tint_of`, which may be NULL, colours the last column. */
+ * `colour_of`, which may be NULL, colours the last column. */
 void page_table(const struct page *page, const struct list *rows,
-                enum tint (*tint_of)(const char *));
+                enum colour (*colour_of)(const char *));
 struct list *page_row(struct list *rows);
 
-enum tint severity_tint(enum severity severity);
-enum tint verdict_tint(const char *verdict);
+enum colour severity_colour(enum severity severity);
+enum colour verdict_colour(const char *verdict);
 void page_finding(const struct page *page, const struct finding *finding);

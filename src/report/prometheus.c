@@ -69,9 +69,9 @@ static void put_host(FILE *out, const struct host *host)
     put_gauge(out, &gpus);
 }
 
-static const char *loaded_version(const struct image *image, const char *library)
+static const char *loaded_version(const struct process *process, const char *library)
 {
-    const char *cell = report_version_cell(image, library);
+    const char *cell = report_version_cell(process, library);
     return text_equal(cell, "-") || text_equal(cell, "?") ? NULL : cell;
 }
 
@@ -79,13 +79,14 @@ static void put_consumers(FILE *out, const struct model *model)
 {
     struct gauge info = {"consumer_info", "The version of a consumer and of what it loads."},
                  verdicts = {"consumer_verdict", "1 for the consumer's verdict, 0 for the others."};
-    LIST_EACH(const struct image, image, &model->images) {
-        const struct consumer *consumer = image->consumer;
+    LIST_EACH(const struct process, process, &model->processes) {
+        const struct consumer *consumer = process->consumer;
         enum verdict actual = model_verdict(model, consumer);
         sample(&info, 1,
                LABELS("consumer", consumer->name, "environment", consumer->location, "version",
-                      consumer->version, "cuda", version_text(image_cuda(image)), "cudnn",
-                      loaded_version(image, "cudnn"), "cublas", loaded_version(image, "cublas")));
+                      consumer->version, "cuda", version_text(process_cuda(process)), "cudnn",
+                      loaded_version(process, "cudnn"), "cublas",
+                      loaded_version(process, "cublas")));
         for (unsigned verdict = VERDICT_OK; verdict <= VERDICT_BROKEN; verdict++)
             sample(&verdicts, verdict == actual,
                    LABELS("consumer", consumer->name, "environment", consumer->location, "verdict",

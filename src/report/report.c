@@ -47,43 +47,43 @@ struct list report_libraries(const struct model *model)
         for (size_t i = 0; directory->audited && i < directory->entries.count; i++)
             add_library(&libraries, &seen,
                         library_file_of(model->inventory, directory->entries.items[i]));
-    LIST_EACH(const struct image, image, &model->images)
-        LIST_EACH(const struct object, object, &image->objects)
+    LIST_EACH(const struct process, process, &model->processes)
+        LIST_EACH(const struct object, object, &process->objects)
             add_library(&libraries, &seen, object->library);
     list_sort(&libraries, compare_libraries);
     return libraries;
 }
 
-static bool is_runtime(const struct image *image, const struct load *load)
+static bool is_runtime(const struct process *process, const struct load *load)
 {
-    const struct knowledge *knowledge = image->system->inventory->knowledge;
+    const struct knowledge *knowledge = process->system->inventory->knowledge;
     return text_matches_any(load->name, knowledge_list(knowledge, "system-libraries"));
 }
 
-struct list report_loads(const struct image *image)
+struct list report_loads(const struct process *process)
 {
-    struct list all = image_loads(image), loads = {0}, failed_names = {0};
+    struct list all = process_loads(process), loads = {0}, failed_names = {0};
     LIST_EACH(const struct load, load, &all) {
         bool is_own = load == load->request->load || !load->requester->load;
         bool is_listed = load->failure != FAILURE_NONE
                              ? list_add_text_once(&failed_names, load->name)
-                             : load_is_first(load) &&
-                                   (load->object->library || (is_own && !is_runtime(image, load)));
+                             : load_is_first(load) && (load->object->library ||
+                                                       (is_own && !is_runtime(process, load)));
         if (is_listed)
             list_add(&loads, load);
     }
     return loads;
 }
 
-const char *report_version_cell(const struct image *image, const char *library_name)
+const char *report_version_cell(const struct process *process, const char *library_name)
 {
-    const struct knowledge *knowledge = image->system->inventory->knowledge;
+    const struct knowledge *knowledge = process->system->inventory->knowledge;
     const struct library *library = knowledge_library(knowledge, library_name);
-    const struct object *reporter = image_reporter(image, library);
+    const struct object *reporter = process_reporter(process, library);
     if (!reporter)
         return "-";
     struct version version = reporter->library->version;
-    LIST_EACH(const struct object, object, &image->objects)
+    LIST_EACH(const struct object, object, &process->objects)
         if (object->library && knowledge_front(knowledge, object->library->library) == library &&
             version_agrees(version_cut(object->library->version, 1), version) &&
             !version_agrees(object->library->version, version))

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 struct report_options {
-    bool colour;
+    bool use_colour;
     bool verbose;
 };
 
@@ -32,9 +32,9 @@ void report_json(FILE *out, const struct model *model, const struct report_optio
 /* The libraries of the audited directories and those that were loaded, by path. */
 struct list report_libraries(const struct model *model);
 /* The loads worth listing: CUDA libraries, the consumer's own entry files, and failures. */
-struct list report_loads(const struct image *image);
+struct list report_loads(const struct process *process);
 /* The version of a library in the process: its number, "mixed", "?" if unknown, or "-". */
-const char *report_version_cell(const struct image *image, const char *library_name);
+const char *report_version_cell(const struct process *process, const char *library_name);
 /* Findings of that severity that are not ignored. */
 size_t report_count(const struct model *model, enum severity severity);
 /* "Driver 580.178.04 (CUDA 13.0)   GPU 0: NVIDIA H200 (9.0)" */

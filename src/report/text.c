@@ -9,11 +9,11 @@
 /* So that a healthy machine's report fits one screen. */
 enum { MOST_HEALTHY_ROWS = 12, MOST_NOTES = 4 };
 
-static const char *cuda_cell(const struct image *image)
+static const char *cuda_cell(const struct process *process)
 {
-    if (image->consumer->cpu_only)
+    if (process->consumer->cpu_only)
         return "CPU";
-    return text_or(version_text(image_cuda(image)), "-");
+    return text_or(version_text(process_cuda(process)), "-");
 }
 
 static void put_consumers(const struct page *page, const struct model *model, bool verbose)
@@ -21,22 +21,22 @@ static void put_consumers(const struct page *page, const struct model *model, bo
     struct list rows = {0};
     size_t healthy = 0;
     *page_row(&rows) = text_words("ENVIRONMENT CONSUMER CUDA cuDNN cuBLAS VERDICT", " ");
-    LIST_EACH(const struct image, image, &model->images) {
-        enum verdict verdict = model_verdict(model, image->consumer);
+    LIST_EACH(const struct process, process, &model->processes) {
+        enum verdict verdict = model_verdict(model, process->consumer);
         if (verdict == VERDICT_OK && ++healthy > MOST_HEALTHY_ROWS && !verbose)
             continue;
         struct list *row = page_row(&rows);
-        list_add(row, image->consumer->location);
-        list_add(row, consumer_label(image->consumer));
-        list_add(row, cuda_cell(image));
-        list_add(row, report_version_cell(image, "cudnn"));
-        list_add(row, report_version_cell(image, "cublas"));
+        list_add(row, process->consumer->location);
+        list_add(row, consumer_label(process->consumer));
+        list_add(row, cuda_cell(process));
+        list_add(row, report_version_cell(process, "cudnn"));
+        list_add(row, report_version_cell(process, "cublas"));
         list_add(row, verdict_names[verdict]);
     }
-    if (!model->images.count)
+    if (!model->processes.count)
         fputs("Nothing that uses CUDA was found.\n", page->out);
     else
-        page_table(page, &rows, verdict_tint);
+        page_table(page, &rows, verdict_colour);
     if (healthy > MOST_HEALTHY_ROWS && !verbose)
         fprintf(page->out, "and %zu more that are ok (--verbose lists them)\n",
                 healthy - MOST_HEALTHY_ROWS);
@@ -85,10 +85,10 @@ static void put_findings(const struct page *page, const struct model *model, boo
             fputc('\n', page->out);
         in_short_list = is_short;
         if (is_short)
-            page_paragraph(page, 0, TINT_DIM, text_format("info[%s]:", finding->id),
+            page_paragraph(page, 0, COLOUR_DIM, text_format("info[%s]:", finding->id),
                            finding->message);
         else if (!verbose && follows_from_earlier(model, finding))
-            page_paragraph(page, 0, severity_tint(finding->severity),
+            page_paragraph(page, 0, severity_colour(finding->severity),
                            text_format("%s[%s]:", severity_names[finding->severity], finding->id),
                            text_format("%s; the same fix as above", finding->message));
         else
@@ -103,7 +103,7 @@ static void put_notes(const struct page *page, const struct list *notes, bool ve
         fputc('\n', page->out);
     LIST_EACH(const struct note, note, notes)
         if (verbose || shown++ < MOST_NOTES)
-            page_paragraph(page, 0, TINT_DIM,
+            page_paragraph(page, 0, COLOUR_DIM,
                            "note:", text_format("%s: %s", note->path, note->message));
     if (shown > MOST_NOTES)
         fprintf(page->out, "and %zu more notes (--verbose lists them)\n", shown - MOST_NOTES);
@@ -111,19 +111,19 @@ static void put_notes(const struct page *page, const struct list *notes, bool ve
 
 void report_text(FILE *out, const struct model *model, const struct report_options *options)
 {
-    struct page page = {out, options->colour};
+    struct page page = {out, options->use_colour};
     size_t loaded = 0;
-    page_paragraph(&page, 0, TINT_NONE, "", report_host_line(model));
+    page_paragraph(&page, 0, COLOUR_NONE, "", report_host_line(model));
     fputc('\n', out);
     put_consumers(&page, model, options->verbose);
     if (options->verbose)
         put_libraries(&page, model);
     put_findings(&page, model, options->verbose);
     put_notes(&page, &model->inventory->notes, options->verbose);
-    LIST_EACH(const struct image, image, &model->images)
-        loaded += image->consumer->live != NULL;
+    LIST_EACH(const struct process, process, &model->processes)
+        loaded += process->consumer->live != NULL;
     fprintf(out, "\n%s; %s.\n", report_summary(model),
-            loaded ? text_format("%zu of %zu checked live", loaded, model->images.count)
+            loaded ? text_format("%zu of %zu checked live", loaded, model->processes.count)
                    : "judged from the files alone");
 }
 REGISTER_FORMAT("text", report_text)

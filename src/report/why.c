@@ -34,11 +34,11 @@ struct list why_unresolved(const struct load *load)
 }
 
 /* With the names that the same step tried in vain before: cuDNN's fully versioned ones. */
-static struct list load_attempts(const struct image *image, const struct load *load)
+static struct list load_attempts(const struct process *process, const struct load *load)
 {
     struct list attempts = {0};
     const struct request *own = load->request;
-    LIST_EACH(const struct request, request, &image->requests) {
+    LIST_EACH(const struct request, request, &process->requests) {
         if (request == own)
             break;
         if (load == own->load && own->step && own->step->dlopen.count &&
@@ -51,9 +51,9 @@ static struct list load_attempts(const struct image *image, const struct load *l
 }
 
 /* To fit a line, a path drops the consumer's own site-packages, which the heading implies. */
-static const char *fitted(const struct image *image, const char *text, size_t used)
+static const char *fitted(const struct process *process, const char *text, size_t used)
 {
-    const char *below = path_below(text, image->consumer->location);
+    const char *below = path_below(text, process->consumer->location);
     const char *site = below ? strstr(below, "/site-packages/") : NULL;
     if (!site || used + strlen(text) <= PAGE_WIDTH)
         return text;
@@ -65,15 +65,15 @@ static void put_load(const struct page *page, size_t indent, const struct load *
 {
     struct list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
-    page_paragraph(page, indent, fails ? TINT_RED : TINT_BOLD,
+    page_paragraph(page, indent, fails ? COLOUR_RED : COLOUR_BOLD,
                    page_shorten(path_name(load->name), 60), text_format("=> %s", result));
     if (unresolved.count)
-        page_paragraph(page, indent + 2, TINT_RED,
+        page_paragraph(page, indent + 2, COLOUR_RED,
                        "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
 }
 
-static void put_branch(const struct page *page, const struct image *image, const struct load *load,
-                       size_t indent)
+static void put_branch(const struct page *page, const struct process *process,
+                       const struct load *load, size_t indent)
 {
     bool was_there = load->via == VIA_LOADED ||
                      (load->object && load->failure == FAILURE_NONE && !load_is_first(load));
@@ -82,79 +82,81 @@ static void put_branch(const struct page *page, const struct image *image, const
     const char *result = load->via ? text_format("%s [%s]", why_result(load), via_name(load->via))
                                    : why_result(load);
     put_load(page, indent, load,
-             fitted(image, result, indent + strlen(path_name(load->name)) + strlen(" => ")));
+             fitted(process, result, indent + strlen(path_name(load->name)) + strlen(" => ")));
     if (load_is_first(load))
         LIST_EACH(const struct load, inner, &load->request->loads)
             if (inner->requester == load->object && inner != load)
-                put_branch(page, image, inner, indent < DEEPEST_INDENT ? indent + 2 : indent);
+                put_branch(page, process, inner, indent < DEEPEST_INDENT ? indent + 2 : indent);
 }
 
 static void put_tree(const struct page *page, const struct why_answer *answer)
 {
-    const struct object *opener = answer->image->program;
+    const struct object *opener = answer->process->program;
     LIST_EACH(const struct load, load, &answer->loads) {
         const struct request *request = load->request;
-        if (request->load ? load != request->load : load->requester != answer->image->program)
+        if (request->load ? load != request->load : load->requester != answer->process->program)
             continue;
         if (load->via != VIA_LOADED && load->requester != opener) {
             opener = load->requester;
-            page_paragraph(page, 2, TINT_DIM, "opened by", object_name(opener));
+            page_paragraph(page, 2, COLOUR_DIM, "opened by", object_name(opener));
         }
-        put_branch(page, answer->image, load, opener == answer->image->program ? 2 : 4);
+        put_branch(page, answer->process, load, opener == answer->process->program ? 2 : 4);
     }
 }
 
-static void put_attempt(const struct page *page, const struct image *image,
+static void put_attempt(const struct page *page, const struct process *process,
                         const struct attempt *attempt)
 {
     enum { INDENT = 4, LABEL_WIDTH = 15, USED = INDENT + LABEL_WIDTH + 1 };
-    const char *text = fitted(image, text_format("%s: %s", attempt->path, attempt->outcome), USED);
+    const char *text =
+        fitted(process, text_format("%s: %s", attempt->path, attempt->outcome), USED);
     bool fits = USED + strlen(text) <= PAGE_WIDTH;
-    page_paragraph(page, INDENT, TINT_DIM,
+    page_paragraph(page, INDENT, COLOUR_DIM,
                    text_format("%-*s", fits ? LABEL_WIDTH : 0, via_name(attempt->via)), text);
 }
 
-static void put_search(const struct page *page, const struct image *image, const struct load *load)
+static void put_search(const struct page *page, const struct process *process,
+                       const struct load *load)
 {
     put_load(page, 2, load, why_result(load));
     const char *asker = load->requester->file ? load->requester->file->path : "the program";
-    page_paragraph(page, 4, TINT_NONE, load == load->request->load ? "opened by" : "needed by",
+    page_paragraph(page, 4, COLOUR_NONE, load == load->request->load ? "opened by" : "needed by",
                    asker);
     if (load->file)
-        page_paragraph(page, 4, TINT_NONE, "rule:", load_reason(image, load));
-    struct list attempts = load_attempts(image, load);
+        page_paragraph(page, 4, COLOUR_NONE, "rule:", load_reason(process, load));
+    struct list attempts = load_attempts(process, load);
     LIST_EACH(const struct attempt, attempt, &attempts)
-        put_attempt(page, image, attempt);
+        put_attempt(page, process, attempt);
 }
 
 void why_text(FILE *out, const struct list *answers, const struct report_options *options)
 {
-    struct page page = {out, options->colour};
+    struct page page = {out, options->use_colour};
     LIST_EACH(const struct why_answer, answer, answers) {
-        const struct consumer *consumer = answer->image->consumer;
+        const struct consumer *consumer = answer->process->consumer;
         if (answer != list_first(answers))
             fputc('\n', out);
-        page_paragraph(&page, 0, TINT_NONE, "",
+        page_paragraph(&page, 0, COLOUR_NONE, "",
                        text_format("%s (%s)", consumer_label(consumer), consumer->location));
         if (answer->is_whole_tree)
             put_tree(&page, answer);
         else
             LIST_EACH(const struct load, load, &answer->loads)
-                put_search(&page, answer->image, load);
+                put_search(&page, answer->process, load);
     }
 }
 
-static json_t *json_of_search(const struct image *image, const struct load *load)
+static json_t *json_of_search(const struct process *process, const struct load *load)
 {
     json_t *item = json_of_load(load), *tried = json_array();
-    struct list attempts = load_attempts(image, load), unresolved = why_unresolved(load);
+    struct list attempts = load_attempts(process, load), unresolved = why_unresolved(load);
     LIST_EACH(const struct attempt, attempt, &attempts)
         json_array_append_new(tried, json_pack("{s:o,s:s,s:o}", "path", json_of_text(attempt->path),
                                                "via", via_name(attempt->via), "outcome",
                                                json_of_text(attempt->outcome)));
     json_object_set_new(item, "tried", tried);
     json_object_set_new(item, "undefined", json_of_texts(&unresolved));
-    json_object_set_new(item, "consumer", json_of_text(image->consumer->name));
+    json_object_set_new(item, "consumer", json_of_text(process->consumer->name));
     return item;
 }
 
@@ -165,6 +167,6 @@ void why_json(FILE *out, const struct list *answers, const struct report_options
     LIST_EACH(const struct why_answer, answer, answers)
         LIST_EACH(const struct load, load, &answer->loads)
             if (load->via != VIA_LOADED || !answer->is_whole_tree)
-                json_array_append_new(loads, json_of_search(answer->image, load));
+                json_array_append_new(loads, json_of_search(answer->process, load));
     json_write(out, json_pack("{s:i,s:o}", "schema", REPORT_SCHEMA, "loads", loads));
 }

@@ -5,7 +5,7 @@
 
 /* The loads of one consumer that answer the question. */
 struct why_answer {
-    const struct image *image;
+    const struct process *process;
     struct list loads;
     bool is_whole_tree;
 };

@@ -74,7 +74,7 @@ static bool is_clutter(const struct load *load)
 
 static void put_answer(struct graph *graph, const struct why_answer *answer)
 {
-    const struct consumer *consumer = answer->image->consumer;
+    const struct consumer *consumer = answer->process->consumer;
     fprintf(graph->out, "  subgraph cluster_%zu {\n    label=\"%s (%s)\";\n", ++graph->number,
             escaped(consumer_label(consumer)), escaped(consumer->location));
     LIST_EACH(const struct load, load, &answer->loads) {

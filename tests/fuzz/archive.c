@@ -1,7 +1,7 @@
 #include "fuzz.h"
 
+#include "archive/archive.h"
 #include "base/text.h"
-#include "package/parcel.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -13,6 +13,6 @@ void fuzz_archive(struct bytes input)
     int fd = memfd_create("archive", MFD_CLOEXEC);
     if (fd < 0 || write(fd, input.start, input.size) != (ssize_t)input.size)
         abort();
-    parcel_read(text_format("/proc/self/fd/%d", fd), "archive", &error);
+    package_archive_read(text_format("/proc/self/fd/%d", fd), "archive", &error);
     close(fd);
 }

@@ -12,8 +12,8 @@ void fuzz_log(struct bytes input)
     BUFFER(content);
     buffer_add_bytes(&content, input.start, input.size);
     encoding_normalise(&content);
-    struct reading reading = reading_of(fuzz_knowledge(), buffer_text(&content));
-    diagnose(&reading, NULL);
+    struct log_analysis analysis = log_analyse(fuzz_knowledge(), buffer_text(&content));
+    diagnose(&analysis, NULL);
 }
 
 void fuzz_report(struct bytes input)

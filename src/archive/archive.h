@@ -1,0 +1,79 @@
+/* A package that is not installed: an archive or a staging directory. It is called a parcel to tell
+ * it from `struct package`, the record of an installed one. */
+#pragma once
+
+#include "archive/spool.h"
+#include "base/version.h"
+
+enum package_format {
+    FORMAT_TAR,
+    FORMAT_ZIP,
+    FORMAT_DIRECTORY,
+    /* The rest declare dependencies. */
+    FORMAT_DEB,
+    FORMAT_RPM,
+    FORMAT_PACMAN,
+    FORMAT_CONDA,
+    FORMAT_WHEEL,
+};
+extern const char *const package_format_names[];
+
+struct member {
+    const char *name; /* relative, with no ".." */
+    enum file_kind kind;
+    mode_t mode;
+    const char *target;      /* of a link */
+    struct payload *payload; /* of a regular file; hard links share it */
+    const char *path;        /* where it is installed; NULL for the package's own metadata */
+};
+
+enum dependency_kind {
+    DEPENDENCY_REQUIRED,
+    DEPENDENCY_OPTIONAL,   /* an extra, a recommendation */
+    DEPENDENCY_CONSTRAINT, /* limits the version of a package, and does not install it */
+};
+
+struct relation {
+    const char *text; /* as declared */
+    const char *name; /* in lower case, unless it is a soname */
+    enum dependency_kind kind;
+    unsigned lowest, highest; /* the majors that it admits */
+    const char *exact;        /* the one version that it admits, or NULL */
+    bool versioned;
+    const char *extras; /* of a wheel: "" or "cublas,cudart". NULL in other formats */
+};
+
+struct package_archive {
+    const char *source; /* as the user named it */
+    enum package_format format;
+    const char *name, *version, *architecture; /* each may be NULL */
+    const char *build;                         /* conda's build string, or a wheel's tag */
+    struct list depends, provides;             /* struct relation */
+    struct list conflicts;                     /* struct relation: packages that must make way */
+    struct list overwrites;                    /* struct relation: whose files it may take over */
+    struct list members;
+
+    /* Once it is laid into a tree. */
+    struct list binaries;    /* struct file: its ELF files */
+    struct list gpu_targets; /* names */
+};
+
+/* Returns NULL and sets `*error` to the cause. */
+struct package_archive *package_archive_read(const char *path, const char *source,
+                                             const char **error);
+/* Tells the format from the members, and reads its metadata. Returns NULL, or what is wrong. */
+const char *archive_describe(struct package_archive *archive);
+
+bool archive_declares_dependencies(const struct package_archive *archive);
+/* Wheels and conda packages, as opposed to those that are laid over "/". */
+bool archive_needs_environment(const struct package_archive *archive);
+/* Its name, else its file's. */
+const char *archive_label(const struct package_archive *archive);
+/* Without an epoch or a distribution's revision. NULL if it has no version. */
+const char *archive_upstream_version(const struct package_archive *archive);
+
+/* Adds what a declaration such as "cuda>=12" or "libfoo (<< 2) | libbar" says. */
+void relations_add(struct list *relations, enum package_format format, const char *text,
+                   enum dependency_kind kind);
+/* Whether one of them is that package, at a version that it may have. */
+bool relations_cover(const struct list *relations, const char *name, const char *version);

@@ -1,0 +1,19 @@
+/* Most of a CUDA library is GPU code, of which only the headers are ever read. The sieve finds that
+ * code as an ELF file streams by, before its section table has come, and leaves holes for it. */
+#pragma once
+
+#include "archive/spool.h"
+
+enum { FATBIN_FILTER_HEADER_SIZE = 16 };
+
+/* Zeroed at the start of a file. Offsets are the file's. */
+struct sieve {
+    uint64_t header_at; /* of the container or entry that comes next; 0 while there is none */
+    uint64_t container_end;
+    uint64_t hole_start, hole_end;
+    uint8_t header[FATBIN_FILTER_HEADER_SIZE];
+};
+
+/* As `payload_write`, for blocks in ascending order. */
+int fatbin_filter_write(struct sieve *filter, const struct payload *payload, uint64_t offset,
+                        const uint8_t *block, size_t size);

@@ -1,0 +1,57 @@
+/* Shared by the files that read an archive. */
+#pragma once
+
+#include "archive/archive.h"
+
+#include <archive.h>
+#include <nettle/sha2.h>
+
+enum { MOST_MEMBERS = 1000000, MOST_UNPACKED_GIB = 32, DEEPEST_NAME = 100, LONGEST_PATH = 4000 };
+
+struct archive_reader {
+    struct package_archive *archive;
+    int fd;
+    const char *error;  /* the first */
+    struct map by_name; /* struct member */
+    size_t entries;     /* the members, and the directories that their names imply */
+    uint64_t declared;  /* the sizes in the members' headers */
+    uint64_t unpacked;  /* what the decompressors gave */
+};
+
+/* Returns false. */
+bool reader_fail(struct archive_reader *reader, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+bool reader_fail_in(struct archive_reader *reader, struct archive *handle);
+/* These hold the limits, and return whether the reading may go on. */
+bool reader_declare(struct archive_reader *reader, uint64_t entries, uint64_t size);
+bool reader_advance(struct archive_reader *reader, size_t size);
+
+/* Bytes in blocks. `next` returns the size of one, 0 at the end, or -1 after a failure. */
+struct stream {
+    struct archive_reader *reader;
+    ssize_t (*next)(struct stream *stream, const void **block);
+    void *state;
+    bool counts;      /* towards the unpacked size */
+    const void *held; /* a block that was looked at, and is still to be read */
+    size_t held_size;
+    uint64_t size, data_end;   /* of all that is read; the same without its last zeros */
+    struct sha256_ctx *digest; /* of all that is read, or NULL */
+};
+
+/* The rest of the file, from its offset. */
+struct stream stream_of_file(struct archive_reader *reader);
+/* The data of the archive's current entry. */
+struct stream stream_of_entry(struct archive_reader *reader, struct archive *handle);
+/* Opens an archive, whose formats are chosen, on the stream. */
+bool stream_feed(struct stream *stream, struct archive *handle);
+/* Reads the members of a tar or cpio archive that may be compressed, and the stream to its end,
+ * where the checksums are. Their names get `prefix`. */
+bool stream_unpack(struct stream *stream, const char *prefix);
+
+/* False at the end, and after a failure. */
+bool entry_next(struct archive_reader *reader, struct archive *handle,
+                struct archive_entry **entry);
+bool entry_add(struct archive_reader *reader, struct archive *handle, struct archive_entry *entry,
+               const char *prefix);
+
+bool rpm_read(struct archive_reader *reader);

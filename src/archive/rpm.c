@@ -1,0 +1,147 @@
+/* An .rpm is a lead, a header of signatures, the main header and a compressed cpio archive.
+ * libarchive reads only the last. */
+#include "archive/reader.h"
+
+#include "base/bytes.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <nettle/base16.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LEAD_SIZE = 96, INTRO_SIZE = 16, INDEX_SIZE = 16, LARGEST_HEADER = 256 << 20 };
+enum { SENSE_LESS = 2, SENSE_GREATER = 4, SENSE_EQUAL = 8, ALGORITHM_SHA256 = 8 };
+enum tag {
+    TAG_HEADER_SHA256 = 273,
+    TAG_NAME = 1000,
+    TAG_VERSION = 1001,
+    TAG_RELEASE = 1002,
+    TAG_ARCH = 1022,
+    TAG_PAYLOAD_DIGEST = 5092,
+    TAG_PAYLOAD_ALGORITHM = 5093,
+};
+
+struct relation_tags {
+    unsigned names, flags, versions;
+};
+static const struct relation_tags REQUIRES = {1049, 1048, 1050}, PROVIDES = {1047, 1112, 1113},
+                                  OBSOLETES = {1090, 1114, 1115}, CONFLICTS = {1054, 1053, 1055},
+                                  RECOMMENDS = {5046, 5048, 5047}, SUGGESTS = {5049, 5051, 5050};
+
+struct value {
+    struct bytes data;
+    uint32_t count;
+};
+
+static uint32_t big_u32(struct bytes bytes, uint64_t offset)
+{
+    return __builtin_bswap32(bytes_u32(bytes, offset));
+}
+
+/* Empty after a failure. */
+static struct bytes read_header(struct archive_reader *reader, uint64_t offset)
+{
+    uint8_t start[INTRO_SIZE] = {0};
+    struct bytes intro = {start, sizeof(start)};
+    bool is_header = pread(reader->fd, start, INTRO_SIZE, (off_t)offset) == INTRO_SIZE &&
+                     memcmp(start, "\x8e\xad\xe8\x01", 4) == 0;
+    uint64_t size = INTRO_SIZE + (uint64_t)big_u32(intro, 8) * INDEX_SIZE + big_u32(intro, 12);
+    uint8_t *header = is_header && size <= LARGEST_HEADER ? memory_alloc(size) : NULL;
+    if (header && pread(reader->fd, header, size, (off_t)offset) == (ssize_t)size)
+        return (struct bytes){header, size};
+    reader_fail(reader, "is cut short or corrupt: an RPM header cannot be read");
+    return (struct bytes){NULL, 0};
+}
+
+static struct value value_of(struct bytes header, unsigned tag)
+{
+    uint64_t data = INTRO_SIZE + (uint64_t)big_u32(header, 8) * INDEX_SIZE;
+    for (uint64_t at = INTRO_SIZE; at < data; at += INDEX_SIZE)
+        if (big_u32(header, at) == tag)
+            return (struct value){bytes_part(header, data + big_u32(header, at + 8), UINT64_MAX),
+                                  big_u32(header, at + 12)};
+    return (struct value){0};
+}
+
+static const char *text_of(struct bytes header, unsigned tag)
+{
+    return bytes_string(value_of(header, tag).data, 0);
+}
+
+static const char *take_text(struct value *value)
+{
+    const char *text = bytes_string(value->data, 0);
+    if (text)
+        value->data = bytes_part(value->data, strlen(text) + 1, UINT64_MAX);
+    return text;
+}
+
+static void read_relations(struct bytes header, struct relation_tags tags, struct list *relations,
+                           enum dependency_kind kind)
+{
+    struct value names = value_of(header, tags.names), versions = value_of(header, tags.versions);
+    struct bytes flags = value_of(header, tags.flags).data;
+    const char *name;
+    for (uint64_t i = 0; i < MIN_OF(names.count, MOST_MEMBERS) && (name = take_text(&names)); i++) {
+        const char *version = take_text(&versions);
+        uint32_t sense = big_u32(flags, 4 * i);
+        if (version && *version)
+            name = text_format("%s %s%s%s %s", name, sense & SENSE_LESS ? "<" : "",
+                               sense & SENSE_GREATER ? ">" : "", sense & SENSE_EQUAL ? "=" : "",
+                               version);
+        if (!text_starts(name, "rpmlib("))
+            relations_add(relations, FORMAT_RPM, name, kind);
+    }
+}
+
+static void describe(struct package_archive *archive, struct bytes header)
+{
+    const char *version = text_of(header, TAG_VERSION), *release = text_of(header, TAG_RELEASE);
+    archive->format = FORMAT_RPM;
+    archive->name = text_of(header, TAG_NAME);
+    archive->version = version && release ? text_format("%s-%s", version, release) : version;
+    archive->architecture = text_of(header, TAG_ARCH);
+    read_relations(header, REQUIRES, &archive->depends, DEPENDENCY_REQUIRED);
+    read_relations(header, RECOMMENDS, &archive->depends, DEPENDENCY_OPTIONAL);
+    read_relations(header, SUGGESTS, &archive->depends, DEPENDENCY_OPTIONAL);
+    read_relations(header, PROVIDES, &archive->provides, DEPENDENCY_REQUIRED);
+    read_relations(header, OBSOLETES, &archive->conflicts, DEPENDENCY_REQUIRED);
+    read_relations(header, CONFLICTS, &archive->conflicts, DEPENDENCY_REQUIRED);
+}
+
+/* `recorded` is NULL in packages from before rpm 4.14. */
+static bool verify(struct archive_reader *reader, struct sha256_ctx *digest, const char *recorded,
+                   const char *part)
+{
+    uint8_t sum[SHA256_DIGEST_SIZE];
+    char text[2 * SHA256_DIGEST_SIZE + 1] = {0};
+    sha256_digest(digest, sizeof(sum), sum);
+    base16_encode_update(text, sizeof(sum), sum);
+    return !recorded || text_equal(text, recorded) ||
+           reader_fail(reader, "is corrupt: its %s does not match its SHA-256", part);
+}
+
+bool rpm_read(struct archive_reader *reader)
+{
+    struct sha256_ctx digest;
+    struct bytes signatures = read_header(reader, LEAD_SIZE);
+    uint64_t offset = LEAD_SIZE + (signatures.size + 7) / 8 * 8;
+    struct bytes header = read_header(reader, offset);
+    if (reader->error)
+        return false;
+    sha256_init(&digest);
+    sha256_update(&digest, header.size, header.start);
+    if (!verify(reader, &digest, text_of(signatures, TAG_HEADER_SHA256), "header"))
+        return false;
+    describe(reader->archive, header);
+
+    struct stream payload = stream_of_file(reader);
+    bool is_sha256 = big_u32(value_of(header, TAG_PAYLOAD_ALGORITHM).data, 0) == ALGORITHM_SHA256;
+    sha256_init(&digest);
+    payload.digest = &digest;
+    lseek(reader->fd, (off_t)(offset + header.size), SEEK_SET);
+    return stream_unpack(&payload, "") &&
+           verify(reader, &digest, is_sha256 ? text_of(header, TAG_PAYLOAD_DIGEST) : NULL,
+                  "payload");
+}

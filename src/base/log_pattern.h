@@ -1,0 +1,17 @@
+/* Phrases to find in a transcript: words, with * for a short stretch of anything, {library} for the
+ * name of a shared library and {symbol} for an identifier. */
+#pragma once
+
+#include "base/list.h"
+#include "base/log_text.h"
+
+struct log_span {
+    size_t start, end;            /* in the transcript's text */
+    const char *library, *symbol; /* or NULL */
+};
+
+/* NULL if the phrase is valid. */
+const char *log_pattern_error(const char *pattern);
+/* struct log_span: the first `most`, in order. The phrase must be valid. */
+struct list log_pattern_find(const struct log_text *log, const char *pattern, size_t most);
+bool log_pattern_any(const struct log_text *log, const struct list *patterns);

@@ -1,0 +1,30 @@
+/* Whether a package's declared dependencies bring a library. */
+#pragma once
+
+#include "archive/archive.h"
+#include "knowledge/knowledge.h"
+
+/* Worst first. */
+enum supply {
+    SUPPLY_NONE,
+    SUPPLY_WRONG, /* only in a major that cannot serve */
+    SUPPLY_LOOSE, /* in this major, or in another */
+    SUPPLY_HOLDS,
+};
+
+struct offer {
+    enum supply supply;
+    const struct relation *relation; /* NULL for SUPPLY_NONE */
+};
+
+/* The dependencies that lead out of the set. One that is in the set has shown what it ships, and
+ * stands for its own dependencies. */
+struct list supply_dependencies(const struct list *archives, const struct package_archive *archive);
+/* The best of them for a CUDA library. `cuda`, if known, is that of the file that needs it. */
+struct offer supply_offer(const struct knowledge *knowledge, const struct list *dependencies,
+                          const char *soname, struct version cuda);
+
+/* What a package's name says: 12 for "nvidia-cublas-cu12" and "libcublas-12-4"; else 0. */
+unsigned cuda_major_in_name(const char *name);
+/* Unknown unless the name has the soname's number: 9 for "libcudnn9-cuda-12". */
+struct version soname_major_in_name(const char *name, const struct library *library);

@@ -1,0 +1,210 @@
+/* A package's name, version and architecture, and its headers, against its binaries. */
+#include "package/package_audit.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "checks/archive/dependency_supply.h"
+
+#include <string.h>
+
+static void report(struct package_audit *audit, const struct package_archive *archive,
+                   enum severity severity, const struct file *file, const char *message)
+{
+    struct finding *finding =
+        package_audit_finding(audit, archive, "package-mislabelled", severity, message);
+    finding_add_path(finding, file->path);
+    finding->remedy = "correct the package's metadata, or ship the build that it names";
+}
+
+/* As `elf_machine_name` spells it; "" for a package that claims to suit any; NULL if unknown. */
+static const char *declared_machine(const struct package_archive *archive)
+{
+    static const struct pair machines[] = {{"x86_64", "amd64 x86_64 linux-64"},
+                                           {"aarch64", "arm64 aarch64 linux-aarch64 sbsa"},
+                                           {"ppc64le", "ppc64el ppc64le linux-ppc64le"},
+                                           {"i386", "i386 i686 linux-32"},
+                                           {"", "all any noarch"}};
+    for (size_t i = 0; i < COUNT_OF(machines); i++) {
+        struct list spellings = text_words(machines[i].value, " ");
+        if (archive->architecture && list_has_text(&spellings, archive->architecture))
+            return machines[i].key;
+    }
+    return NULL;
+}
+
+/* Files for a cross compiler lie under targets/, and 32-bit ones go with x86-64. A package with
+ * binaries of its own machine may also carry tools for remote ones, though no CUDA library. */
+static void check_architecture(struct package_audit *audit, const struct package_archive *archive)
+{
+    const char *declared = declared_machine(archive);
+    struct file *stranger = NULL;
+    bool has_own = false, is_library = false;
+    LIST_EACH(struct file, file, &archive->binaries) {
+        const char *machine = elf_of(file)->has_header ? elf_machine_name(elf_of(file)) : NULL;
+        if (!declared || !machine)
+            continue;
+        if (text_equal(machine, declared) ||
+            (text_equal(machine, "i386") && text_equal(declared, "x86_64"))) {
+            has_own = true;
+        } else if (!is_library && (*declared || !strstr(file->path, "/targets/"))) {
+            stranger = file;
+            is_library = library_file_of(audit->model->inventory, file) != NULL;
+        }
+    }
+    if (stranger && (!has_own || is_library))
+        report(audit, archive, has_own ? SEVERITY_WARNING : SEVERITY_ERROR, stranger,
+               text_format("is marked %s, but %s is built for %s", archive->architecture,
+                           stranger->name, elf_machine_name(elf_of(stranger))));
+}
+
+static struct version cuda_of_binary(struct package_audit *audit, struct file *file)
+{
+    const struct library_file *library = library_file_of(audit->model->inventory, file);
+    struct list paths = text_words(file->path, "");
+    struct version cuda = knowledge_cuda_of_soname(audit->knowledge, elf_of(file)->soname);
+    if (!cuda.count)
+        cuda = cuda_of_files(audit->model->inventory, &paths);
+    return cuda.count || !library ? cuda : library->content_cuda;
+}
+
+/* Some packages hold a build for each CUDA, so one binary that agrees is enough. */
+static void check_cuda_major(struct package_audit *audit, const struct package_archive *archive)
+{
+    const char *labels[] = {archive->name, archive->version, archive->build};
+    unsigned named = 0;
+    for (size_t i = 0; i < COUNT_OF(labels) && !named; i++)
+        named = cuda_major_in_name(
+            i && labels[i] && !strstr(labels[i], "cu") ? "" : text_or(labels[i], ""));
+    struct file *stranger = NULL;
+    LIST_EACH(struct file, file, &archive->binaries) {
+        struct version cuda = named ? cuda_of_binary(audit, file) : (struct version){0};
+        if (cuda.count && cuda.part[0] == named)
+            return;
+        if (cuda.count && !stranger)
+            stranger = file;
+    }
+    if (stranger)
+        report(audit, archive, SEVERITY_ERROR, stranger,
+               text_format("is named for CUDA %u, but %s is built for CUDA %u", named,
+                           stranger->name, cuda_of_binary(audit, stranger).part[0]));
+}
+
+/* How many parts of two versions of the library must agree. */
+static unsigned exact_parts(const struct package_audit *audit, const struct library *library)
+{
+    const struct family *family = knowledge_family(audit->knowledge, library);
+    return family && family->strict ? 3 : 2;
+}
+
+/* What the file says, with no help from a header or from the package. */
+static struct version own_version(const struct library_file *library)
+{
+    if (library->content_version.count || library->library->free_major)
+        return library->content_version;
+    struct version major = version_cut(soname_version(library->elf->soname), 1);
+    return library->name_version.count && version_agrees(library->name_version, major)
+               ? library->name_version
+               : major;
+}
+
+static bool is_named_after(const struct package_archive *archive, const struct library *front)
+{
+    return !front->driver && text_matches_any(archive->name, &front->owners) &&
+           (text_starts(archive->name, distribution_name(front->record.name)) ||
+            pattern_find("^(lib|nvidia-|cuda-)", archive->name));
+}
+
+/* Returns whether it was at fault. */
+static bool check_library_label(struct package_audit *audit, const struct package_archive *archive,
+                                const struct library_file *library)
+{
+    const struct library *front = knowledge_front(audit->knowledge, library->library);
+    if (!is_named_after(archive, front) || library->is_stub)
+        return false;
+    struct version named = soname_major_in_name(archive->name, front);
+    if (!version_agrees(named, soname_version(library->elf->soname))) {
+        report(audit, archive, SEVERITY_ERROR, library->file,
+               text_format("is named for major %u, but ships %s", named.part[0],
+                           library->elf->soname));
+        return true;
+    }
+    unsigned parts = exact_parts(audit, front);
+    struct version declared = version_parse(archive_upstream_version(archive));
+    struct version real = front->soname ? library->content_version : own_version(library);
+    if (version_agrees(version_cut(declared, parts), real))
+        return false;
+    /* Distributions give some libraries the toolkit's version. */
+    bool is_certain = parts > 2 || (declared.part[0] != real.part[0] && library->cuda.count &&
+                                    declared.part[0] != library->cuda.part[0]);
+    report(audit, archive, is_certain ? SEVERITY_ERROR : SEVERITY_WARNING, library->file,
+           text_format("has version %s, but %s is %s", archive->version, library->file->name,
+                       version_text(real)));
+    return true;
+}
+
+void check_labels(struct package_audit *audit, const struct package_archive *archive)
+{
+    if (!archive->name)
+        return;
+    check_architecture(audit, archive);
+    check_cuda_major(audit, archive);
+    LIST_EACH(struct file, file, &archive->binaries) {
+        const struct library_file *library = library_file_of(audit->model->inventory, file);
+        /* A mixed family is a fault of its own. */
+        if (library && !package_audit_reported(audit, "family-split", file->path) &&
+            check_library_label(audit, archive, library))
+            return;
+    }
+}
+
+/* A library of the set that the header is not for; NULL if it has the one that it is for. */
+static const struct library_file *library_at_odds(struct package_audit *audit, const char *name,
+                                                  struct version version)
+{
+    const struct library_file *other = NULL;
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        LIST_EACH(struct file, file, &archive->binaries) {
+            const struct library_file *library = library_file_of(audit->model->inventory, file);
+            if (!library || library->is_stub || !own_version(library).count ||
+                !text_equal(knowledge_front(audit->knowledge, library->library)->record.name, name))
+                continue;
+            bool agrees = version_agrees(own_version(library), version);
+            if (agrees && own_version(library).count > 1)
+                return NULL;
+            if (!agrees)
+                other = library;
+        }
+    return other;
+}
+
+static void check_header(struct package_audit *audit, const struct package_archive *archive,
+                         const char *path, const struct list *words)
+{
+    struct list macros = {words->items + 2, words->count - 2, 0};
+    struct version version = header_version(audit->model->inventory, path, &macros);
+    if (macros.count == 1 && version.count)
+        version = evidence_decode(version.part[0], ENCODING_CUDA, 0);
+    const struct library_file *library = library_at_odds(audit, list_first(words), version);
+    if (!library || package_audit_reported(audit, "toolchain-mismatch", path))
+        return;
+    struct finding *finding = package_audit_finding(
+        audit, archive, "toolchain-mismatch", SEVERITY_WARNING,
+        text_format("ships %s of version %s, but %s is %s", path_name(path), version_text(version),
+                    library->file->name, version_text(own_version(library))));
+    finding_add_path(finding, path);
+    finding_add_path(finding, library->file->path);
+    finding->remedy = "take the headers and the libraries from one release";
+}
+
+void check_headers(struct package_audit *audit, const struct package_archive *archive)
+{
+    LIST_EACH(const char, line, knowledge_list(audit->knowledge, "version-headers")) {
+        struct list words = text_words(line, " ");
+        LIST_EACH(const struct member, member, &archive->members)
+            if (words.count > 2 && member->payload && member->path &&
+                text_matches(path_name(member->path), words.items[1]))
+                check_header(audit, archive, member->path, &words);
+    }
+}

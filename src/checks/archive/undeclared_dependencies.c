@@ -1,0 +1,259 @@
+/* What packages need from outside their set, against what they declare. */
+#include "package/package_audit.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "checks/archive/dependency_supply.h"
+
+#include <string.h>
+
+/* A dependency on the package's very version is on another part of the same build. */
+static bool depends_on_sibling(const struct package_archive *archive,
+                               const struct list *dependencies)
+{
+    LIST_EACH(const struct relation, relation, dependencies)
+        if (relation->exact && text_equal(relation->exact, archive->version))
+            return true;
+    return false;
+}
+
+static const char *end_of_chain(struct file *link)
+{
+    enum { MOST_LINKS = 40 };
+    for (int i = 0; i < MOST_LINKS; i++) {
+        struct file *next = file_find_entry(link->parent, link->target);
+        if (!file_is(next, FILE_LINK))
+            return path_name(link->target);
+        link = next;
+    }
+    return NULL;
+}
+
+void needs_drop_outward_links(struct package_audit *audit, struct overlay *overlay)
+{
+    struct tree *tree = overlay_tree(overlay);
+    struct list dropped = {0};
+    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+        struct list dependencies = supply_dependencies(&audit->archives, archive);
+        LIST_EACH(struct member, member, &archive->members) {
+            struct file *link = member->target ? layout_entry(tree, member) : NULL;
+            const char *name = link && !file_follow(link) ? end_of_chain(link) : NULL;
+            if (!name)
+                continue;
+            enum supply supply =
+                supply_offer(audit->knowledge, &dependencies, name, (struct version){0}).supply;
+            if (supply >= SUPPLY_LOOSE ||
+                (supply == SUPPLY_NONE && depends_on_sibling(archive, &dependencies)))
+                list_add(&dropped, member);
+        }
+    }
+    LIST_EACH(struct member, member, &dropped) {
+        overlay_remove(overlay, member->path);
+        member->path = NULL;
+    }
+}
+
+static bool is_strict(const struct knowledge *knowledge, const struct library *library)
+{
+    const struct family *family = library ? knowledge_family(knowledge, library) : NULL;
+    return family && family->strict;
+}
+
+/* Some packages are meant to leave parts out, such as cuDNN's for compiling at run time. */
+static bool is_partial_by_design(const struct knowledge *knowledge,
+                                 const struct package_archive *archive)
+{
+    LIST_EACH(const struct library, library, &knowledge->libraries)
+        LIST_EACH(const struct step, step, &library->opens)
+            if (step->unless_owner && text_matches(archive_label(archive), step->unless_owner))
+                return true;
+    return false;
+}
+
+/* The binary of a strict family whose other parts the set must therefore hold, or NULL. */
+static struct file *part_that_commits(const struct package_audit *audit,
+                                      const struct package_archive *archive,
+                                      const struct library *library)
+{
+    const struct knowledge *knowledge = audit->knowledge;
+    if (!is_strict(knowledge, library) || is_partial_by_design(knowledge, archive))
+        return NULL;
+    LIST_EACH(struct file, file, &archive->binaries) {
+        const struct library *own = knowledge_library_of_file(knowledge, file->name);
+        if (!own || !text_equal(own->family, library->family) || strstr(file->path, "/stubs/"))
+            continue;
+        struct list dependencies = supply_dependencies(&audit->archives, archive);
+        const char *soname =
+            text_format("lib%s.so.%u", library->record.name, soname_version(file->name).part[0]);
+        struct offer offer = supply_offer(knowledge, &dependencies, soname, (struct version){0});
+        return offer.supply >= SUPPLY_LOOSE ? NULL : file;
+    }
+    return NULL;
+}
+
+static bool must_be_shipped(const struct package_audit *audit, const struct library *library)
+{
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        if (part_that_commits(audit, archive, library))
+            return true;
+    return false;
+}
+
+/* Returns the CUDA libraries among what is shipped. */
+static struct list find_shipped(struct package_audit *audit)
+{
+    struct list libraries = {0};
+    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+        LIST_EACH(const struct member, member, &archive->members) {
+            if (!member->path || !strstr(member->path, ".so") || strstr(member->path, "/stubs/"))
+                continue;
+            const char *name = path_name(member->path);
+            const struct library *library = knowledge_library_of_file(audit->knowledge, name);
+            map_put(&audit->shipped, name, member);
+            if (library)
+                list_add_once(&libraries, library);
+        }
+        LIST_EACH(struct file, file, &archive->binaries)
+            if (elf_of(file)->soname && !strstr(file->path, "/stubs/"))
+                map_put(&audit->shipped, elf_of(file)->soname, file);
+    }
+    return libraries;
+}
+
+/* A copy that is shipped off the search path does no harm where a dependency brings another. */
+static void assume_needed(struct package_audit *audit, const struct package_archive *archive)
+{
+    struct list dependencies = supply_dependencies(&audit->archives, archive), names = {0};
+    LIST_EACH(struct file, file, &archive->binaries)
+        LIST_EACH(const char, name, &elf_of(file)->needed)
+            list_add_text_once(&names, name);
+    LIST_EACH(const char, name, &names) {
+        struct offer offer =
+            supply_offer(audit->knowledge, &dependencies, name, (struct version){0});
+        if (offer.supply >= SUPPLY_LOOSE ||
+            (!map_get(&audit->shipped, name) &&
+             !must_be_shipped(audit, knowledge_library_of_file(audit->knowledge, name))))
+            list_add_text_once(&audit->options.assumed, name);
+    }
+}
+
+void needs_assume(struct package_audit *audit)
+{
+    struct list shipped = find_shipped(audit);
+    LIST_EACH(const struct library, library, &audit->knowledge->libraries)
+        if (!list_has(&shipped, library) && !must_be_shipped(audit, library))
+            list_add(&audit->options.assumed, text_format("lib%s.so*", library->record.name));
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        assume_needed(audit, archive);
+}
+
+struct journal_dir {
+    struct package_audit *audit;
+    const struct package_archive *archive;
+    struct list dependencies;
+    struct list names;                      /* those already judged */
+    struct finding *findings[SUPPLY_HOLDS]; /* one for each kind of fault */
+    struct list unmet[SUPPLY_HOLDS];
+};
+
+/* A wheel cannot depend on a system's CUDA. One that offers it as an extra, or is a framework known
+ * to do so, leaves the choice to its user on purpose. */
+static bool leaves_cuda_to_its_user(const struct journal_dir *dir)
+{
+    const struct knowledge *knowledge = dir->audit->knowledge;
+    if (dir->archive->format != FORMAT_WHEEL)
+        return false;
+    LIST_EACH(const struct framework, framework, &knowledge->frameworks)
+        if (text_matches_any(dir->archive->name, &framework->distributions))
+            return true;
+    LIST_EACH(const struct relation, relation, &dir->dependencies)
+        if (relation->kind == DEPENDENCY_OPTIONAL &&
+            (text_matches_any(relation->name, knowledge_list(knowledge, "cuda-packages")) ||
+             text_matches_any(relation->name, knowledge_list(knowledge, "toolkit-packages"))))
+            return true;
+    return false;
+}
+
+static void judge_need(struct journal_dir *dir, struct file *file, const char *name,
+                       const char *verb, enum severity severity)
+{
+    static const char *const faults[] = {
+        [SUPPLY_NONE] = "which nothing shipped or declared provides",
+        [SUPPLY_WRONG] = "but depends on a version that cannot provide that",
+        [SUPPLY_LOOSE] = "but its dependency also admits other majors, which would break it"};
+    struct package_audit *audit = dir->audit;
+    const struct library *library = knowledge_library_of_file(audit->knowledge, name);
+    if (!library || library->driver || map_get(&audit->shipped, name) ||
+        must_be_shipped(audit, library) || !list_add_text_once(&dir->names, name))
+        return;
+    struct list paths = text_words(file->path, "");
+    struct offer offer = supply_offer(audit->knowledge, &dir->dependencies, name,
+                                      cuda_of_files(audit->model->inventory, &paths));
+    if (offer.supply == SUPPLY_HOLDS)
+        return;
+    if (offer.supply == SUPPLY_LOOSE || (!offer.relation && leaves_cuda_to_its_user(dir)))
+        severity = SEVERITY_WARNING;
+    struct finding **finding = &dir->findings[offer.supply];
+    if (!*finding)
+        *finding =
+            package_audit_finding(audit, dir->archive, "dependency-undeclared", severity, "");
+    list_add(&dir->unmet[offer.supply], name);
+    (*finding)->severity = MIN_OF((*finding)->severity, severity);
+    (*finding)->message =
+        text_format("%s needs %s, %s", archive_label(dir->archive),
+                    text_enumerate(&dir->unmet[offer.supply], 3), faults[offer.supply]);
+    (*finding)->remedy = offer.relation ? "bound the dependency to the major that the soname has"
+                                        : "depend on the package that provides it, or ship it";
+    const char *why = text_format("%s by %s", verb, file->name);
+    if (offer.relation)
+        why = text_format("%s; declared: %s", why, offer.relation->text);
+    finding_add_detail(*finding, (struct detail){.name = name, .why = why});
+    finding_add_path(*finding, file->path);
+}
+
+static void judge_opened(struct journal_dir *dir, const struct process *process)
+{
+    struct list loads = process_loads(process);
+    LIST_EACH(const struct load, load, &loads) {
+        enum need need = load->request->need;
+        if (load->assumed && need <= NEED_FRAGILE &&
+            list_has(&dir->archive->binaries, load->requester->file))
+            judge_need(dir, load->requester->file, load->name, "opened",
+                       need == NEED_REQUIRED ? SEVERITY_ERROR : SEVERITY_WARNING);
+    }
+}
+
+/* The engine finds a missing part by following the front library, so it cannot miss that. */
+static void check_front(struct package_audit *audit, const struct package_archive *archive,
+                        const struct family *family)
+{
+    const struct file *part =
+        part_that_commits(audit, archive, knowledge_library(audit->knowledge, family->front));
+    unsigned major = part ? soname_version(part->name).part[0] : 0;
+    const char *soname = text_format("lib%s.so.%u", family->front, major);
+    if (!major ||
+        knowledge_library_of_file(audit->knowledge, part->name) ==
+            knowledge_library(audit->knowledge, family->front) ||
+        map_get(&audit->shipped, soname) || strchr(part->name, '-'))
+        return;
+    struct finding *finding =
+        package_audit_finding(audit, archive, "library-missing", SEVERITY_ERROR,
+                              text_format("ships parts of %s without %s", family->title, soname));
+    finding_add_path(finding, part->path);
+    finding->remedy = "ship it, or depend on the package that does";
+}
+
+void check_needs(struct package_audit *audit, const struct package_archive *archive)
+{
+    struct journal_dir dir = {audit, archive, supply_dependencies(&audit->archives, archive)};
+    LIST_EACH(const struct family, family, &audit->knowledge->families)
+        check_front(audit, archive, family);
+    if (!archive_declares_dependencies(archive))
+        return;
+    LIST_EACH(struct file, file, &archive->binaries)
+        LIST_EACH(const char, name, &elf_of(file)->needed)
+            judge_need(&dir, file, name, "needed", SEVERITY_ERROR);
+    LIST_EACH(const struct process, process, &audit->model->processes)
+        judge_opened(&dir, process);
+}

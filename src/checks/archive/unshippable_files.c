@@ -1,0 +1,145 @@
+/* Files that no package should ship as they are: bad run paths, stubs, drivers, damaged files. */
+#include "package/package_audit.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MOST_DETAILS = 5 };
+
+/* One cause, however many files it touches. */
+struct fault {
+    const char *id;
+    enum severity severity;
+    const char *message, *remedy;
+    struct finding *finding;
+};
+
+static void report(struct package_audit *audit, const struct package_archive *archive,
+                   struct fault *fault, const char *path, const char *why)
+{
+    if (!fault->finding) {
+        fault->finding =
+            package_audit_finding(audit, archive, fault->id, fault->severity, fault->message);
+        fault->finding->remedy = fault->remedy;
+    }
+    if (fault->finding->details.count < MOST_DETAILS)
+        finding_add_detail(fault->finding, (struct detail){.path = path, .why = why});
+    finding_add_path(fault->finding, path);
+}
+
+enum hazard {
+    HAZARD_STUBS,
+    HAZARD_ABSENT_STUBS,
+    HAZARD_WORKING_DIRECTORY,
+    HAZARD_BUILD,
+    HAZARD_NONE
+};
+
+static enum hazard hazard_of(const struct package_audit *audit, const struct file *file,
+                             const char *entry)
+{
+    const char *directory = text_format("%s/", entry);
+    const char *from_origin = text_after(text_replace(entry, "${ORIGIN}", "$ORIGIN"), "$ORIGIN");
+    if (strstr(directory, "/stubs/"))
+        return from_origin && !file_find(file->parent, text_format(".%s", from_origin))
+                   ? HAZARD_ABSENT_STUBS
+                   : HAZARD_STUBS;
+    if (from_origin)
+        return HAZARD_NONE;
+    if (*entry != '/')
+        return HAZARD_WORKING_DIRECTORY;
+    if (text_matches_any(entry, knowledge_list(audit->knowledge, "prefix-placeholders")) ||
+        !text_matches_any(directory, knowledge_list(audit->knowledge, "build-directories")))
+        return HAZARD_NONE;
+    /* A directory that the package itself fills is meant to be there. */
+    return !audit->before && tree_find_directory(audit->tree, entry) ? HAZARD_NONE : HAZARD_BUILD;
+}
+
+static void check_run_paths(struct package_audit *audit, const struct package_archive *archive)
+{
+    const char *remedy = "relink without that entry, or take it out with patchelf --set-rpath";
+    struct fault faults[] = {
+        {"rpath-unsafe", SEVERITY_ERROR, "has a run path into link-time stubs", remedy},
+        {"rpath-unsafe", SEVERITY_WARNING,
+         "has a run path into link-time stubs, should they ever be installed there", remedy},
+        {"rpath-unsafe", SEVERITY_WARNING,
+         "has a run path into the working directory, where anyone may have left a library", remedy},
+        {"rpath-unsafe", SEVERITY_WARNING, "has a run path into a build directory", remedy},
+    };
+    LIST_EACH(struct file, file, &archive->binaries) {
+        const struct elf *elf = elf_of(file);
+        const char *path = text_or(elf->runpath, text_or(elf->rpath, ""));
+        struct list entries = *path ? text_split(path, ":") : (struct list){0}, seen = {0};
+        LIST_EACH(const char, entry, &entries) {
+            enum hazard hazard = hazard_of(audit, file, entry);
+            if (hazard != HAZARD_NONE && list_add_once(&seen, &faults[hazard]))
+                report(audit, archive, &faults[hazard], file->path,
+                       text_format("%s has %s", elf->runpath ? "RUNPATH" : "RPATH",
+                                   *entry ? entry : "an empty entry"));
+        }
+    }
+}
+
+static const char *why_stub_is_exposed(struct package_audit *audit, struct file *entry)
+{
+    const char *configured = loader_configured_at(audit->model->system, entry->parent);
+    if (configured)
+        return text_format("%s names its directory", configured);
+    return strstr(entry->path, "/stubs/") ? NULL : "outside any stubs directory";
+}
+
+static void check_stubs(struct package_audit *audit, const struct package_archive *archive)
+{
+    struct fault fault = {"stub-shipped", SEVERITY_ERROR,
+                          "puts a link-time stub on a run-time path",
+                          "keep stubs in a stubs directory, off every run-time path"};
+    LIST_EACH(const struct member, member, &archive->members) {
+        struct file *entry =
+            member->path && knowledge_library_of_file(audit->knowledge, path_name(member->path))
+                ? layout_entry(audit->tree, member)
+                : NULL;
+        if (!entry)
+            continue;
+        const struct library_file *library = library_file_of(audit->model->inventory, entry);
+        const char *why = library && library->is_stub ? why_stub_is_exposed(audit, entry) : NULL;
+        if (why)
+            report(audit, archive, &fault, entry->path, why);
+    }
+}
+
+static void check_drivers(struct package_audit *audit, const struct package_archive *archive)
+{
+    struct fault fault = {"driver-bundled", SEVERITY_ERROR,
+                          "bundles a driver library, which works only with its own kernel module",
+                          "leave it out: the machine's driver provides it"};
+    if (text_matches_any(archive_label(archive),
+                         knowledge_list(audit->knowledge, "driver-packages")))
+        return;
+    LIST_EACH(struct file, file, &archive->binaries) {
+        const struct library_file *library = library_file_of(audit->model->inventory, file);
+        if (library && library->library->driver && !library->is_stub &&
+            !strstr(file->path, "/stubs/") && !directory_is_compat(file->parent))
+            report(audit, archive, &fault, file->path,
+                   text_format("driver %s", text_or(library->version_text, "of unknown version")));
+    }
+}
+
+static void check_damage(struct package_audit *audit, const struct package_archive *archive)
+{
+    struct fault fault = {"library-damaged", SEVERITY_ERROR, "ships a damaged library",
+                          "build the package again from a whole copy of the file"};
+    LIST_EACH(struct file, file, &archive->binaries)
+        if (elf_of(file)->damage && name_is_shared_object(file->name) &&
+            !package_audit_reported(audit, fault.id, file->path))
+            report(audit, archive, &fault, file->path, elf_of(file)->damage);
+}
+
+void check_contents(struct package_audit *audit, const struct package_archive *archive)
+{
+    check_run_paths(audit, archive);
+    check_stubs(audit, archive);
+    check_drivers(audit, archive);
+    check_damage(audit, archive);
+}

@@ -1,0 +1,281 @@
+/* The driver's libraries: libcuda, its helpers and NVML, against the kernel module. */
+#include "checks/remedy.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "loader/consumer_process.h"
+#include "loader/search.h"
+
+#include <string.h>
+
+static const char WSL_DIRECTORY[] = "/usr/lib/wsl", NVML[] = "libnvidia-ml.so.1";
+
+/* The processes that get one and the same libcuda, or none. */
+struct driver_users {
+    struct check_context check; /* of the first of them */
+    struct load *load;
+    struct list consumers;
+    bool is_default; /* any program gets it */
+};
+
+bool driver_is_compat(const struct library_file *driver)
+{
+    return driver->library->driver &&
+           (directory_is_compat(driver->file->parent) ||
+            (driver->package && strstr(driver->package->name, "compat")));
+}
+
+static void adopt(const struct driver_users *users, struct finding *finding)
+{
+    finding->affected = users->consumers;
+    finding->consumer = users->is_default ? NULL : users->check.consumer;
+    finding->environment = users->is_default ? NULL : users->check.consumer->location;
+}
+
+static struct finding *report(struct driver_users *users, const char *id, enum severity severity,
+                              const char *message)
+{
+    struct finding *finding = finding_add(users->check.model, NULL, id, severity, "%s", message);
+    adopt(users, finding);
+    if (users->load->file)
+        finding_add_load(finding, users->check.process, users->load);
+    return finding;
+}
+
+static const char *remove_from_path(const struct driver_users *users, const char *otherwise)
+{
+    const char *drop = remedy_drop_entry(users->check.process, users->load);
+    const char *line =
+        loader_configured_at(users->check.process->system, users->load->file->parent);
+    if (drop)
+        return drop;
+    return line && !otherwise
+               ? text_format("delete the line at %s, then run: sudo ldconfig", line)
+               : text_or(otherwise, text_format("remove %s", users->load->opened_as));
+}
+
+/* A compat library lists the driver branches that it accepts in a note of its own. */
+static const char *accepted_branches(const struct library_file *driver)
+{
+    struct bytes note = elf_section(driver->elf, ".note.cuda.fwd_compatibility");
+    const char *start = note.size ? memchr(note.start, '{', note.size) : NULL;
+    const char *json =
+        start ? text_slice(start, note.size - (size_t)(start - (const char *)note.start)) : "";
+    return pattern_find("\"[Dd][Rr][Ii][Vv][Ee][Rr]\" *: *\\[([0-9, ]+)\\]", json);
+}
+
+static const char *compat_fault(const struct model *model, const struct library_file *driver)
+{
+    const struct host *host = model->host;
+    struct version kernel = version_parse(host->kernel_version);
+    if (version_compare(driver->version, kernel) < 0)
+        return text_format("is older than the kernel module, %s (error 803)", host->kernel_version);
+    LIST_EACH(const struct gpu, gpu, &host->gpus)
+        if (gpu->name && text_matches_any(gpu->name, knowledge_list(model->inventory->knowledge,
+                                                                    "gpus-without-compat")))
+            return text_format("does not serve a %s (error 804)", gpu->name);
+    struct list branches = text_words(accepted_branches(driver), ", ");
+    if (branches.count && !list_has_text(&branches, version_text(version_cut(kernel, 1))))
+        return text_format("accepts only kernel modules of branches %s, not %s (error 803)",
+                           text_join(&branches, ", "), host->kernel_version);
+    return NULL;
+}
+
+static const char *mismatch_remedy(struct driver_users *users, const struct library_file *driver)
+{
+    struct model *model = users->check.model;
+    const char *on_disk, *kernel = model->host->kernel_version;
+    inventory_survey(model->inventory, false);
+    LIST_EACH(const struct library_directory, directory, &model->inventory->directories) {
+        const struct file *fitting =
+            file_find(directory->directory, text_format("libcuda.so.%s", kernel));
+        if (fitting && fitting->parent != driver->file->parent)
+            return remove_from_path(users, text_format("remove %s, so that %s is found",
+                                                       users->load->opened_as, fitting->path));
+    }
+    if (model->host->is_container)
+        return "take the driver's libraries out of the image, or restart the container: the runtime supplies the host's";
+    host_module_on_disk(model->inventory, &on_disk);
+    if (on_disk && version_compare(version_parse(on_disk), driver->version) == 0)
+        return text_format("reboot: the module on disk is already %s", on_disk);
+    static const char align[] = "install the kernel module and the libraries of one driver release";
+    return on_disk ? text_format("%s: the module on disk is %s", align, on_disk)
+                   : text_format("if the driver was just upgraded, reboot; otherwise %s", align);
+}
+
+static void judge_version(struct driver_users *users, const struct library_file *driver)
+{
+    struct model *model = users->check.model;
+    const struct host *host = model->host;
+    struct version kernel = version_parse(host->kernel_version);
+    if (!kernel.count || version_agrees(driver->version, kernel))
+        return;
+    if (driver_is_compat(driver)) {
+        const char *fault = compat_fault(model, driver);
+        if (fault)
+            report(users, "compat-unusable", SEVERITY_ERROR,
+                   text_format("the forward-compatibility libcuda %s wins, and %s",
+                               driver->version_text, fault))
+                ->remedy = remove_from_path(users, NULL);
+    } else if (!host->driver_given) {
+        struct finding *finding =
+            report(users, "driver-mismatch", SEVERITY_ERROR,
+                   text_format("libcuda is %s, but the loaded kernel module is %s (error 803)",
+                               driver->version_text, host->kernel_version));
+        finding_add_path(finding, host->version_file);
+        finding->remedy = mismatch_remedy(users, driver);
+    }
+}
+
+static struct load look_for(struct driver_users *users, const char *name, struct object *requester)
+{
+    struct load lookup = {.name = name, .requester = requester};
+    search_library(users->check.process, &lookup, SEARCH_EVERYWHERE);
+    return lookup;
+}
+
+static void judge_helper(struct driver_users *users, const struct library_file *driver,
+                         const char *name)
+{
+    struct model *model = users->check.model;
+    struct load lookup = look_for(users, name, users->load->object);
+    const struct library_file *helper = library_file_of(model->inventory, lookup.file);
+    bool is_there = lookup.failure == FAILURE_NONE;
+    if (is_there && (!helper || version_agrees(helper->version, driver->version)))
+        return;
+    struct finding *finding =
+        report(users, "driver-incomplete", SEVERITY_WARNING,
+               text_format("libcuda %s, so programs that compile PTX will fail (error 221)",
+                           is_there ? text_format("%s gets the %s of driver %s",
+                                                  driver->version_text, name, helper->version_text)
+                                    : text_format("cannot load its helper %s", name)));
+    finding_add_path(finding, lookup.file ? lookup.file->path : NULL);
+    finding->remedy = driver->package ? remedy_reinstall(model->inventory, driver->package)
+                      : model->host->is_container
+                          ? "start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility"
+                          : "reinstall the NVIDIA driver with all its libraries";
+}
+
+/* CUDA itself runs without NVML, but nvidia-smi and NCCL do not. */
+static void judge_nvml(struct driver_users *users)
+{
+    struct model *model = users->check.model;
+    const char *kernel = model->host->kernel_version;
+    struct load lookup = look_for(users, NVML, users->check.process->program);
+    const struct library_file *nvml = library_file_of(model->inventory, lookup.file);
+    if (!nvml || nvml->is_stub || version_agrees(nvml->version, version_parse(kernel)))
+        return;
+    struct finding *finding =
+        finding_add(model, NULL, "driver-mismatch", SEVERITY_WARNING,
+                    "NVML is %s, but the loaded kernel module is %s, so nvidia-smi fails",
+                    nvml->version_text, kernel);
+    finding_add_path(finding, nvml->file->path);
+    finding->remedy = text_format("replace it with the NVML of driver %s", kernel);
+    adopt(users, finding);
+}
+
+static void judge_absence(struct driver_users *users)
+{
+    struct model *model = users->check.model;
+    struct finding *finding = report_misplaced(&users->check, users->load, SEVERITY_ERROR);
+    if (finding) {
+        finding->severity = SEVERITY_ERROR;
+        adopt(users, finding);
+        return;
+    }
+    struct load nvml = look_for(users, NVML, users->check.process->program);
+    bool in_container = model->host->is_container;
+    finding = report(users, nvml.file ? "driver-incomplete" : "driver-missing", SEVERITY_ERROR,
+                     nvml.file ? "the driver has NVML, so nvidia-smi works, but no libcuda.so.1"
+                               : "there is a GPU, but the driver's libcuda.so.1 is not installed");
+    finding_add_path(finding, nvml.file ? nvml.file->path : model->host->version_file);
+    if (nvml.file)
+        finding->remedy =
+            "add the driver's compute libraries; in a container, start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility";
+    else if (in_container)
+        finding->remedy = "start the container with GPUs: docker run --gpus all";
+    else
+        finding->remedy = text_format("install the libraries of NVIDIA driver %s",
+                                      text_or(model->host->kernel_version, "for this GPU"));
+}
+
+static void judge_wsl(struct driver_users *users, const struct library_file *driver)
+{
+    if (path_within(driver->file->path, WSL_DIRECTORY) ||
+        !tree_find(users->check.model->inventory->tree, "/usr/lib/wsl/lib/libcuda.so.1"))
+        return;
+    struct finding *finding = report(
+        users, "library-shadowed", SEVERITY_ERROR,
+        "a Linux driver's libcuda wins over the one that Windows supplies in /usr/lib/wsl/lib");
+    finding->remedy = remove_from_path(
+        users, text_format("uninstall %s: under WSL the driver comes from Windows",
+                           driver->package ? driver->package->name : "the Linux NVIDIA driver"));
+}
+
+/* A stub or a damaged file is each consumer's own finding; with none, it is the machine's. */
+static void judge_unusable(struct driver_users *users)
+{
+    struct model *model = users->check.model;
+    size_t before = model->findings.count;
+    if (!users->is_default || finding_about(model, users->load->file->path))
+        return;
+    check_identities(&users->check);
+    check_failed_loads(&users->check);
+    for (size_t i = before; i < model->findings.count; i++) {
+        struct finding *finding = model->findings.items[i];
+        adopt(users, finding);
+        if (model->host->gpus.count)
+            finding->severity = SEVERITY_ERROR;
+    }
+}
+
+static void judge_library(struct driver_users *users, bool module_serves)
+{
+    const struct host *host = users->check.model->host;
+    const struct object *object = users->load->object;
+    const struct library_file *driver = object ? object->library : NULL;
+    bool is_here = !host->driver_given && !host->gpus_given;
+    if (!users->load->file) {
+        if (module_serves && is_here && !users->load->assumed)
+            judge_absence(users);
+    } else if (!driver || driver->is_stub || !driver->library->driver) {
+        judge_unusable(users);
+    } else if (host->is_wsl) {
+        judge_wsl(users, driver);
+    } else if (!host->is_jetson) {
+        size_t before = users->check.model->findings.count;
+        judge_version(users, driver);
+        LIST_EACH(const char, name, knowledge_list(users->check.knowledge, "driver-helpers"))
+            if (users->check.model->findings.count == before && module_serves && is_here)
+                judge_helper(users, driver, name);
+        if (users->check.model->findings.count == before && users->is_default && is_here)
+            judge_nvml(users);
+    }
+}
+
+static struct driver_users *users_for(struct model *model, struct list *groups,
+                                      struct process *process)
+{
+    struct load *load = process_driver_load(process);
+    LIST_EACH(struct driver_users, users, groups)
+        if (users->load->file == load->file)
+            return users;
+    struct driver_users users = {
+        .check = check_context_of(model, process), .load = load, .is_default = !groups->count};
+    list_add(groups, memory_copy(&users, sizeof(users)));
+    return list_last(groups);
+}
+
+void check_driver(struct model *model)
+{
+    bool module_serves = check_module(model);
+    struct list groups = {0};
+    users_for(model, &groups, model->bare_process);
+    LIST_EACH(struct process, process, &model->processes)
+        if (process_uses_gpu(process))
+            list_add(&users_for(model, &groups, process)->consumers, process->consumer);
+    LIST_EACH(struct driver_users, users, &groups)
+        judge_library(users, module_serves);
+}

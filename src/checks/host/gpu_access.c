@@ -1,0 +1,174 @@
+/* What stands between a working driver and its GPUs: device nodes and visibility variables. */
+#include "checks/checks.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void report(struct model *model, enum severity severity, const char *path, const char *fault,
+                   const char *remedy)
+{
+    struct finding *finding =
+        finding_add(model, NULL, "device-inaccessible", severity, "%s %s", path, fault);
+    finding_add_path(finding, path);
+    finding->remedy = remedy;
+    affect_gpu_users(model, finding);
+}
+
+static const char *group_name(struct inventory *inventory, gid_t gid)
+{
+    struct list lines = text_words(tree_text(inventory->tree, "/etc/group"), "\n");
+    LIST_EACH(const char, line, &lines) {
+        struct list fields = text_split(line, ":");
+        if (fields.count > 2 && text_equal(fields.items[2], text_format("%u", gid)))
+            return fields.items[0];
+    }
+    return text_format("%u", gid);
+}
+
+static bool is_open_to_us(const struct file *node)
+{
+    if (node->tree->is_host)
+        return access(node->path, R_OK | W_OK) == 0;
+    unsigned shift = node->status.uid == geteuid() ? 6 : group_member(node->status.gid) ? 3 : 0;
+    return geteuid() == 0 || (node->status.mode >> shift & 6) == 6;
+}
+
+static bool judge_access(struct model *model, const struct file *node)
+{
+    bool has_group = node->status.gid != 0 && (node->status.mode & S_IWGRP);
+    bool only_root = !has_group && !(node->status.mode & S_IWOTH) && node->status.uid == 0;
+    bool is_open = is_open_to_us(node);
+    if (is_open && !only_root)
+        return true;
+    report(
+        model, is_open ? SEVERITY_WARNING : SEVERITY_ERROR, node->path,
+        text_format("(mode %04o) is closed to %s", node->status.mode,
+                    is_open ? "all but root" : "this user"),
+        has_group
+            ? text_format("sudo usermod -aG %s \"$USER\", then log in again",
+                          text_shell_word(group_name(model->inventory, node->status.gid)))
+            : "sudo chmod a+rw /dev/nvidia[0-9]* /dev/nvidiactl /dev/nvidia-uvm, and look for NVreg_DeviceFileMode in /etc/modprobe.d");
+    return false;
+}
+
+/* Outside a container, libcuda has nvidia-modprobe make the nodes on first use. */
+static bool judge_node(struct model *model, const char *path)
+{
+    struct tree *tree = model->inventory->tree;
+    const struct file *node = tree_find(tree, path),
+                      *helper = tree_find(tree, "/usr/bin/nvidia-modprobe");
+    if (node)
+        return judge_access(model, node);
+    if (!model->host->is_container && helper && (helper->status.mode & S_ISUID))
+        return true;
+    report(model, SEVERITY_ERROR, path, "does not exist, so CUDA cannot start",
+           model->host->is_container
+               ? text_format("start the container with GPUs (--gpus all), or give it --device %s",
+                             path)
+           : text_ends(path, "uvm") ? "sudo modprobe nvidia-uvm && sudo nvidia-modprobe -u -c 0"
+                                    : "sudo nvidia-modprobe -c 0, or run sudo nvidia-smi once");
+    return false;
+}
+
+static void check_nodes(struct model *model, const struct list *gpu_nodes)
+{
+    struct tree *tree = model->inventory->tree;
+    /* An image's /dev is filled only when it runs. */
+    if (!tree_find(tree, "/dev/null") && !tree_glob(tree, "/dev", "nvidia*").count)
+        return;
+    if (!judge_node(model, "/dev/nvidiactl") || !judge_node(model, "/dev/nvidia-uvm"))
+        return;
+    LIST_EACH(const char, path, gpu_nodes)
+        if (tree_find(tree, path) && is_open_to_us(tree_find(tree, path))) {
+            judge_node(model, path);
+            return;
+        }
+    judge_node(model, gpu_nodes->count ? list_first(gpu_nodes) : "/dev/nvidia0");
+}
+
+static void check_fabric(struct model *model)
+{
+    static const char manager[] = "/usr/bin/nv-fabricmanager";
+    if (model->host->has_nvswitch && !model->host->is_container &&
+        !tree_find(model->inventory->tree, manager))
+        report(
+            model, SEVERITY_WARNING, manager,
+            "is not installed; on a machine with NVSwitches, CUDA fails without it (error 802)",
+            text_format(
+                "install nvidia-fabricmanager %s, then: sudo systemctl enable --now nvidia-fabricmanager",
+                model->host->kernel_version));
+}
+
+static bool names_a_gpu(const struct host *host, const char *entry, size_t count)
+{
+    if (version_is_plain(entry))
+        return version_parse(entry).part[0] < count || host->is_wsl;
+    LIST_EACH(const struct gpu, gpu, &host->gpus)
+        if (text_starts(entry, "GPU-") &&
+            (!gpu->uuid || strchr(gpu->uuid, '?') || text_starts(gpu->uuid, entry)))
+            return true;
+    return text_starts(entry, "MIG-");
+}
+
+/* The driver reads the list up to the first entry that names no GPU. */
+static const char *visibility_fault(const struct host *host, const char *value, size_t count)
+{
+    struct list entries = text_split(value, ","), seen = {0};
+    LIST_EACH(const char, raw, &entries) {
+        const char *entry = text_trim(raw);
+        if (!names_a_gpu(host, entry, count))
+            break;
+        if (!list_add_text_once(&seen, entry))
+            return "names a GPU twice (error 101)";
+    }
+    return seen.count ? NULL : "hides every GPU (error 100)";
+}
+
+static void check_visibility(struct model *model, const struct process *process, size_t count,
+                             struct map *by_value)
+{
+    static const char name[] = "CUDA_VISIBLE_DEVICES";
+    const struct consumer *consumer = process->consumer;
+    const char *value = variables_get(&consumer->variables, name);
+    const char *fault = value ? visibility_fault(model->host, value, count) : NULL;
+    if (!fault || !process_uses_gpu(process))
+        return;
+    struct finding *finding = map_get(by_value, value);
+    if (!finding) {
+        struct list entries = text_split(value, ":");
+        const char *origin =
+            inventory_origin(model->inventory, &consumer->variables, name, list_first(&entries));
+        finding = finding_add(model, process == model->bare_process ? NULL : consumer, "gpu-hidden",
+                              SEVERITY_ERROR, "%s=%s %s", name, text_shell_word(value), fault);
+        finding->remedy = text_format("unset %s, or list GPUs from 0 to %zu", name, count - 1);
+        if (origin && *origin == '/')
+            finding_add_detail(finding, (struct detail){.why = text_format("set at %s", origin)});
+        map_put(by_value, value, finding);
+    }
+    list_add(&finding->affected, consumer);
+}
+
+void check_devices(struct model *model)
+{
+    const struct host *host = model->host;
+    struct list own = host_own_gpus(host);
+    if (!own.count || gpu_is_held_elsewhere(list_first(&own)))
+        return;
+    bool is_here = !host->driver_given && !host->gpus_given;
+    struct list gpu_nodes = tree_glob(model->inventory->tree, "/dev", "nvidia[0-9]*");
+    /* Where libcuda is missing altogether, that is the finding. */
+    if (is_here && host->kernel_version && host->driver_library && !host->is_wsl &&
+        !host->is_jetson) {
+        check_nodes(model, &gpu_nodes);
+        check_fabric(model);
+    }
+    size_t count = is_here && host->is_container && gpu_nodes.count ? gpu_nodes.count : own.count;
+    struct map by_value = {0};
+    check_visibility(model, model->bare_process, count, &by_value);
+    LIST_EACH(const struct process, process, &model->processes)
+        check_visibility(model, process, count, &by_value);
+}

@@ -1,0 +1,283 @@
+/* Whether the driver and the GPUs can run what a consumer loads. */
+#include "checks/remedy.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "elf/evidence.h"
+#include "loader/consumer_process.h"
+
+enum { CONSTANTS_REACH = 32 << 20, DEVICE_CODE_REACH = 4 << 20 };
+
+struct machine_profile profile_of(const struct model *model, const struct process *process)
+{
+    const struct host *host = model->host;
+    struct machine_profile profile = {.driver = version_parse(host->kernel_version)};
+    const struct load *load = process_driver_load(process);
+    const struct library_file *library = load && load->object ? load->object->library : NULL;
+    if (library && !library->is_stub && !host->is_jetson && !host->is_wsl &&
+        (driver_is_compat(library) ? version_compare(library->version, profile.driver) > 0
+                                   : !profile.driver.count))
+        profile.driver = library->version;
+    profile.gpus = host_visible_capabilities(host, &process->consumer->variables);
+    return profile;
+}
+
+static const char *upgrade_or_rebuild(const struct check_context *check, struct version driver)
+{
+    const char *upgrade = text_format("upgrade the driver to %s or later", version_text(driver));
+    const char *build = remedy_fitting_build(check);
+    LIST_EACH(const struct gpu, gpu, &check->model->host->gpus)
+        if (gpu->chip && gpu->chip->last_branch && gpu->chip->last_branch < driver.part[0])
+            return text_or(build, "use a build for an older CUDA: no newer driver serves this GPU");
+    return build ? text_format("%s; or %s", upgrade, build) : upgrade;
+}
+
+/* The file with the most device code speaks for the consumer, or for a family: the smaller ones
+ * serve features that some GPUs are not meant to have. */
+static struct object *main_object(const struct check_context *check, const struct family *family)
+{
+    struct object *best = NULL;
+    size_t most = 0;
+    LIST_EACH(struct object, object, &check->process->objects) {
+        const struct library *library = object->library ? object->library->library : NULL;
+        bool is_own = object->load ? !object->load->request->by_host : object->file != NULL;
+        if (!is_own ||
+            (family ? knowledge_family(check->knowledge, library) != family : library != NULL))
+            continue;
+        size_t size = elf_section(object->elf, ".nv_fatbin").size;
+        if (size > most) {
+            most = size;
+            best = object;
+        }
+    }
+    return best;
+}
+
+static const struct toolkit *toolkit_for_ptx(const struct knowledge *knowledge, struct version isa)
+{
+    LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits)
+        if (version_compare(toolkit->ptx, isa) >= 0)
+            return toolkit;
+    return list_last(&knowledge->toolkits);
+}
+
+/* By default nvcc links the runtime in, where it shows no version. */
+static struct elf *holder_of_static_runtime(const struct check_context *check)
+{
+    const struct object *object = check->consumer->framework ? NULL : main_object(check, NULL);
+    LIST_EACH(const char, mark, knowledge_list(check->knowledge, "static-runtime-marks"))
+        if (object && evidence_mentions(object->elf, mark, CONSTANTS_REACH))
+            return object->elf;
+    return NULL;
+}
+
+static struct version cuda_of_compiler(const struct knowledge *knowledge, struct elf *elf)
+{
+    LIST_EACH(const char, shape, knowledge_list(knowledge, "compiler-marks")) {
+        struct version cuda = evidence_from_device_code(elf, shape, DEVICE_CODE_REACH);
+        if (cuda.count)
+            return cuda;
+    }
+    LIST_EACH(const struct device_target, target, &fatbin_of(elf)->targets)
+        if (target->is_ptx && target->isa.part[0])
+            return toolkit_version(toolkit_for_ptx(knowledge, target->isa));
+    return (struct version){0};
+}
+
+static struct version static_runtime_cuda(const struct check_context *check, struct version driver)
+{
+    struct elf *elf = driver.count ? holder_of_static_runtime(check) : NULL;
+    struct version cuda = elf ? cuda_of_compiler(check->knowledge, elf) : (struct version){0};
+    struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
+    if (elf && !cuda.count && advice_driver_fit(check->knowledge, newest, driver) == FIT_NONE)
+        check->process->consumer->unknown =
+            "its CUDA runtime is linked in and shows no version, so the driver may be too old";
+    return cuda;
+}
+
+/* A process needs what the newest of its libraries does, unless it can do without that one. */
+static struct version newest_cuda(const struct check_context *check)
+{
+    struct version cuda = process_cuda(check->process);
+    LIST_EACH(const struct object, object, &check->objects)
+        if (object->library && object->library->cuda.part[0] > cuda.part[0] &&
+            object->load->request->need == NEED_REQUIRED)
+            cuda = version_cut(object->library->cuda, 1);
+    return cuda;
+}
+
+/* What keeps the host off the GPU is not told again for each of its add-ons. */
+static bool host_has_gpu_error(const struct check_context *check)
+{
+    LIST_EACH(const struct finding, finding, &check->model->findings)
+        if (check->consumer->host && finding->consumer == check->consumer->host &&
+            (text_equal(finding->id, "gpu-unsupported") ||
+             (text_equal(finding->id, "driver-too-old") && finding->severity == SEVERITY_ERROR)))
+            return true;
+    return false;
+}
+
+void check_driver_age(struct check_context *check)
+{
+    const struct consumer *consumer = check->consumer;
+    struct version driver = profile_of(check->model, check->process).driver,
+                   cuda = newest_cuda(check);
+    if (!cuda.count)
+        cuda = static_runtime_cuda(check, driver);
+    enum fit fit = advice_driver_fit(check->knowledge, cuda, driver);
+    bool is_bare = consumer->kind >= CONSUMER_DIRECTORY;
+    if (fit == FIT_FULLY || !process_uses_gpu(check->process) || consumer->host ||
+        consumer->kind == CONSUMER_SYSTEM || (is_bare && fit == FIT_PARTLY && !consumer->named))
+        return;
+    struct version needed = fit == FIT_NONE ? advice_lowest_driver(check->knowledge, cuda)
+                                            : knowledge_toolkit(check->knowledge, cuda)->driver;
+    struct finding *finding = finding_add(
+        check->model, consumer, "driver-too-old",
+        fit == FIT_NONE ? SEVERITY_ERROR : SEVERITY_WARNING,
+        "%s runs on CUDA %s, which %s driver %s; this is %s%s",
+        is_bare ? subject_of(consumer) : consumer_label(consumer), version_text(cuda),
+        fit == FIT_NONE ? "needs" : "came with", version_text(needed), version_text(driver),
+        fit == FIT_NONE ? "" : ", so it runs, but cannot compile its PTX or make the newer calls");
+    const struct object *runtime =
+        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
+    finding_add_path(finding, runtime ? runtime->file->path : consumer->location);
+    finding->remedy = upgrade_or_rebuild(check, needed);
+}
+
+/* The device code that decides: a file's, or the table's. */
+struct code_targets {
+    const char *name;
+    const char *path;
+    struct list targets;
+    bool unverified;
+};
+
+static struct code_targets code_targets_of(struct object *object)
+{
+    struct code_targets code = {.name = object_name(object), .path = object->file->path};
+    const struct device_code *fatbin = fatbin_of(object->elf);
+    LIST_EACH(const struct device_target, target, &fatbin->targets)
+        if (!fatbin->damaged && !device_target_is_stray(fatbin, target))
+            list_add(&code.targets, target);
+    return code;
+}
+
+static const char *target_names(const struct code_targets *code)
+{
+    struct list names = {0};
+    LIST_EACH(const struct device_target, target, &code->targets)
+        list_add(&names, device_target_name(target));
+    return text_join(&names, " ");
+}
+
+/* Returns whether the GPU can run it, and sets `*too_new` to PTX that only the driver refuses. */
+static bool runs_on(const struct check_context *check, const struct code_targets *code,
+                    struct version gpu, const struct device_target **too_new)
+{
+    struct version driver = profile_of(check->model, check->process).driver;
+    LIST_EACH(const struct device_target, target, &code->targets) {
+        if (!advice_target_runs(check->knowledge, target, gpu))
+            continue;
+        if (!target->is_ptx || advice_driver_compiles(check->knowledge, driver, target->isa))
+            return true;
+        *too_new = target;
+    }
+    return false;
+}
+
+/* That the driver is merely older than the toolkit is no longer worth a word of its own. */
+static bool driver_age_is_reported(struct check_context *check)
+{
+    LIST_EACH(struct finding, finding, &check->model->findings) {
+        if (finding->consumer != check->consumer || !text_equal(finding->id, "driver-too-old"))
+            continue;
+        if (finding->severity == SEVERITY_ERROR)
+            return true;
+        list_remove(&check->model->findings, finding);
+    }
+    return false;
+}
+
+static bool judge_code(struct check_context *check, const struct code_targets *code)
+{
+    const struct host *host = check->model->host;
+    const struct device_target *too_new = NULL;
+    struct list refused = {0}, gpus = host_visible_gpus(host, &check->consumer->variables);
+    size_t known = 0;
+    LIST_EACH(const struct gpu, gpu, &gpus) {
+        if (!gpu->compute_capability.count)
+            continue;
+        known++;
+        if (code->targets.count && !runs_on(check, code, gpu->compute_capability, &too_new))
+            list_add(&refused, gpu);
+    }
+    const struct gpu *gpu = list_first(&refused);
+    if (!gpu || (too_new && driver_age_is_reported(check)))
+        return gpu;
+    /* A GPU that the user names is one that it must run on; of the machine's, one will do. */
+    bool is_fatal = (refused.count == known || host->gpus_given) && !code->unverified &&
+                    !(gpu->chip && gpu->chip->record.unverified && !host->gpus_given);
+    struct finding *finding =
+        finding_add(check->model, check->consumer, too_new ? "driver-too-old" : "gpu-unsupported",
+                    is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
+                    "%s has no code that runs on %s%s", code->name, gpu_label(host, gpu),
+                    too_new ? text_format(" but PTX %s, which this driver cannot compile",
+                                          version_text(too_new->isa))
+                            : "");
+    finding_add_detail(finding,
+                       (struct detail){.path = code->path,
+                                       .why = text_format("built for %s", target_names(code))});
+    finding->remedy =
+        too_new ? upgrade_or_rebuild(check, toolkit_for_ptx(check->knowledge, too_new->isa)->driver)
+                : remedy_fitting_build(check);
+    if (!finding->remedy)
+        finding->remedy = text_format("use a build of %s made for compute capability %s",
+                                      code->path ? code->name : check->consumer->name,
+                                      version_text(gpu->compute_capability));
+    return true;
+}
+
+static struct code_targets code_targets_by_table(const struct check_context *check)
+{
+    const struct consumer *consumer = check->consumer;
+    struct code_targets code = {.name = consumer_label(consumer), .path = consumer->base};
+    if (consumer->build) {
+        code.targets = advice_build_targets(check->knowledge, consumer->build);
+        code.unverified =
+            consumer->build->record.unverified || consumer->release->record.unverified;
+    }
+    return code;
+}
+
+/* No build of any kind runs on a GPU that its toolkit has dropped. */
+static struct code_targets code_targets_by_toolkit(const struct check_context *check)
+{
+    struct version cuda = process_cuda(check->process);
+    struct list gpus = advice_toolkit_gpus(check->knowledge, cuda);
+    struct code_targets code = {.name = text_format("CUDA %s", text_or(version_text(cuda), ""))};
+    struct version lowest = version_parse(list_first(&gpus));
+    struct device_target target = {.is_ptx = true,
+                                   .architecture = lowest.part[0] * 10 + lowest.part[1]};
+    if (lowest.count)
+        list_add(&code.targets, memory_copy(&target, sizeof(target)));
+    return code;
+}
+
+void check_device_code(struct check_context *check)
+{
+    if (!check->model->host->gpus.count || !process_uses_gpu(check->process) ||
+        check->consumer->kind == CONSUMER_SYSTEM || host_has_gpu_error(check))
+        return;
+    struct object *own = main_object(check, NULL);
+    struct code_targets code = own ? code_targets_of(own) : code_targets_by_table(check);
+    if (judge_code(check, &code))
+        return;
+    LIST_EACH(const struct family, family, &check->knowledge->families) {
+        struct object *part = main_object(check, family);
+        code = part ? code_targets_of(part) : (struct code_targets){0};
+        if (judge_code(check, &code))
+            return;
+    }
+    code = own ? (struct code_targets){0} : code_targets_by_toolkit(check);
+    judge_code(check, &code);
+}

@@ -1,0 +1,154 @@
+/* The listed bad combinations, and the ways out that are known for a framework. */
+#include "checks/checks.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static struct list visible_gpus(const struct check_context *check)
+{
+    return host_visible_gpus(check->model->host, &check->consumer->variables);
+}
+
+static struct list matching_gpus(const struct check_context *check, const struct known_issue *issue)
+{
+    struct list gpus = visible_gpus(check), matching = {0};
+    LIST_EACH(const struct gpu, gpu, &gpus)
+        if (range_admits(issue->gpu, gpu->compute_capability) &&
+            (!issue->gpu_names.count ||
+             (gpu->name && text_matches_any(gpu->name, &issue->gpu_names))))
+            list_add(&matching, gpu);
+    return matching;
+}
+
+static bool is_worked_around(const struct consumer *consumer, const struct known_issue *issue)
+{
+    LIST_EACH(const struct pair, setting, &issue->unless_set) {
+        const char *value = variables_get(&consumer->variables, setting->key);
+        if (value && text_matches(value, setting->value))
+            return true;
+    }
+    return false;
+}
+
+static bool libraries_match(const struct check_context *check, const struct known_issue *issue)
+{
+    LIST_EACH(const struct pair, pair, &issue->libraries) {
+        const struct object *object =
+            process_reporter(check->process, knowledge_library(check->knowledge, pair->key));
+        if (!object || !list_has(&check->objects, object) ||
+            !range_admits(pair->value, object->library->version))
+            return false;
+    }
+    return true;
+}
+
+static bool issue_applies(const struct check_context *check, const struct known_issue *issue)
+{
+    const struct consumer *consumer = check->consumer;
+    size_t least_gpus =
+        issue->least_gpus ? issue->least_gpus : issue->gpu || issue->gpu_names.count;
+    return !consumer->cpu_only &&
+           (!issue->consumer || text_equal(issue->consumer, consumer->name)) &&
+           range_admits(issue->versions, consumer->number) &&
+           range_admits(issue->cuda, process_cuda(check->process)) &&
+           range_admits(issue->driver, profile_of(check->model, check->process).driver) &&
+           matching_gpus(check, issue).count >= least_gpus && libraries_match(check, issue) &&
+           !is_worked_around(consumer, issue);
+}
+
+static struct finding *reported_finding(const struct check_context *check, const char *id)
+{
+    LIST_EACH(struct finding, finding, &check->model->findings)
+        if (finding->consumer == check->consumer && text_equal(finding->id, id))
+            return finding;
+    return NULL;
+}
+
+/* As with device code: of the machine's GPUs one will do, unless the issue counts them itself. */
+static enum severity severity_of(const struct check_context *check, const struct known_issue *issue)
+{
+    bool has_another_gpu = !issue->least_gpus && !check->model->host->gpus_given &&
+                           matching_gpus(check, issue).count < visible_gpus(check).count;
+    return issue->record.unverified || has_another_gpu ? MAX_OF(issue->severity, SEVERITY_WARNING)
+                                                       : issue->severity;
+}
+
+static void report_issue(struct check_context *check, const struct known_issue *issue)
+{
+    const struct host *host = check->model->host;
+    enum severity severity = severity_of(check, issue);
+    struct finding *reported = issue->id ? reported_finding(check, issue->id) : NULL;
+    if (reported && reported->severity <= severity)
+        return;
+    if (reported)
+        list_remove(&check->model->findings, reported);
+    struct list gpus = matching_gpus(check, issue);
+    bool names_gpu = issue->id && issue->gpu;
+    struct finding *finding = finding_add(
+        check->model, check->consumer, text_or(issue->id, "known-issue"), severity, "%s%s: %s",
+        consumer_label(check->consumer),
+        names_gpu ? text_format(" on %s", gpu_label(host, list_first(&gpus))) : "", issue->message);
+    finding->remedy = issue->remedy;
+    LIST_EACH(const struct pair, pair, &issue->libraries) {
+        struct object *object =
+            process_reporter(check->process, knowledge_library(check->knowledge, pair->key));
+        finding_add_detail(finding,
+                           (struct detail){object_name(object), object->library->version_text,
+                                           object->file->path,
+                                           load_reason(check->process, object->load)});
+    }
+    if (!finding->paths.count)
+        finding_add_path(finding, check->consumer->location);
+}
+
+static bool import_supplies(const struct process *process, const struct list *loads)
+{
+    LIST_EACH(const struct load, load, loads) {
+        const struct object *object = map_get(&process->by_name, load->name);
+        if (!object || !object->load || object->load->request->stage == STAGE_USE ||
+            object->load->request->failed)
+            return false;
+    }
+    return loads->count;
+}
+
+/* What a package cannot find is in the process already if a neighbour was imported before it. */
+static void weigh_neighbours(struct check_context *check)
+{
+    struct finding *finding = reported_finding(check, "library-unreachable");
+    const struct environment *environment = check->consumer->environment;
+    if (!finding || !environment || check->consumer->host)
+        return;
+    LIST_EACH(const struct process, process, &check->model->processes) {
+        const struct consumer *other = process->consumer;
+        if (other == check->consumer || other->environment != environment || !other->framework ||
+            !other->framework->lends.count || !import_supplies(process, &finding->loads))
+            continue;
+        finding->severity = MAX_OF(finding->severity, SEVERITY_WARNING);
+        finding->message =
+            text_format("%s, unless %s is imported first", finding->message, other->name);
+        return;
+    }
+}
+
+/* A framework may have a way out of its own, as the fact remedy_ID. */
+static void add_own_remedies(struct check_context *check)
+{
+    LIST_EACH(struct finding, finding, &check->model->findings) {
+        if (finding->consumer != check->consumer)
+            continue;
+        const char *own = pairs_get(&check->consumer->facts, text_format("remedy_%s", finding->id));
+        if (own)
+            finding->remedy =
+                finding->remedy ? text_format("%s; or %s", finding->remedy, own) : own;
+    }
+}
+
+void check_known_issues(struct check_context *check)
+{
+    LIST_EACH(const struct known_issue, issue, &check->knowledge->issues)
+        if (issue_applies(check, issue))
+            report_issue(check, issue);
+    weigh_neighbours(check);
+    add_own_remedies(check);
+}

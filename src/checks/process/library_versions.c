@@ -1,0 +1,232 @@
+/* The versions that a consumer loads, against its own rules and what its makers tested. */
+#include "checks/remedy.h"
+
+#include "base/text.h"
+
+/* Before CUDA 11, each minor release was a toolkit of its own. */
+enum { FIRST_CUDA_WITH_COMPATIBLE_MINORS = 11 };
+
+static struct violation violation_of(const struct consumer *consumer, const struct rule *rule)
+{
+    if (!rule->as_built)
+        return (struct violation){rule, text_format("a version %s", rule->accepts), rule->accepts};
+    struct version built =
+        version_cut(version_parse(pairs_get(&consumer->facts, rule->library)), 2);
+    if (!built.count)
+        return (struct violation){0};
+    return (struct violation){rule, text_format("%s or later", version_text(built)),
+                              text_format(">=%s,<%u", version_text(built), built.part[0] + 1)};
+}
+
+struct violation rule_violated(const struct consumer *consumer, const struct library *library,
+                               struct version version)
+{
+    for (size_t i = 0; consumer->framework && i < consumer->framework->rules.count; i++) {
+        const struct rule *rule = consumer->framework->rules.items[i];
+        const char *bypass =
+            rule->bypass ? variables_get(&consumer->variables, rule->bypass) : NULL;
+        if (!text_equal(rule->library, library->record.name) || version.count < 2 ||
+            !range_admits(rule->versions, consumer->number) ||
+            !range_admits(rule->cuda, consumer->cuda) || (bypass && *bypass && *bypass != '0'))
+            continue;
+        struct violation violation = violation_of(consumer, rule);
+        if (violation.rule && !range_admits(violation.range, version))
+            return violation;
+    }
+    return (struct violation){0};
+}
+
+static void explain_family(struct check_context *check, const struct library *library)
+{
+    LIST_EACH(const struct object, object, &check->objects)
+        if (object->library &&
+            knowledge_front(check->knowledge, object->library->library) == library)
+            list_add_once(&check->explained, object);
+}
+
+void check_version_rules(struct check_context *check)
+{
+    LIST_EACH(const struct object, object, &check->objects) {
+        if (!object->library || list_has(&check->explained, object))
+            continue;
+        const struct library *library = object->library->library;
+        const struct object *reporter = process_reporter(check->process, library);
+        struct violation violation =
+            rule_violated(check->consumer, library, reporter->library->version);
+        if (!violation.rule)
+            continue;
+        struct finding *finding = finding_add(
+            check->model, check->consumer, "version-incompatible",
+            violation.rule->record.unverified ? SEVERITY_WARNING : SEVERITY_ERROR,
+            "%s will get %s and refuse it: it needs %s", consumer_label(check->consumer),
+            library_label(check->knowledge, reporter->library), violation.needs);
+        finding_add_load(finding, check->process, object->load);
+        finding_add_load(finding, check->process, reporter->load);
+        finding->remedy = remedy_wrong_copy(check, object->load, violation.range);
+        explain_family(check, library);
+    }
+}
+
+/* A cuDNN built for another CUDA opens that CUDA's cuBLAS. */
+static const char *lacking_of_its_own_cuda(const struct check_context *check,
+                                           const struct object *object)
+{
+    LIST_EACH(const struct request, request, &check->process->requests)
+        if (request->failed && request->requester->library && !request->load->file &&
+            knowledge_cuda_of_soname(check->knowledge, request->name).count &&
+            knowledge_front(check->knowledge, request->requester->library->library) ==
+                knowledge_front(check->knowledge, object->library->library))
+            return request->name;
+    return NULL;
+}
+
+/* What a stranger pulls in, such as its own cuBLAS, is part of the same cause. */
+static bool is_of_another_cuda(const struct check_context *check, const struct object *object,
+                               unsigned major)
+{
+    return object->library && object->library->cuda.count &&
+           object->library->cuda.part[0] != major && !list_has(&check->explained, object) &&
+           !list_has(&check->explained, object->load->requester);
+}
+
+/* What a framework opens only for work across GPUs, or for profiling, is not worth a warning on a
+ * machine with one GPU. Nor is what one library opens in passing, and does without. */
+static void excuse_seldom_opened(struct check_context *check)
+{
+    LIST_EACH(const struct object, object, &check->objects) {
+        const struct request *request = object->load->request;
+        bool is_across_gpus =
+            request->step && request->step->library.count && check->model->host->gpus.count < 2;
+        bool is_in_passing =
+            request->requester->library && object->library && !object->library->library->family;
+        if (request->need == NEED_QUIET && (is_across_gpus || is_in_passing))
+            list_add_once(&check->explained, object);
+    }
+}
+
+void check_cuda_majors(struct check_context *check)
+{
+    const struct consumer *consumer = check->consumer;
+    struct version own = consumer->cuda.count ? consumer->cuda : process_cuda(check->process);
+    struct finding *finding = NULL;
+    excuse_seldom_opened(check);
+    if (!own.count || consumer->kind >= CONSUMER_DIRECTORY)
+        return;
+    LIST_EACH(const struct object, object, &check->objects) {
+        if (!is_of_another_cuda(check, object, own.part[0]))
+            continue;
+        if (!finding) {
+            finding = finding_add(check->model, consumer, "cuda-major-mixed", SEVERITY_WARNING,
+                                  "%s is built for CUDA %u, but will get %s built for CUDA %u",
+                                  consumer->name, own.part[0],
+                                  library_label(check->knowledge, object->library),
+                                  object->library->cuda.part[0]);
+            /* A part comes with its front library, so that is the copy to put right. */
+            const struct object *front = process_find(
+                check->process, knowledge_front(check->knowledge, object->library->library));
+            bool by_front = front && front->load && intended_copy(check, front->load);
+            finding->remedy =
+                knowledge_cuda_of_soname(check->knowledge, object->elf->soname).count &&
+                        object->load->via != VIA_LD_PRELOAD
+                    ? text_format("use a build of %s for CUDA %u: it asks for %s by name",
+                                  object_name(object->load->requester), own.part[0],
+                                  object->elf->soname)
+                    : remedy_wrong_copy(check, (by_front ? front : object)->load, NULL);
+        }
+        finding_add_load(finding, check->process, object->load);
+        const char *lacking = lacking_of_its_own_cuda(check, object);
+        if (lacking)
+            finding_add_detail(
+                finding,
+                (struct detail){.name = lacking,
+                                .why = "not found, so the operations that use it will abort"});
+        explain_family(check, knowledge_front(check->knowledge, object->library->library));
+        list_add_once(&check->explained, object);
+    }
+}
+
+static bool build_covers(const struct build *build, struct version cuda, struct version cudnn)
+{
+    unsigned parts = build->cuda.part[0] < FIRST_CUDA_WITH_COMPATIBLE_MINORS ? 2 : 1;
+    return version_agrees(version_cut(build->cuda, parts), cuda) &&
+           version_agrees(version_cut(build->cudnn, 1), cudnn);
+}
+
+static const char *pairing(struct version cuda, struct version cudnn)
+{
+    const char *text = text_format("CUDA %s", text_or(version_text(cuda), "unknown"));
+    return cudnn.count ? text_format("%s and cuDNN %s", text, version_text(version_cut(cudnn, 2)))
+                       : text;
+}
+
+static void report_untested_pairing(struct check_context *check, const struct object *runtime,
+                                    const struct object *cudnn)
+{
+    const struct consumer *consumer = check->consumer;
+    struct version cuda = process_cuda(check->process);
+    struct version cudnn_version = cudnn ? cudnn->library->version : (struct version){0};
+    struct list tested = {0};
+    LIST_EACH(const struct build, build, &consumer->release->builds) {
+        if (build_covers(build, cuda, cudnn_version))
+            return;
+        list_add(&tested, pairing(build->cuda, build->cudnn));
+    }
+    if (!tested.count)
+        return;
+    struct finding *finding =
+        finding_add(check->model, consumer, "version-untested", SEVERITY_WARNING,
+                    "%s runs on %s; its makers tested it with %s", consumer_label(consumer),
+                    pairing(cuda, cudnn_version), text_join(&tested, ", or "));
+    if (cudnn)
+        finding_add_load(finding, check->process, cudnn->load);
+    if (runtime)
+        finding_add_load(finding, check->process, runtime->load);
+    finding->remedy =
+        text_format("if it misbehaves, go back to the build for %s, with those libraries",
+                    (const char *)list_last(&tested));
+}
+
+static void report_older_runtime(struct check_context *check, const struct object *runtime)
+{
+    const struct consumer *consumer = check->consumer;
+    struct version loaded = version_cut(runtime->library->version, 2);
+    if (!loaded.count || loaded.part[0] != consumer->cuda.part[0] ||
+        version_compare(loaded, consumer->cuda) >= 0 || list_has(&check->explained, runtime))
+        return;
+    struct finding *finding =
+        finding_add(check->model, consumer, "version-untested", SEVERITY_WARNING,
+                    "%s was built with CUDA %s, and will get the older runtime %s",
+                    consumer_label(consumer), version_text(consumer->cuda), version_text(loaded));
+    finding_add_load(finding, check->process, runtime->load);
+    finding->remedy = remedy_wrong_copy(
+        check, runtime->load,
+        text_format(">=%s,<%u", version_text(consumer->cuda), loaded.part[0] + 1));
+    list_add(&check->explained, runtime);
+}
+
+static bool has_error(const struct check_context *check)
+{
+    LIST_EACH(const struct finding, finding, &check->model->findings)
+        if (finding->consumer == check->consumer && finding->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+void check_tested_versions(struct check_context *check)
+{
+    const struct consumer *consumer = check->consumer;
+    if (!consumer->framework || consumer->cpu_only || consumer->host || has_error(check))
+        return;
+    const struct object *runtime =
+        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
+    const struct object *cudnn =
+        process_reporter(check->process, knowledge_library(check->knowledge, "cudnn"));
+    if (runtime)
+        report_older_runtime(check, runtime);
+    if (consumer->release && (runtime || cudnn))
+        report_untested_pairing(check, runtime, cudnn);
+    if (!consumer->release && consumer->framework->releases.count && consumer->number.count)
+        inventory_note(check->model->inventory, consumer->location,
+                       "the knowledge has no entry for %s, so it is judged from its files alone",
+                       consumer_label(consumer));
+}

@@ -1,0 +1,112 @@
+/* Symbols and symbol versions that the chosen provider lacks. */
+#include "checks/remedy.h"
+
+#include "base/text.h"
+#include "elf/symbols.h"
+
+/* An unversioned symbol names no provider, but a copy that was pushed aside may define it. */
+static struct load *provider_of(const struct check_context *check, const struct unresolved *symbol)
+{
+    if (symbol->provider)
+        return symbol->provider->object->load ? symbol->provider->object->load : symbol->provider;
+    struct symbol_query query = symbol_query_for(symbol->name, symbol->version);
+    LIST_EACH(const struct object, dependency, &symbol->importer->dependencies) {
+        struct file *intended = dependency->load ? intended_copy(check, dependency->load) : NULL;
+        if (intended && elf_defines(elf_of(file_follow(intended)), &query, NULL))
+            return dependency->load;
+    }
+    return NULL;
+}
+
+static bool same_cause(const struct unresolved *left, const struct unresolved *right)
+{
+    if (left->provider && right->provider)
+        return left->provider->object == right->provider->object;
+    return !left->provider && !right->provider && left->importer == right->importer;
+}
+
+/* nvJitLink's symbols end in the release that brought them: __nvJitLinkCreate_12_9. */
+static const char *range_in_name(const struct unresolved *symbol)
+{
+    struct list parts = text_words(symbol->name, "_");
+    if (parts.count < 3)
+        return NULL;
+    const char *release = text_format("%s.%s", (const char *)parts.items[parts.count - 2],
+                                      (const char *)list_last(&parts));
+    return version_is_plain(release)
+               ? text_format(">=%s,<%u", release, version_parse(release).part[0] + 1)
+               : NULL;
+}
+
+static const char *symbol_remedy(const struct check_context *check, const struct unresolved *symbol,
+                                 const struct load *provider)
+{
+    const struct consumer *consumer = check->consumer, *host = consumer->host;
+    if (provider && (provider->object->library || intended_copy(check, provider) ||
+                     remedy_drop_entry(check->process, provider)))
+        return remedy_wrong_copy(check, provider, range_in_name(symbol));
+    if (host && consumer->package)
+        return text_format(
+            "rebuild it for %s: %s --force-reinstall --no-deps --no-cache-dir --no-build-isolation %s",
+            consumer_label(host), remedy_pip(consumer->environment, "install"),
+            text_shell_word(consumer->package->name));
+    if (provider)
+        return text_format("upgrade %s, or use a build of %s made for this one",
+                           provider->file->path, object_name(symbol->importer));
+    const struct package *owner = package_owning(check->model->inventory, symbol->importer->file);
+    return owner ? remedy_reinstall(check->model->inventory, owner)
+                 : text_format("rebuild %s against the libraries that it runs with",
+                               symbol->importer->file->path);
+}
+
+static size_t explain_alike(struct check_context *check, const struct unresolved *first)
+{
+    size_t count = 0;
+    LIST_EACH(const struct request, request, &check->process->requests)
+        LIST_EACH(const struct unresolved, other, &request->unresolved)
+            if (!request->undone && !other->excused && same_cause(first, other)) {
+                list_add(&check->explained, other);
+                count++;
+            }
+    return count;
+}
+
+static void report(struct check_context *check, const struct request *request,
+                   const struct unresolved *symbol)
+{
+    size_t count = explain_alike(check, symbol);
+    struct load *provider = provider_of(check, symbol), *importer = symbol->importer->load;
+    const char *wanted = symbol->name ? symbol->name : text_format("version %s", symbol->version);
+    const char *others = count > 1 ? text_format(" and %zu more", count - 1) : "";
+    const char *lacking = "nothing in the process defines";
+    if (provider)
+        lacking =
+            text_format("the %s that it gets%s%s lacks", object_name(provider->object),
+                        load_version(provider) ? ", " : "",
+                        load_version(provider) ? text_format("%s,", load_version(provider)) : "");
+    enum severity severity = importer ? load_severity(check, importer) : SEVERITY_ERROR;
+    struct finding *finding =
+        finding_add(check->model, check->consumer, "symbol-missing",
+                    symbol->doubtful ? SEVERITY_WARNING : severity, "%s %s load %s: %s %s%s",
+                    subject_of(check->consumer), symbol->doubtful ? "may not" : "cannot",
+                    object_name(symbol->importer), lacking, wanted, others);
+    if (provider) {
+        finding_add_load(finding, check->process, provider);
+        list_add_once(&check->explained, provider->object);
+    }
+    if (importer)
+        finding_add_load(finding, check->process, importer);
+    else
+        list_add_once(&finding->loads, list_first(&request->loads));
+    finding_add_path(finding, symbol->importer->file->path);
+    finding->remedy = symbol_remedy(check, symbol, provider);
+}
+
+void check_symbols(struct check_context *check)
+{
+    LIST_EACH(const struct request, request, &check->process->requests)
+        LIST_EACH(const struct unresolved, symbol, &request->unresolved)
+            if (!request->undone && !request->by_host && !symbol->excused && request->loads.count &&
+                !list_has(&check->explained, symbol))
+                report(check, request, symbol);
+}

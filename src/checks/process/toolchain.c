@@ -1,0 +1,208 @@
+/* The nvcc, ptxas and libdevice that a framework will find. Prebuilt code runs without them, so
+ * nothing here is an error, and having no toolchain at all is no warning. */
+#include "checks/remedy.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inventory/tools.h"
+
+enum { FIRST_PLAIN_WHEEL_CUDA = 13 };
+
+static const char *place_reason(const struct check_context *check, const struct tool_place *place)
+{
+    if (!place->variable)
+        return "a default place";
+    const char *origin = inventory_origin(check->model->inventory, &check->consumer->variables,
+                                          place->variable, place->entry);
+    const char *what = text_equal(place->variable, "PATH")
+                           ? "the first on PATH"
+                           : text_format("named by %s", place->variable);
+    return origin ? text_format("%s, set %s %s", what, *origin == '/' ? "at" : "by", origin) : what;
+}
+
+static bool toolkit_knows(const struct toolkit *toolkit, struct version gpu)
+{
+    return !toolkit || !toolkit->gpus.count || list_has_text(&toolkit->gpus, version_text(gpu));
+}
+
+/* Why a ptxas of that release cannot serve, or NULL. */
+static const char *ptxas_fault(const struct check_context *check, struct version release)
+{
+    struct machine_profile machine = profile_of(check->model, check->process);
+    const struct toolkit *own = record_find(&check->knowledge->toolkits, version_text(release));
+    const struct toolkit *built = knowledge_toolkit(check->knowledge, check->consumer->cuda);
+    /* For a GPU that the build does not know either, XLA compiles for an older one. */
+    LIST_EACH(const struct version, gpu, &machine.gpus)
+        if (!toolkit_knows(own, *gpu) && toolkit_knows(built, *gpu))
+            return text_format("cannot compile for compute capability %s", version_text(*gpu));
+    if (release.part[0] < check->consumer->cuda.part[0])
+        return text_format("is too old for a build for CUDA %s",
+                           version_text(check->consumer->cuda));
+    if (release.part[0] > check->consumer->cuda.part[0] &&
+        advice_driver_fit(check->knowledge, release, machine.driver) == FIT_NONE)
+        return text_format("makes code that driver %s cannot load", version_text(machine.driver));
+    return NULL;
+}
+
+static const char *fault_of(const struct check_context *check, const struct tool_search *search,
+                            const char *path)
+{
+    struct version built = check->consumer->cuda;
+    struct version release = search->tool == TOOL_LIBDEVICE || !built.count
+                                 ? (struct version){0}
+                                 : tool_release(check->model->inventory, path);
+    if (!release.count)
+        return NULL;
+    if (search->tool == TOOL_PTXAS)
+        return ptxas_fault(check, release);
+    return release.part[0] == built.part[0]
+               ? NULL
+               : text_format(
+                     "cannot build extensions for a build for CUDA %s; prebuilt code is not affected",
+                     version_text(built));
+}
+
+/* The home of a tool that would serve, among those searched and the machine's toolkits. */
+static const char *suitable_home(const struct check_context *check,
+                                 const struct tool_search *search, const struct list *places)
+{
+    struct inventory *inventory = check->model->inventory;
+    struct list homes = {0};
+    inventory_survey(inventory, false);
+    LIST_EACH(const struct tool_place, place, places)
+        list_add(&homes, place->home);
+    LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
+        if (version_agrees(version_cut(toolkit->version, 1), check->consumer->cuda))
+            list_add(&homes, toolkit->home->path);
+    LIST_EACH(const char, home, &homes) {
+        const char *path = tool_in(inventory, search, home);
+        if (path && !fault_of(check, search, path) &&
+            (search->tool == TOOL_LIBDEVICE || tool_release(inventory, path).count))
+            return home;
+    }
+    return NULL;
+}
+
+static const char *remedy_install_tools(const struct check_context *check)
+{
+    const struct environment *environment = check->consumer->environment;
+    unsigned major = check->consumer->cuda.part[0];
+    if (!major)
+        return "install the CUDA Toolkit's compiler";
+    if (environment && environment->kind == ENVIRONMENT_CONDA)
+        return text_format("conda install -p %s -c conda-forge 'cuda-nvcc>=%u,<%u'",
+                           text_shell_word(environment->prefix->path), MAX_OF(major, 12U),
+                           MAX_OF(major, 12U) + 1);
+    return text_format("%s nvidia-cuda-nvcc%s", remedy_pip(environment, "install"),
+                       major < FIRST_PLAIN_WHEEL_CUDA ? text_format("-cu%u", major) : "");
+}
+
+static const char *mismatch_remedy(const struct check_context *check,
+                                   const struct tool_search *search, const struct tool_place *place,
+                                   const char *better)
+{
+    if (!better)
+        return text_format(
+            "install the compiler of CUDA %s, and %s", version_text(check->consumer->cuda),
+            search->tool == TOOL_NVCC ? "set CUDA_HOME to its toolkit to build extensions"
+                                      : "put its bin directory first on PATH");
+    if (search->tool == TOOL_NVCC)
+        return text_format("export CUDA_HOME=%s", text_shell_word(better));
+    if (place->variable && !text_equal(place->variable, "PATH"))
+        return text_format("name %s in %s, in place of %s", better, place->variable, place->home);
+    return text_format("export PATH=%s:\"$PATH\"", text_shell_word(path_join(better, "bin")));
+}
+
+static void judge_found(struct check_context *check, const struct tool_search *search,
+                        const struct list *places, const struct tool_place *place)
+{
+    const char *fault = fault_of(check, search, place->path);
+    if (!fault)
+        return;
+    const char *better = suitable_home(check, search, places), *name = tool_names[search->tool];
+    const char *release = version_text(tool_release(check->model->inventory, place->path));
+    /* An nvcc that nobody pointed the framework at is just a toolkit that the machine has. */
+    bool is_chosen = place->variable && !text_equal(place->variable, "PATH") &&
+                     !text_equal(better, check->consumer->location);
+    struct finding *finding = finding_add(
+        check->model, check->consumer, "toolchain-mismatch",
+        search->tool != TOOL_NVCC || is_chosen ? SEVERITY_WARNING : SEVERITY_INFO,
+        "%s will use %s %s, which %s", consumer_label(check->consumer), name, release, fault);
+    finding_add_detail(finding,
+                       (struct detail){name, release, place->path, place_reason(check, place)});
+    finding->remedy = mismatch_remedy(check, search, place, better);
+}
+
+/* A place that was meant to hold the tool: it was named, or holds the compiler's other parts. */
+static const struct tool_place *incomplete_place(const struct check_context *check,
+                                                 const struct list *places)
+{
+    LIST_EACH(const struct tool_place, place, places) {
+        struct file *home = tree_find_directory(check->model->inventory->tree, place->home);
+        if (place->variable ||
+            (home && (file_find(home, "bin/ptxas") || file_find(home, "bin/nvcc"))))
+            return place;
+    }
+    return NULL;
+}
+
+static void report_absent(struct check_context *check, const struct tool_search *search,
+                          const struct list *places)
+{
+    const char *name = tool_names[search->tool], *elsewhere = suitable_home(check, search, places);
+    const struct tool_place *incomplete = incomplete_place(check, places);
+    struct list homes = {0}, values = {0};
+    LIST_EACH(const struct tool_place, place, places)
+        list_add_text_once(&homes, place->home);
+    struct finding *finding = finding_add(
+        check->model, check->consumer, "toolchain-missing",
+        elsewhere || incomplete ? SEVERITY_WARNING : SEVERITY_INFO, "%s will find no %s: %s",
+        consumer_label(check->consumer), name, search->absent);
+    if (elsewhere)
+        finding_add_detail(
+            finding, (struct detail){.path = tool_in(check->model->inventory, search, elsewhere),
+                                     .why = "on disk, but not where it looks"});
+    if (incomplete)
+        finding_add_detail(
+            finding, (struct detail){.path = incomplete->home,
+                                     .why = text_format("%s, without %s",
+                                                        place_reason(check, incomplete), name)});
+    finding_add_detail(
+        finding, (struct detail){.why = text_format("looked below %s", text_join(&homes, ", "))});
+    pairs_set(&values, "home", elsewhere ? text_shell_word(elsewhere) : NULL);
+    finding->remedy = text_or(pairs_expand(&values, search->remedy), remedy_install_tools(check));
+}
+
+static bool is_skipped(const struct check_context *check, const struct tool_search *search,
+                       const char *path)
+{
+    struct version release = search->skips_below.count ? tool_release(check->model->inventory, path)
+                                                       : (struct version){0};
+    return release.count && version_compare(release, search->skips_below) < 0;
+}
+
+static void judge_search(struct check_context *check, const struct tool_search *search)
+{
+    struct list places = tool_places(check->model->inventory, check->consumer, search);
+    LIST_EACH(const struct tool_place, place, &places)
+        if (place->path && !is_skipped(check, search, place->path)) {
+            judge_found(check, search, &places, place);
+            return;
+        }
+    if (search->absent)
+        report_absent(check, search, &places);
+}
+
+void check_toolchain(struct check_context *check)
+{
+    const struct consumer *consumer = check->consumer;
+    /* Without a CUDA runtime, nothing is compiled for a GPU. */
+    if (!consumer->framework || consumer->cpu_only ||
+        !process_find(check->process, knowledge_library(check->knowledge, "cudart")))
+        return;
+    LIST_EACH(const struct tool_search, search, &check->knowledge->tools)
+        if (text_equal(search->consumer, consumer->framework->record.name) &&
+            range_admits(search->versions, consumer->number))
+            judge_search(check, search);
+}

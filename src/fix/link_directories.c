@@ -1,0 +1,88 @@
+/* Where a library may be taken from, and where a link to it may go. */
+#include "fix/proposers.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "loader/search.h"
+
+enum { MOST_DESTINATIONS = 6, WIDEST = 4 };
+
+struct list source_directories(const struct fix_request *request)
+{
+    struct list all = {0}, usable = {0};
+    inventory_survey(request->inventory, false);
+    list_add_all(&all, &request->check.consumer->directories);
+    LIST_EACH(const struct library_directory, directory, &request->inventory->directories)
+        if (!directory->environment)
+            list_add_once(&all, directory);
+    LIST_EACH(const struct library_directory, directory, &all)
+        if (directory->entries.count && !directory_holds_stubs(directory->directory) &&
+            !directory_is_compat(directory->directory))
+            list_add(&usable, directory);
+    return usable;
+}
+
+static bool is_on_library_path(const struct fix_request *request, const struct file *directory)
+{
+    struct list entries =
+        text_words(variables_get(&request->check.consumer->variables, "LD_LIBRARY_PATH"), ":;");
+    LIST_EACH(const char, entry, &entries)
+        if (tree_find(request->inventory->tree, entry) == directory)
+            return true;
+    return false;
+}
+
+/* A run path serves one consumer and LD_LIBRARY_PATH many. A library's $ORIGIN becomes the link's
+ * directory, so its own run path still holds in a neighbour such as nvidia/cublas/lib. */
+static unsigned width_of(const struct fix_request *request, const struct file *directory,
+                         const struct file *source)
+{
+    const struct environment *environment = request->check.consumer->environment;
+    bool is_shared = is_on_library_path(request, directory);
+    if (!environment || !path_within(directory->path, environment->prefix->path))
+        return is_shared ? WIDEST : WIDEST - 1;
+    return is_shared ? 2 : directory->parent->parent == source->parent->parent ? 0 : 1;
+}
+
+static bool may_hold_link(const struct file *directory, const struct library_directory *source)
+{
+    const struct environment *owner = source->environment;
+    if (!directory || directory_holds_stubs(directory) || directory_is_compat(directory))
+        return false;
+    /* An environment's libraries are not for others, and go when it does. */
+    return !owner || path_within(directory->path, owner->prefix->path);
+}
+
+static struct list system_destinations(const struct fix_request *request,
+                                       const struct library_directory *source)
+{
+    struct list directories = {0};
+    LIST_EACH(const char, path, &request->check.process->platform->default_directories) {
+        const struct file *directory = tree_find_directory(request->inventory->tree, path);
+        if (!source->environment && !directories.count && may_hold_link(directory, source))
+            list_add(&directories, directory);
+    }
+    return directories;
+}
+
+struct list destinations(const struct fix_request *request, struct object *requester,
+                         const struct library_directory *source, enum reach reach)
+{
+    if (reach == REACH_SYSTEM)
+        return system_destinations(request, source);
+    struct tree *tree = request->inventory->tree;
+    struct list paths = search_directories(request->check.process, requester), directories = {0};
+    /* An empty element of a search path is no place of its own. */
+    const struct file *working = tree_find(tree, ".");
+    for (unsigned width = 0; width <= WIDEST; width++)
+        LIST_EACH(const char, path, &paths) {
+            const struct file *directory = tree_find_directory(tree, path);
+            bool is_accidental = directory == working && !is_on_library_path(request, directory) &&
+                                 !text_equal(path, requester->origin);
+            if (may_hold_link(directory, source) && !is_accidental &&
+                directories.count < MOST_DESTINATIONS &&
+                width_of(request, directory, source->directory) == width)
+                list_add_once(&directories, directory);
+        }
+    return directories;
+}

@@ -1,0 +1,155 @@
+/* What no repair may do, however much it would help. */
+#include "fix/proposers.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_foreign(const struct file *file, const struct file *directory)
+{
+    uid_t owner = file->status.uid;
+    return owner != 0 && owner != geteuid() && owner != directory->status.uid;
+}
+
+static bool is_private(const struct file *file)
+{
+    mode_t needed = file_is(file, FILE_DIRECTORY) ? S_IXOTH : S_IROTH;
+    mode_t granted = file->status.mode | (file->status.gid ? file->status.mode >> 3 : 0);
+    return !file_is(file, FILE_LINK) && !(granted & needed);
+}
+
+/* A user's directory is that user's to use, and the system's are everyone's. */
+static bool is_closed_to_users_of(const struct file *file, const struct file *directory)
+{
+    uid_t owner = file->status.uid;
+    if (!is_private(file) || (owner && owner == directory->status.uid))
+        return false;
+    for (; directory != directory->parent; directory = directory->parent)
+        if (is_private(directory) && directory->status.uid == owner)
+            return false;
+    return true;
+}
+
+const char *unsafe_target_reason(struct tree *tree, const char *path, const struct file *directory)
+{
+    struct list visited = {0};
+    tree_trace(tree, path, &visited);
+    LIST_EACH(const struct file, file, &visited) {
+        if (path_within(directory->path, file->path))
+            continue;
+        mode_t mode = file_is(file, FILE_LINK) ? 0 : file->status.mode;
+        bool is_open = (mode & S_IWOTH) && !(mode & S_ISVTX);
+        if (is_foreign(file, directory) || is_open)
+            return text_format("another user can change %s, so %s must not lead there", file->path,
+                               directory->path);
+        if (is_closed_to_users_of(file, directory))
+            return text_format("%s is closed to the users of %s", file->path, directory->path);
+    }
+    return NULL;
+}
+
+static bool is_frozen(struct file *directory)
+{
+    while (directory != directory->parent && !file_find_directory(directory, "conda-meta"))
+        directory = directory->parent;
+    return file_find_entry(directory, "conda-meta/frozen");
+}
+
+static bool is_cached(struct model *model, const struct file *directory)
+{
+    struct list cached = loader_cached_directories(model->system);
+    return list_has(&cached, directory);
+}
+
+static const char *protection_reason(struct model *model, struct file *directory)
+{
+    LIST_EACH(const char, path,
+              knowledge_list(model->inventory->knowledge, "untouchable-directories"))
+        if (path_within(directory->path, path))
+            return text_format("%s is managed by the system, and is never changed", path);
+    if (is_frozen(directory))
+        return text_format("%s lies in a frozen conda environment", directory->path);
+    /* Fedora's /usr/lib64 has no write bit either, and is no store. */
+    if (!(directory->status.mode & 0222) && !is_cached(model, directory))
+        return text_format("%s is read-only", directory->path);
+    return NULL;
+}
+
+static bool leads_directly(struct tree *tree, const char *path, const struct file *directory)
+{
+    struct list visited = {0};
+    if (tree_trace(tree, path, &visited) != directory)
+        return false;
+    LIST_EACH(const struct file, file, &visited)
+        if (is_foreign(file, directory))
+            return false;
+    return true;
+}
+
+/* Whether the system or the caller names it, and not only something in a user's directory. */
+static bool is_named_by_system_or_caller(const struct fix_context *context, struct file *directory)
+{
+    struct inventory *inventory = context->model->inventory;
+    struct list paths = text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
+    struct list homes = inventory_places(inventory, "toolkit-homes");
+    LIST_EACH(const char, home, &homes)
+        list_add(&paths, path_parent(home));
+    LIST_EACH(const char, path, &paths)
+        if (leads_directly(inventory->tree, path, directory))
+            return true;
+    list_add_all(&homes, context->targets);
+    for (const struct file *above = directory; above != above->parent; above = above->parent)
+        LIST_EACH(const char, path, &homes)
+            if (leads_directly(inventory->tree, path, above))
+                return true;
+    return is_cached(context->model, directory);
+}
+
+/* A user's links and run paths could otherwise send root to work anywhere. */
+static const char *escape_reason(const struct fix_context *context, const struct finding *finding,
+                                 struct file *directory)
+{
+    struct list origins =
+        finding->environment ? text_words(finding->environment, "") : *context->targets;
+    LIST_EACH(const char, path, &origins) {
+        const struct file *origin = tree_find(directory->tree, path);
+        if (origin && is_foreign(origin, directory) &&
+            !path_within(directory->path, origin->path) &&
+            !is_named_by_system_or_caller(context, directory))
+            return text_format("%s is another user's, and leads out to %s; name that as a target",
+                               origin->path, directory->path);
+    }
+    return NULL;
+}
+
+static const char *change_obstacle(const struct fix_context *context, const struct repair *repair,
+                                   const struct file_change *change)
+{
+    struct inventory *inventory = context->model->inventory;
+    struct file *directory = tree_find_directory(inventory->tree, path_parent(change->path));
+    const struct file *present = tree_find_entry(inventory->tree, change->path);
+    if (!directory)
+        return text_format("%s does not exist", path_parent(change->path));
+    if (present && !file_is(present, FILE_LINK) && !file_is(present, FILE_REGULAR))
+        return text_format("%s is neither a file nor a link", change->path);
+    if (link_is_an_alternative(inventory->knowledge, present))
+        return alternatives_advice(present);
+    const char *obstacle = protection_reason(context->model, directory);
+    if (!obstacle && change->after.target &&
+        path_name(change->after.target) != change->after.target)
+        obstacle = unsafe_target_reason(
+            inventory->tree, path_join(directory->path, change->after.target), directory);
+    bool is_configuration = change->after.status.kind == FILE_REGULAR;
+    return obstacle || is_configuration ? obstacle
+                                        : escape_reason(context, repair->finding, directory);
+}
+
+const char *repair_obstacle(const struct fix_context *context, const struct repair *repair)
+{
+    const char *obstacle = NULL;
+    for (size_t i = 0; !obstacle && i < repair->changes.count; i++)
+        obstacle = change_obstacle(context, repair, repair->changes.items[i]);
+    return obstacle;
+}

@@ -1,0 +1,56 @@
+#include "fix/suggest_command.h"
+
+#include "base/text.h"
+#include "fix/repair.h"
+
+/* Removing a dangling link tidies up, and loads nothing. */
+static bool is_worth_offering(const struct fixup *fixup, const struct finding *finding)
+{
+    return fixup->needs != CONSENT_RISKY &&
+           (fixup->operation != OPERATION_REMOVE_DANGLING || !finding->consumer);
+}
+
+static const struct fixup *fixup_for(const struct fix_context *context, const struct list *fixups,
+                                     const struct finding *finding)
+{
+    LIST_EACH(const struct fixup, fixup, fixups) {
+        if (!is_worth_offering(fixup, finding))
+            continue;
+        struct list repairs = repairs_propose(context, fixup, finding);
+        LIST_EACH(const struct repair, repair, &repairs)
+            if (!repair->obstacle || repair->settles)
+                return repair->settles ? NULL : fixup;
+    }
+    return NULL;
+}
+
+static const char *command_for(const struct fixup *fixup, const struct finding *finding,
+                               const struct list *targets)
+{
+    bool is_bare = finding->consumer && finding->consumer->kind >= CONSUMER_DIRECTORY;
+    struct list own = text_words(is_bare ? NULL : finding->environment, "");
+    /* Some findings are made only when everything is scanned. */
+    if (own.count && (finding->consumer || targets->count))
+        targets = &own;
+    BUFFER(command);
+    buffer_format(&command, "cudaudit fix --symlinks%s",
+                  fixup->needs == CONSENT_LDCONFIG ? " --ldconfig" : "");
+    LIST_EACH(const char, target, targets)
+        buffer_format(&command, " %s",
+                      text_shell_word(*target == '-' ? text_format("./%s", target) : target));
+    return buffer_finish(&command);
+}
+
+void offer_repairs(struct model *model, const struct list *targets, const struct list *journals)
+{
+    struct list fixups = {0};
+    if (!model->findings.count || fixups_load(&fixups))
+        return;
+    struct fix_context context = {model, targets, journals, .skips_large_reads = true};
+    LIST_EACH(struct finding, finding, &model->findings) {
+        const struct fixup *fixup = fixup_for(&context, &fixups, finding);
+        if (fixup && finding->remedy)
+            finding->remedy =
+                text_format("%s; or %s", command_for(fixup, finding, targets), finding->remedy);
+    }
+}

@@ -1,0 +1,58 @@
+/* The probes that use a GPU. There is one for each distinct set of driver, cuBLAS and cuDNN. It
+ * opens only those, so that it can run beside the probes that watch the loader. */
+#pragma once
+
+#include "observe/probe.h"
+
+enum fault_kind { FAULT_STATUS, FAULT_WRONG, FAULT_CRASH };
+
+struct fault {
+    enum fault_kind kind;
+    const char *function; /* that was being called */
+    const char *reporter; /* the function that gave the status */
+    const char *text;     /* the status, the wrong number or how the process ended */
+};
+
+struct holder {
+    unsigned pid;
+    unsigned long memory_mib;
+};
+
+/* What happened on one GPU, or before any was chosen. */
+struct gpu_attempt {
+    const char *name; /* NULL before any was chosen */
+    const char *address;
+    unsigned ordinal;
+    struct version compute_capability;
+    enum compute_mode mode;
+    bool has_watchdog;
+    unsigned long free_mib, total_mib; /* both 0 if unknown */
+    struct list holders;               /* struct holder */
+    struct list faults;                /* struct fault */
+    enum gpu_result result;
+};
+
+struct gpu_probe {
+    struct probe probe; /* as the first of its users would start */
+    const char *setting;
+    struct list files;    /* identities */
+    struct list users;    /* struct probe */
+    struct list attempts; /* struct gpu_attempt */
+    bool is_partial;      /* some call was not made, for no fault of the GPU's */
+};
+
+/* The node that stands for the GPUs if CUDA can start without changing the system, or NULL. */
+const struct file *gpu_usable_node(const struct model *model);
+/* Whether there is a GPU for which starting CUDA would load a module or make a node. */
+bool gpu_is_dormant(const struct model *model);
+/* Whether the child's user may open it. */
+bool gpu_node_admits(const struct file *node, const struct child *child);
+/* Returns struct gpu_probe, each with a child that has yet to run. */
+struct list gpu_plan(struct model *model, const struct list *probes);
+/* Also tells the host what the driver knows of its GPUs. */
+void gpu_read(struct model *model, struct gpu_probe *gpu);
+void gpu_reconcile(struct model *model, const struct list *gpus);
+/* Reports the GPUs that were busy or full. */
+void gpu_report_occupied(struct model *model, const struct list *gpus);
+/* "GPU 0 (NVIDIA H200)" */
+const char *attempt_label(const struct gpu_attempt *attempt);

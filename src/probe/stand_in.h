@@ -1,7 +1,0 @@
-/* An application is never started. In its place runs a program with the same NEEDED entries,
- * symbol versions and run path, and no code at all: the probe leaves before the entry point. */
-#pragma once
-
-#include "loader/image.h"
-
-void stand_in_build(const struct image *image, struct buffer *program);

@@ -1,0 +1,135 @@
+#include "report/package.h"
+
+#include "base/text.h"
+#include "report/json.h"
+#include "report/page.h"
+
+static const char *verdict_of(const struct consumer *consumer, enum verdict verdict)
+{
+    return consumer ? verdict_names[verdict] : NULL;
+}
+
+static void put_archive(const struct page *page, const struct package_archive *archive)
+{
+    const char *label = archive_label(archive), *format = package_format_names[archive->format];
+    page_paragraph(page, 0, COLOUR_BOLD,
+                   archive->version ? text_format("%s %s", label, archive->version) : label,
+                   archive->architecture ? text_format("(%s, %s)", format, archive->architecture)
+                                         : text_format("(%s)", format));
+    if (archive->gpu_targets.count)
+        page_paragraph(page, 2, COLOUR_NONE, "GPU code:", text_join(&archive->gpu_targets, " "));
+}
+
+static enum colour change_colour(const char *name)
+{
+    return text_equal(name, "breaks")                                  ? COLOUR_RED
+           : text_equal(name, "worsens")                               ? COLOUR_YELLOW
+           : text_equal(name, "heals") || text_equal(name, "improves") ? COLOUR_GREEN
+                                                                       : COLOUR_NONE;
+}
+
+static void put_changes(const struct page *page, const struct package_audit *audit, bool verbose)
+{
+    struct list rows = {0};
+    size_t unchanged = 0;
+    *page_row(&rows) = text_words("ENVIRONMENT CONSUMER NOW AFTER CHANGE", " ");
+    LIST_EACH(const struct verdict_change, change, &audit->changes) {
+        const struct consumer *consumer = change->after ? change->after : change->before;
+        if (text_equal(verdict_change_name(change), "none") && !verbose) {
+            unchanged++;
+            continue;
+        }
+        struct list *row = page_row(&rows);
+        list_add(row, consumer->location);
+        list_add(row, consumer_label(consumer));
+        list_add(row, text_or(verdict_of(change->before, change->verdict_before), "-"));
+        list_add(row, text_or(verdict_of(change->after, change->verdict_after), "-"));
+        list_add(row, verdict_change_name(change));
+    }
+    fputc('\n', page->out);
+    if (rows.count > 1)
+        page_table(page, &rows, change_colour);
+    fprintf(page->out,
+            "Verdicts that stay as they are: %zu. Findings that are there already: %zu.\n",
+            unchanged, audit->preexisting.count);
+}
+
+void package_audit_text(FILE *out, const struct package_audit *audit,
+                        const struct report_options *options)
+{
+    struct page page = {out, options->use_colour};
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        put_archive(&page, archive);
+    if (audit->before)
+        put_changes(&page, audit, options->verbose);
+    LIST_EACH(const struct finding, finding, &audit->model->findings) {
+        if (finding->ignored)
+            continue;
+        fputc('\n', out);
+        page_finding(&page, finding);
+    }
+    if (audit->model->inventory->notes.count)
+        fputc('\n', out);
+    LIST_EACH(const struct note, note, &audit->model->inventory->notes)
+        page_paragraph(&page, 0, COLOUR_DIM,
+                       "note:", text_format("%s: %s", note->path, note->message));
+    fprintf(out, "\n%s; %s.\n", report_summary(audit->model),
+            audit->before ? "nothing was installed" : "judged from the packages alone");
+}
+
+static json_t *json_of_relations(const struct list *relations)
+{
+    struct list texts = {0};
+    LIST_EACH(const struct relation, relation, relations)
+        if (relation->kind != DEPENDENCY_CONSTRAINT && list_last(&texts) != relation->text)
+            list_add(&texts, relation->text);
+    return json_of_texts(&texts);
+}
+
+static json_t *json_of_archive(const struct package_archive *archive)
+{
+    return json_pack(
+        "{s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "file", json_of_text(archive->source), "format",
+        package_format_names[archive->format], "name", json_of_text(archive->name), "version",
+        json_of_text(archive->version), "architecture", json_of_text(archive->architecture),
+        "depends", json_of_relations(&archive->depends), "provides",
+        json_of_relations(&archive->provides), "gpu_targets", json_of_texts(&archive->gpu_targets));
+}
+
+static json_t *json_of_change(const struct verdict_change *change)
+{
+    const struct consumer *consumer = change->after ? change->after : change->before;
+    return json_pack("{s:o, s:o, s:o, s:o, s:s}", "consumer", json_of_text(consumer->name),
+                     "environment", json_of_text(consumer->location), "before",
+                     json_of_text(verdict_of(change->before, change->verdict_before)), "after",
+                     json_of_text(verdict_of(change->after, change->verdict_after)), "change",
+                     verdict_change_name(change));
+}
+
+static void add_comparison(json_t *report, const struct package_audit *audit)
+{
+    json_t *changes = json_array(), *preexisting = json_array();
+    /* The changes start with the model's consumers, and their verdicts count the old findings. */
+    for (size_t i = 0; i < audit->changes.count; i++) {
+        const struct verdict_change *change = audit->changes.items[i];
+        json_array_append_new(changes, json_of_change(change));
+        if (change->after)
+            json_object_set_new(json_array_get(json_object_get(report, "consumers"), i), "verdict",
+                                json_string(verdict_names[change->verdict_after]));
+    }
+    LIST_EACH(const struct finding, finding, &audit->preexisting)
+        json_array_append_new(preexisting, json_of_finding(finding));
+    json_object_set_new(report, "changes", changes);
+    json_object_set_new(report, "preexisting", preexisting);
+}
+
+void package_audit_json(FILE *out, const struct package_audit *audit)
+{
+    json_t *report = json_of_report(audit->model), *packages = json_array();
+    LIST_EACH(const struct package_archive, archive, &audit->archives)
+        json_array_append_new(packages, json_of_archive(archive));
+    json_object_set_new(report, "packages", packages);
+    if (audit->before)
+        add_comparison(report, audit);
+    json_write(out, report);
+}
