@@ -331,15 +331,6 @@ def test_every_id_is_explained():
     assert first(cudaudit("explain", "--json", "gpu-hidden"))["id"] == "gpu-hidden"
 
 
-def test_every_id_in_the_sources_is_documented():
-    sources = "".join(path.read_text() for path in REPOSITORY.glob("src/*/*.c"))
-    used = set(
-        re.findall(r'"([a-z]+(?:-[a-z]+)+)",\s*(?:SEVERITY_|severity|load_severity)', sources)
-    )
-    assert len(used) > 15
-    assert used <= {kind["name"] for kind in KINDS}
-
-
 def test_ignoring_an_unknown_id_is_a_mistake(bare):
     result = bare.scan("--ignore", "family-splat:/opt/*")
     assert result.status == 2

@@ -111,7 +111,8 @@ static void read_zip(struct archive_reader *reader)
     if (!has_files || !map_get(&reader->by_name, "info/index.json"))
         reader_fail(reader, "is an incomplete conda package: it has no %s",
                     has_files ? "info/index.json" : "pkg-*.tar.zst");
-    list_remove(&reader->archive->members, map_get(&reader->by_name, "metadata.json"));
+    const struct member *format_marker = map_get(&reader->by_name, "metadata.json");
+    list_remove(&reader->archive->members, format_marker);
 }
 
 static void read_archive(struct archive_reader *reader)
@@ -156,7 +157,7 @@ static void add_staged(struct archive_reader *reader, struct file *file)
 static void read_staged(struct archive_reader *reader, struct file *directory)
 {
     int error;
-    const struct list *entries = file_list(directory, &error);
+    const struct directory_entry_list *entries = file_list(directory, &error);
     progress_show("reading", directory->path);
     if (error)
         reader_fail(reader, "%s: %s", directory->path, strerror(error));

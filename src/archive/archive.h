@@ -26,6 +26,7 @@ struct member {
     struct payload *payload; /* of a regular file; hard links share it */
     const char *path;        /* where it is installed; NULL for the package's own metadata */
 };
+DECLARE_LIST(member_list, struct member);
 
 enum dependency_kind {
     DEPENDENCY_REQUIRED,
@@ -42,21 +43,23 @@ struct relation {
     bool versioned;
     const char *extras; /* of a wheel: "" or "cublas,cudart". NULL in other formats */
 };
+DECLARE_LIST(relation_list, struct relation);
 
 struct package_archive {
     const char *source; /* as the user named it */
     enum package_format format;
     const char *name, *version, *architecture; /* each may be NULL */
     const char *build;                         /* conda's build string, or a wheel's tag */
-    struct list depends, provides;             /* struct relation */
-    struct list conflicts;                     /* struct relation: packages that must make way */
-    struct list overwrites;                    /* struct relation: whose files it may take over */
-    struct list members;
+    struct relation_list depends, provides;
+    struct relation_list conflicts;  /* packages that must make way */
+    struct relation_list overwrites; /* whose files it may take over */
+    struct member_list members;
 
     /* Once it is laid into a tree. */
-    struct list binaries;    /* struct file: its ELF files */
-    struct list gpu_targets; /* names */
+    struct file_list binaries; /* its ELF files */
+    struct string_list gpu_targets;
 };
+DECLARE_LIST(package_archive_list, struct package_archive);
 
 /* Returns NULL and sets `*error` to the cause. */
 struct package_archive *package_archive_read(const char *path, const char *source,
@@ -73,7 +76,7 @@ const char *archive_label(const struct package_archive *archive);
 const char *archive_upstream_version(const struct package_archive *archive);
 
 /* Adds what a declaration such as "cuda>=12" or "libfoo (<< 2) | libbar" says. */
-void relations_add(struct list *relations, enum package_format format, const char *text,
+void relations_add(struct relation_list *relations, enum package_format format, const char *text,
                    enum dependency_kind kind);
 /* Whether one of them is that package, at a version that it may have. */
-bool relations_cover(const struct list *relations, const char *name, const char *version);
+bool relations_cover(const struct relation_list *relations, const char *name, const char *version);

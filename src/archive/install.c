@@ -14,8 +14,9 @@ static const char DPKG_STATUS[] = "/var/lib/dpkg/status";
 
 static const char *wheel_path(const char *name, const struct destination *destination)
 {
-    struct list parts = strstr(name, ".data/") ? pattern_groups("^[^/]+\\.data/([a-z]+)/(.*)", name)
-                                               : (struct list){0};
+    struct string_list parts = strstr(name, ".data/")
+                                   ? pattern_groups("^[^/]+\\.data/([a-z]+)/(.*)", name)
+                                   : (struct string_list){0};
     if (!parts.count)
         return path_join(destination->site, name);
     const char *scheme = parts.items[1];
@@ -86,9 +87,9 @@ static void put_text(struct overlay *overlay, const char *path, const char *text
 }
 
 /* Records are read only for the sake of shared objects. */
-static struct list recorded_paths(const struct package_archive *archive, const char *base)
+static struct string_list recorded_paths(const struct package_archive *archive, const char *base)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const struct member, member, &archive->members)
         if (member->path && name_is_shared_object(member->path) && !strchr(member->path, '\n'))
             list_add(&paths, base ? path_below(member->path, base) : member->path);
@@ -98,7 +99,7 @@ static struct list recorded_paths(const struct package_archive *archive, const c
 static void record_conda(struct overlay *overlay, const struct package_archive *archive,
                          const char *prefix)
 {
-    struct list paths = recorded_paths(archive, prefix);
+    struct string_list paths = recorded_paths(archive, prefix);
     json_t *files = json_array(), *record = json_pack("{s:o}", "files", files);
     LIST_EACH(const char, path, &paths)
         json_array_append_new(files, json_string(path));
@@ -113,7 +114,7 @@ static void record_conda(struct overlay *overlay, const struct package_archive *
 
 static void record_pacman(struct overlay *overlay, const struct package_archive *archive)
 {
-    struct list paths = recorded_paths(archive, "/");
+    struct string_list paths = recorded_paths(archive, "/");
     put_text(overlay,
              text_format("/var/lib/pacman/local/%s-%s%s/files", archive->name, archive->version,
                          strchr(archive->version, '-') ? "" : "-1"),
@@ -123,14 +124,15 @@ static void record_pacman(struct overlay *overlay, const struct package_archive 
 static void record_dpkg(struct overlay *overlay, const struct package_archive *archive,
                         struct buffer *status)
 {
-    struct list paths = recorded_paths(archive, NULL);
+    struct string_list paths = recorded_paths(archive, NULL);
     put_text(overlay, text_format("/var/lib/dpkg/info/%s.list", archive->name),
              text_join(&paths, "\n"));
     buffer_format(status, "Package: %s\nStatus: install ok installed\nVersion: %s\n\n",
                   archive->name, archive->version);
 }
 
-void layout_records(struct overlay *overlay, struct tree *base, const struct list *archives,
+void layout_records(struct overlay *overlay, struct tree *base,
+                    const struct package_archive_list *archives,
                     const struct destination *destination)
 {
     BUFFER(status);

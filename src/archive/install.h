@@ -15,7 +15,8 @@ struct destination {
 void layout_place(struct package_archive *archive, const struct destination *destination);
 void layout_files(struct overlay *overlay, const struct package_archive *archive);
 /* Adds what the package manager would record. `base` may be NULL. */
-void layout_records(struct overlay *overlay, struct tree *base, const struct list *archives,
+void layout_records(struct overlay *overlay, struct tree *base,
+                    const struct package_archive_list *archives,
                     const struct destination *destination);
 /* The member's own entry in the tree; NULL if it has none, or another package's took its place. */
 struct file *layout_entry(struct tree *tree, const struct member *member);

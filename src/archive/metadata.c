@@ -19,9 +19,9 @@ static const struct member *member_like(const struct package_archive *archive, c
 }
 
 /* The values of a key in "Key: value" or "key = value" lines, up to the first empty line. */
-static struct list values_of(const char *text, const char *key)
+static struct string_list values_of(const char *text, const char *key)
 {
-    struct list values = {0};
+    struct string_list values = {0};
     size_t length = strlen(key);
     for (const char *line = text, *end; *line && *line != '\n'; line = end + (*end == '\n')) {
         for (end = strchrnul(line, '\n'); *end && (end[1] == ' ' || end[1] == '\t');)
@@ -38,16 +38,16 @@ static struct list values_of(const char *text, const char *key)
 
 static const char *value_of(const char *text, const char *key)
 {
-    struct list values = values_of(text, key);
+    struct string_list values = values_of(text, key);
     return list_first(&values);
 }
 
-static void add_fields(const struct package_archive *archive, struct list *relations,
+static void add_fields(const struct package_archive *archive, struct relation_list *relations,
                        const char *text, const char *keys, enum dependency_kind kind)
 {
-    struct list names = text_words(keys, " ");
+    struct string_list names = text_words(keys, " ");
     LIST_EACH(const char, key, &names) {
-        struct list values = values_of(text, key);
+        struct string_list values = values_of(text, key);
         LIST_EACH(const char, value, &values) {
             const char *remark = archive->format == FORMAT_PACMAN ? strstr(value, ": ") : NULL;
             relations_add(relations, archive->format,
@@ -67,7 +67,7 @@ static const char *describe_deb(struct package_archive *archive, const char *tex
     add_fields(archive, &archive->conflicts, text, "Conflicts", DEPENDENCY_REQUIRED);
     add_fields(archive, &archive->overwrites, text, "Replaces", DEPENDENCY_REQUIRED);
     /* A package that is broken only in some versions is upgraded, not removed. */
-    struct list broken = {0};
+    struct relation_list broken = {0};
     add_fields(archive, &broken, text, "Breaks", DEPENDENCY_REQUIRED);
     LIST_EACH(const struct relation, relation, &broken)
         if (!relation->versioned)
@@ -101,7 +101,7 @@ static const char *describe_wheel(struct package_archive *archive, const char *t
 {
     const struct member *wheel = member_like(archive, "*.dist-info/WHEEL");
     const char *name = value_of(text, "Name");
-    struct list requirements = values_of(text, "Requires-Dist");
+    struct string_list requirements = values_of(text, "Requires-Dist");
     archive->name = name ? distribution_name(name) : NULL;
     archive->version = value_of(text, "Version");
     archive->build = value_of(text_or(wheel ? payload_text(wheel->payload) : NULL, ""), "Tag");
@@ -150,7 +150,7 @@ static const char *describe_conda(struct package_archive *archive, const char *t
 static void describe_redistributable(struct package_archive *archive)
 {
     const struct member *last = list_last(&archive->members);
-    struct list parts =
+    struct string_list parts =
         pattern_groups("^([a-z0-9_]+)-linux-([a-z0-9_]+)-([0-9.]+)_?(cuda[0-9.]+)?-archive(/|$)",
                        last ? last->name : "");
     if (!parts.count)

@@ -51,14 +51,14 @@ static char *lower_case(char *text)
 /* rpm writes "libfoo.so.1()(64bit)", and pacman "libfoo.so=1-64". */
 static const char *soname_in(const char *text)
 {
-    struct list parts = pattern_groups("^(lib[^ =(]+\\.so)=([0-9.]+)-[0-9]+$", text);
+    struct string_list parts = pattern_groups("^(lib[^ =(]+\\.so)=([0-9.]+)-[0-9]+$", text);
     if (parts.count)
         return text_format("%s.%s", (char *)parts.items[1], (char *)parts.items[2]);
     const char *name = text_slice(text, strcspn(text, " (=<>"));
     return text_starts(name, "lib") && name_is_shared_object(name) ? name : NULL;
 }
 
-static void add_one(struct list *relations, enum package_format format, const char *text,
+static void add_one(struct relation_list *relations, enum package_format format, const char *text,
                     enum dependency_kind kind)
 {
     if (format == FORMAT_CONDA && strstr(text, "::")) /* a channel */
@@ -83,7 +83,7 @@ static void add_one(struct list *relations, enum package_format format, const ch
     rest += strspn(rest, " ");
     /* What follows is a wheel's marker, or conda's build string. */
     bool has_build = format == FORMAT_CONDA;
-    struct list alternatives =
+    struct string_list alternatives =
         text_words(text_slice(rest, strcspn(rest, has_build ? " " : ";@")), "|");
     for (size_t i = 0; i < alternatives.count; i++) {
         if (i) {
@@ -104,17 +104,17 @@ static const char *without_rpm_logic(const char *text)
     return text;
 }
 
-void relations_add(struct list *relations, enum package_format format, const char *text,
+void relations_add(struct relation_list *relations, enum package_format format, const char *text,
                    enum dependency_kind kind)
 {
     bool is_rich = format == FORMAT_RPM && *text == '(';
-    struct list pieces = text_words(is_rich ? without_rpm_logic(text) : text,
-                                    is_rich || format == FORMAT_DEB ? ",|" : "");
+    struct string_list pieces = text_words(is_rich ? without_rpm_logic(text) : text,
+                                           is_rich || format == FORMAT_DEB ? ",|" : "");
     LIST_EACH(const char, piece, &pieces)
         add_one(relations, format, text_trim(piece + strspn(piece, " (")), kind);
 }
 
-bool relations_cover(const struct list *relations, const char *name, const char *version)
+bool relations_cover(const struct relation_list *relations, const char *name, const char *version)
 {
     struct version known = version_parse(version);
     LIST_EACH(const struct relation, relation, relations)

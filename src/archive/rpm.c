@@ -77,8 +77,8 @@ static const char *take_text(struct value *value)
     return text;
 }
 
-static void read_relations(struct bytes header, struct relation_tags tags, struct list *relations,
-                           enum dependency_kind kind)
+static void read_relations(struct bytes header, struct relation_tags tags,
+                           struct relation_list *relations, enum dependency_kind kind)
 {
     struct value names = value_of(header, tags.names), versions = value_of(header, tags.versions);
     struct bytes flags = value_of(header, tags.flags).data;

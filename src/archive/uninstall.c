@@ -28,10 +28,10 @@ static bool is_replaced(const struct removal *removal, const char *name, const c
 
 static bool is_emptied(const struct removal *removal, struct file *directory)
 {
-    const struct list *entries = file_list(directory, NULL);
+    const struct directory_entry_list *entries = file_list(directory, NULL);
     /* Files mostly go in the order of their names, so the last is the likeliest to remain. */
     for (size_t i = entries->count; i-- > 0;) {
-        const char *name = ((const struct directory_entry *)entries->items[i])->name;
+        const char *name = entries->items[i]->name;
         if (!text_equal(name, "__pycache__") &&
             !map_get(&removal->gone, path_join(directory->path, name)))
             return false;
@@ -55,7 +55,7 @@ static void remove_path(struct removal *removal, struct file *base, const char *
         remove_entry(removal, entry);
 }
 
-static struct list lines_of(struct removal *removal, const char *path)
+static struct string_list lines_of(struct removal *removal, const char *path)
 {
     BUFFER(content);
     int error = file_read_text(tree_find(removal->tree, path), LARGEST_RECORD, &content);
@@ -67,7 +67,7 @@ static struct list lines_of(struct removal *removal, const char *path)
 
 static void remove_listed(struct removal *removal, const char *list)
 {
-    struct list paths = lines_of(removal, list);
+    struct string_list paths = lines_of(removal, list);
     LIST_EACH(const char, path, &paths)
         remove_path(removal, removal->tree->root, path);
 }
@@ -75,11 +75,12 @@ static void remove_listed(struct removal *removal, const char *list)
 /* Packages for two architectures may share a name. */
 static void remove_dpkg(struct removal *removal)
 {
-    struct list lists = tree_glob(removal->tree, "/var/lib/dpkg/info", "*.list");
+    struct string_list lists = tree_glob(removal->tree, "/var/lib/dpkg/info", "*.list");
     const char *own = text_or(removal->archive->architecture, "all");
     LIST_EACH(const char, list, &lists) {
         const char *file = path_name(list);
-        struct list parts = text_split(text_slice(file, strlen(file) - strlen(".list")), ":");
+        struct string_list parts =
+            text_split(text_slice(file, strlen(file) - strlen(".list")), ":");
         const char *version = NULL;
         LIST_EACH(const struct package, package, system_packages(removal->installed))
             if (text_equal(package->record, list))
@@ -94,7 +95,7 @@ static void remove_dpkg(struct removal *removal)
 
 static void remove_pacman(struct removal *removal)
 {
-    struct list records = tree_glob(removal->tree, "/var/lib/pacman/local", "*");
+    struct string_list records = tree_glob(removal->tree, "/var/lib/pacman/local", "*");
     LIST_EACH(const char, record, &records) {
         const struct package *package = package_from_label(MANAGER_PACMAN, path_name(record));
         if (!package || !is_replaced(removal, package->name, package->version))
@@ -109,7 +110,7 @@ static void remove_conda(struct removal *removal, struct file *prefix)
     LIST_EACH(const struct package, package, conda_packages(removal->installed, prefix)) {
         if (!is_replaced(removal, package->name, package->version))
             continue;
-        struct list lines = lines_of(removal, package->record);
+        struct string_list lines = lines_of(removal, package->record);
         json_t *record = json_loads(text_join(&lines, "\n"), 0, NULL);
         const json_t *files = json_object_get(record, "files");
         if (!files)
@@ -126,7 +127,7 @@ static void remove_distribution(struct removal *removal, struct file *site)
     LIST_EACH(const struct package, package, &site_of(removal->installed, site)->distributions) {
         if (!is_replaced(removal, package->name, package->version))
             continue;
-        struct list lines = lines_of(removal, path_join(package->record, "RECORD"));
+        struct string_list lines = lines_of(removal, path_join(package->record, "RECORD"));
         LIST_EACH(const char, line, &lines) {
             bool quoted = *line == '"';
             remove_path(removal, site,
@@ -175,9 +176,9 @@ static void remove_namesakes(struct removal *removal)
 static void remove_rpm(struct removal *removal)
 {
     const char *answer = ask_rpm(removal);
-    struct list lines = text_words(answer, "\n");
+    struct string_list lines = text_words(answer, "\n");
     LIST_EACH(const char, line, &lines) {
-        struct list fields = text_split(line, "\t");
+        struct string_list fields = text_split(line, "\t");
         if (fields.count == 3 && is_replaced(removal, fields.items[0], fields.items[1]))
             remove_path(removal, removal->tree->root, fields.items[2]);
     }

@@ -36,7 +36,7 @@ static bool adds_nothing(const struct process *process)
 
 static void build_processes(struct model *model, bool traced)
 {
-    struct list consumers = {0};
+    struct consumer_list consumers = {0};
     list_sort(&model->inventory->consumers, compare_consumers);
     list_add_all(&consumers, &model->inventory->consumers);
     LIST_EACH(struct consumer, consumer, &consumers) {
@@ -130,7 +130,7 @@ void audit_settle(struct model *model, const struct audit_options *options)
 
 static void add_closing_notes(struct model *model)
 {
-    struct list shrunken = elf_shrunken_files();
+    struct string_list shrunken = elf_shrunken_files();
     LIST_EACH(const char, path, &shrunken)
         inventory_note(model->inventory, path, "shrank while it was read; scan again");
     LIST_EACH(const struct process, process, &model->processes) {

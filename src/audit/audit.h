@@ -6,18 +6,18 @@
 #include "observe/level.h"
 
 struct audit_options {
-    struct list targets; /* paths; none means everything */
+    struct string_list targets; /* paths; none means everything */
     struct variables variables;
     const struct running_process *running; /* whose mapped files are audited, or NULL */
     bool every_home;
-    const char *driver;   /* in place of the machine's, or NULL */
-    struct list gpus;     /* likewise: compute capabilities as text */
-    enum live_level live; /* a tree that is not the host's is never probed */
+    const char *driver;      /* in place of the machine's, or NULL */
+    struct string_list gpus; /* likewise: compute capabilities as text */
+    enum live_level live;    /* a tree that is not the host's is never probed */
     int probe_time_limit_ms;
-    struct list ignored; /* "ID" or "ID:PATH-GLOB" */
-    bool traced;         /* keep each place that the loader tries */
-    bool predict_cache;  /* judge as if ldconfig had just run */
-    struct list assumed; /* globs of library names to take as present */
+    struct string_list ignored; /* "ID" or "ID:PATH-GLOB" */
+    bool traced;                /* keep each place that the loader tries */
+    bool predict_cache;         /* judge as if ldconfig had just run */
+    struct string_list assumed; /* globs of library names to take as present */
 };
 
 /* The model, without findings. Returns NULL and sets `*error` if a target cannot be audited. */

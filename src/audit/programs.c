@@ -7,7 +7,7 @@
 
 void model_build_processes_from(struct model *model, size_t first_consumer)
 {
-    const struct list *consumers = &model->inventory->consumers;
+    const struct consumer_list *consumers = &model->inventory->consumers;
     for (size_t i = first_consumer; i < consumers->count; i++) {
         list_add(&model->processes, process_build(model->system, consumers->items[i], false));
         elf_release_mappings();
@@ -33,9 +33,9 @@ struct map model_loaded_files(const struct model *model)
     return loaded;
 }
 
-void model_add_programs(struct model *model, const struct list *files)
+void model_add_programs(struct model *model, const struct file_list *files)
 {
-    struct list none = {0}, entries = cuda_entry_files(model->inventory, files, &none);
+    struct string_list none = {0}, entries = cuda_entry_files(model->inventory, files, &none);
     struct map loaded = model_loaded_files(model);
     size_t first = model->inventory->consumers.count;
     LIST_EACH(const char, path, &entries) {
@@ -51,7 +51,8 @@ void model_add_programs(struct model *model, const struct list *files)
 void model_add_installed_programs(struct model *model)
 {
     struct inventory *inventory = model->inventory;
-    struct list files = {0}, paths = inventory_places(inventory, "program-directories");
+    struct file_list files = {0};
+    struct string_list paths = inventory_places(inventory, "program-directories");
     LIST_EACH(const char, path, &paths) {
         struct file *directory = tree_find_directory(inventory->tree, path);
         LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {

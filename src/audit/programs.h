@@ -4,7 +4,7 @@
 #include "checks/model.h"
 
 /* Audits the files that lead to CUDA as consumers, unless the model loads them already. */
-void model_add_programs(struct model *model, const struct list *files);
+void model_add_programs(struct model *model, const struct file_list *files);
 /* Discovery finds environments and toolkits, but an upgrade breaks plain programs as well. */
 void model_add_installed_programs(struct model *model);
 /* Builds the images of the inventory's consumers from this index on. */

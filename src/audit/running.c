@@ -21,9 +21,9 @@ static bool is_mapped(const struct model *model, const struct running_process *r
     return false;
 }
 
-static struct list cuda_files(struct model *model, const struct running_process *running)
+static struct string_list cuda_files(struct model *model, const struct running_process *running)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const struct mapping, mapping, &running->mappings)
         if (file_of(model, mapping) && library_file_of(model->inventory, file_of(model, mapping)))
             list_add(&paths, mapping->path);
@@ -61,7 +61,7 @@ static struct file *started_prefix(struct inventory *inventory,
 static void add_environments(struct inventory *inventory, const struct running_process *running)
 {
     struct file *prefix = started_prefix(inventory, running);
-    struct list places = {0};
+    struct string_list places = {0};
     if (prefix)
         inventory_add_target(inventory, prefix->path);
     LIST_EACH(const struct mapping, mapping, &running->mappings) {
@@ -117,7 +117,7 @@ static bool is_imported(const struct model *model, const struct running_process 
     return false;
 }
 
-static bool any_has(const struct list *processes, const struct file *file)
+static bool any_has(const struct process_list *processes, const struct file *file)
 {
     LIST_EACH(const struct process, process, processes)
         LIST_EACH(const struct object, object, &process->objects)
@@ -130,7 +130,8 @@ static bool any_has(const struct list *processes, const struct file *file)
  */
 void running_narrow(struct model *model, const struct running_process *running)
 {
-    struct list kept = {0}, paths = cuda_files(model, running);
+    struct process_list kept = {0};
+    struct string_list paths = cuda_files(model, running);
     LIST_EACH(const struct process, process, &model->processes)
         if (is_imported(model, running, process))
             list_add(&kept, process);
@@ -146,7 +147,7 @@ void running_narrow(struct model *model, const struct running_process *running)
                 list_first(&kept),
                 &(struct request){.name = path, .need = NEED_OPTIONAL, .stage = STAGE_USE});
     model->processes = kept;
-    model->inventory->consumers = (struct list){0};
+    model->inventory->consumers = (struct consumer_list){0};
     LIST_EACH(const struct process, process, &kept) {
         list_add(&model->inventory->consumers, process->consumer);
         process->consumer->live = running->confirms ? "process" : NULL;

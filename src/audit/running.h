@@ -8,6 +8,7 @@ struct mapping {
     const char *path; /* as seen from the process's root */
     bool deleted;
 };
+DECLARE_LIST(mapping_list, struct mapping);
 
 struct running_process {
     unsigned pid;
@@ -16,9 +17,9 @@ struct running_process {
     const char *program;
     const char *command; /* argv[0] */
     struct variables variables;
-    struct list mappings; /* struct mapping: its shared objects */
-    int64_t started;      /* nanoseconds since the epoch, or 0 */
-    bool confirms;        /* findings about what it has mapped */
+    struct mapping_list mappings; /* its shared objects */
+    int64_t started;              /* nanoseconds since the epoch, or 0 */
+    bool confirms;                /* findings about what it has mapped */
 };
 
 /* Returns NULL and sets `*error` if the process is gone or may not be read. */

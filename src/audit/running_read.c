@@ -53,9 +53,10 @@ static bool is_shared_with_us(unsigned pid, const char *name)
 }
 
 /* Later loads get lower addresses, so backwards is roughly the order of loading. */
-static struct list mappings_in(const char *maps, const char *root)
+static struct mapping_list mappings_in(const char *maps, const char *root)
 {
-    struct list lines = text_words(maps, "\n"), mappings = {0};
+    struct string_list lines = text_words(maps, "\n");
+    struct mapping_list mappings = {0};
     struct map seen = {0};
     for (size_t i = lines.count; i--;) {
         const char *path = strchr(lines.items[i], '/');
@@ -63,19 +64,19 @@ static struct list mappings_in(const char *maps, const char *root)
             continue;
         map_put(&seen, path, path);
         struct mapping mapping = {inside(root, path), text_ends(path, DELETED)};
-        list_add(&mappings, memory_copy(&mapping, sizeof(mapping)));
+        list_add_copy(&mappings, &mapping);
     }
     return mappings;
 }
 
 static struct variables variables_in(const struct buffer *block)
 {
-    struct list assignments = {0};
+    struct string_list assignments = {0};
     for (size_t at = 0; at < block->length; at += strlen(block->bytes + at) + 1)
         list_add(&assignments, block->bytes + at);
     char **vector = memory_alloc((assignments.count + 1) * sizeof(*vector));
     for (size_t i = 0; i < assignments.count; i++)
-        vector[i] = assignments.items[i];
+        vector[i] = (char *)assignments.items[i];
     return variables_from(vector);
 }
 
@@ -92,7 +93,7 @@ static int64_t start_of(unsigned pid)
     enum { START_AFTER_NAME = 20 };
     BUFFER(status);
     read_entry(pid, "stat", &status);
-    struct list fields = text_words(strrchr(buffer_text(&status), ')'), " ");
+    struct string_list fields = text_words(strrchr(buffer_text(&status), ')'), " ");
     if (fields.count <= START_AFTER_NAME)
         return 0;
     int64_t ticks = strtoll(fields.items[START_AFTER_NAME], NULL, 10) + 1;

@@ -26,11 +26,11 @@ struct running {
     struct buffer received[STREAMS];
 };
 
-static char **as_vector(const struct list *texts)
+static char **as_vector(const struct string_list *texts)
 {
     char **vector = memory_alloc((texts->count + 1) * sizeof(*vector));
     for (size_t i = 0; i < texts->count; i++)
-        vector[i] = texts->items[i];
+        vector[i] = (char *)texts->items[i];
     return vector;
 }
 
@@ -179,7 +179,7 @@ static void await_activity(struct running *runs, size_t count)
             receive(&runs[i / STREAMS], (int)(i % STREAMS));
 }
 
-void children_run(const struct list *children, size_t at_once)
+void children_run(const struct child_list *children, size_t at_once)
 {
     struct running runs[MOST_AT_ONCE];
     size_t active = 0, next = 0;
@@ -202,7 +202,7 @@ void children_run(const struct list *children, size_t at_once)
 
 void child_run(struct child *child)
 {
-    struct list one = {0};
+    struct child_list one = {0};
     list_add(&one, child);
     children_run(&one, 1);
 }

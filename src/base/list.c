@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void list_add(struct list *list, const void *item)
+void any_list_add(struct any_list *list, const void *item)
 {
     if (list->count == list->capacity) {
         list->capacity = list->capacity ? list->capacity * 2 : 2;
@@ -14,13 +14,18 @@ void list_add(struct list *list, const void *item)
     list->items[list->count++] = (void *)item;
 }
 
-void list_add_all(struct list *list, const struct list *more)
+void any_list_add_all(struct any_list *list, const struct any_list *more)
 {
     LIST_EACH(void, item, more)
-        list_add(list, item);
+        any_list_add(list, item);
 }
 
-bool list_has(const struct list *list, const void *item)
+void any_list_add_copy(struct any_list *list, const void *value, size_t size)
+{
+    any_list_add(list, memory_copy(value, size));
+}
+
+bool any_list_has(const struct any_list *list, const void *item)
 {
     LIST_EACH(void, other, list)
         if (other == item)
@@ -28,15 +33,15 @@ bool list_has(const struct list *list, const void *item)
     return false;
 }
 
-bool list_add_once(struct list *list, const void *item)
+bool any_list_add_once(struct any_list *list, const void *item)
 {
-    if (list_has(list, item))
+    if (any_list_has(list, item))
         return false;
-    list_add(list, item);
+    any_list_add(list, item);
     return true;
 }
 
-void list_remove(struct list *list, const void *item)
+void any_list_remove(struct any_list *list, const void *item)
 {
     size_t kept = 0;
     LIST_EACH(void, other, list)
@@ -45,12 +50,12 @@ void list_remove(struct list *list, const void *item)
     list->count = kept;
 }
 
-void *list_first(const struct list *list)
+void *any_list_first(const struct any_list *list)
 {
     return list->count ? list->items[0] : NULL;
 }
 
-void *list_last(const struct list *list)
+void *any_list_last(const struct any_list *list)
 {
     return list->count ? list->items[list->count - 1] : NULL;
 }
@@ -70,13 +75,13 @@ static void merge_sort(void **items, void **spare, size_t count,
     }
 }
 
-void list_sort(struct list *list, int (*compare)(const void *, const void *))
+void any_list_sort(struct any_list *list, int (*compare)(const void *, const void *))
 {
     AUTO_FREE void **spare = memory_resize(NULL, list->count * sizeof(*spare));
     merge_sort(list->items, spare, list->count, compare);
 }
 
-bool list_has_text(const struct list *list, const char *text)
+bool list_has_text(const struct string_list *list, const char *text)
 {
     LIST_EACH(const char, other, list)
         if (strcmp(other, text) == 0)
@@ -84,7 +89,7 @@ bool list_has_text(const struct list *list, const char *text)
     return false;
 }
 
-bool list_add_text_once(struct list *list, const char *text)
+bool list_add_text_once(struct string_list *list, const char *text)
 {
     if (list_has_text(list, text))
         return false;
@@ -97,7 +102,15 @@ static int compare_texts(const void *left, const void *right)
     return strcmp(left, right);
 }
 
-void list_sort_texts(struct list *list)
+void list_sort_texts(struct string_list *list)
 {
     list_sort(list, compare_texts);
+}
+
+struct string_list list_of_text(const char *text)
+{
+    struct string_list list = {0};
+    if (text)
+        list_add(&list, text);
+    return list;
 }

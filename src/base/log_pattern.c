@@ -15,10 +15,11 @@ struct piece {
     const char *words; /* as a transcript has them */
     size_t length;
 };
+DECLARE_LIST(piece_list, struct piece);
 
-static struct list pieces_of(const char *pattern)
+static struct piece_list pieces_of(const char *pattern)
 {
-    struct list pieces = {0};
+    struct piece_list pieces = {0};
     while (*pattern) {
         struct piece piece = {.kind = PIECE_WORDS};
         size_t length = strcspn(pattern, "*{");
@@ -33,7 +34,7 @@ static struct list pieces_of(const char *pattern)
                                                              : PIECE_INVALID;
         }
         if (piece.kind != PIECE_WORDS || piece.length)
-            list_add(&pieces, memory_copy(&piece, sizeof(piece)));
+            list_add_copy(&pieces, &piece);
         pattern += length;
     }
     return pieces;
@@ -41,7 +42,7 @@ static struct list pieces_of(const char *pattern)
 
 const char *log_pattern_error(const char *pattern)
 {
-    struct list pieces = pieces_of(pattern);
+    struct piece_list pieces = pieces_of(pattern);
     const struct piece *previous = NULL;
     size_t letters = 0;
     LIST_EACH(const struct piece, piece, &pieces) {
@@ -167,7 +168,7 @@ static bool is_whole(const struct log_text *log, const struct log_span *span)
     return (span->library || !starts_within) && !ends_within;
 }
 
-static bool match_at(const struct log_text *log, const struct list *pieces, size_t anchor,
+static bool match_at(const struct log_text *log, const struct piece_list *pieces, size_t anchor,
                      size_t at, struct log_span *span)
 {
     *span = (struct log_span){.start = anchor ? library_start(log, at) : at};
@@ -183,12 +184,13 @@ static bool match_at(const struct log_text *log, const struct list *pieces, size
     return is_whole(log, span);
 }
 
-struct list log_pattern_find(const struct log_text *log, const char *pattern, size_t most)
+struct log_span_list log_pattern_find(const struct log_text *log, const char *pattern, size_t most)
 {
-    struct list pieces = pieces_of(pattern), spans = {0};
+    struct piece_list pieces = pieces_of(pattern);
+    struct log_span_list spans = {0};
     if (!pieces.count)
         return spans;
-    size_t anchor = ((const struct piece *)list_first(&pieces))->kind == PIECE_LIBRARY;
+    size_t anchor = list_first(&pieces)->kind == PIECE_LIBRARY;
     const struct piece *words = pieces.items[anchor];
     const char *end = log->text + log->length;
     for (const char *at = log->text;
@@ -196,12 +198,12 @@ struct list log_pattern_find(const struct log_text *log, const char *pattern, si
          at++) {
         struct log_span span;
         if (match_at(log, &pieces, anchor, (size_t)(at - log->text), &span))
-            list_add(&spans, memory_copy(&span, sizeof(span)));
+            list_add_copy(&spans, &span);
     }
     return spans;
 }
 
-bool log_pattern_any(const struct log_text *log, const struct list *patterns)
+bool log_pattern_any(const struct log_text *log, const struct string_list *patterns)
 {
     LIST_EACH(const char, pattern, patterns)
         if (log_pattern_find(log, pattern, 1).count)

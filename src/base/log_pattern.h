@@ -9,9 +9,10 @@ struct log_span {
     size_t start, end;            /* in the transcript's text */
     const char *library, *symbol; /* or NULL */
 };
+DECLARE_LIST(log_span_list, struct log_span);
 
 /* NULL if the phrase is valid. */
 const char *log_pattern_error(const char *pattern);
 /* struct log_span: the first `most`, in order. The phrase must be valid. */
-struct list log_pattern_find(const struct log_text *log, const char *pattern, size_t most);
-bool log_pattern_any(const struct log_text *log, const struct list *patterns);
+struct log_span_list log_pattern_find(const struct log_text *log, const char *pattern, size_t most);
+bool log_pattern_any(const struct log_text *log, const struct string_list *patterns);

@@ -142,7 +142,7 @@ const char *log_text_quote(const struct log_text *log, size_t start, size_t end)
         from++;
     while (cut_after && to > last && *to != ' ')
         to--;
-    struct list words = text_words(text_slice(from, (size_t)(to - from)), " \t\n");
+    struct string_list words = text_words(text_slice(from, (size_t)(to - from)), " \t\n");
     return text_format("%s%s%s", cut_before ? "... " : "", text_join(&words, " "),
                        cut_after ? " ..." : "");
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-const char *pairs_get(const struct list *pairs, const char *key)
+const char *pairs_get(const struct pair_list *pairs, const char *key)
 {
     LIST_EACH(const struct pair, pair, pairs)
         if (strcmp(pair->key, key) == 0)
@@ -14,27 +14,27 @@ const char *pairs_get(const struct list *pairs, const char *key)
     return NULL;
 }
 
-void pairs_set(struct list *pairs, const char *key, const char *value)
+void pairs_set(struct pair_list *pairs, const char *key, const char *value)
 {
     if (!value)
         return;
     struct pair *pair = memory_copy(&(struct pair){key, value}, sizeof(*pair));
     for (size_t i = 0; i < pairs->count; i++)
-        if (strcmp(((const struct pair *)pairs->items[i])->key, key) == 0) {
+        if (strcmp(pairs->items[i]->key, key) == 0) {
             pairs->items[i] = pair;
             return;
         }
     list_add(pairs, pair);
 }
 
-struct list pairs_copy(const struct list *pairs)
+struct pair_list pairs_copy(const struct pair_list *pairs)
 {
-    struct list copy = {0};
+    struct pair_list copy = {0};
     list_add_all(&copy, pairs);
     return copy;
 }
 
-const char *pairs_expand(const struct list *pairs, const char *form)
+const char *pairs_expand(const struct pair_list *pairs, const char *form)
 {
     if (!form || !strchr(form, '{'))
         return form;

@@ -7,10 +7,11 @@ struct pair {
     const char *key;
     const char *value;
 };
+DECLARE_LIST(pair_list, struct pair);
 
-const char *pairs_get(const struct list *pairs, const char *key);
+const char *pairs_get(const struct pair_list *pairs, const char *key);
 /* A NULL value sets nothing. Copies of the list are not affected. */
-void pairs_set(struct list *pairs, const char *key, const char *value);
-struct list pairs_copy(const struct list *pairs);
+void pairs_set(struct pair_list *pairs, const char *key, const char *value);
+struct pair_list pairs_copy(const struct pair_list *pairs);
 /* NULL if the template is NULL or names a key that has no value. */
-const char *pairs_expand(const struct list *pairs, const char *form);
+const char *pairs_expand(const struct pair_list *pairs, const char *form);

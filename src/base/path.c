@@ -40,7 +40,7 @@ bool path_within(const char *path, const char *directory)
 char *path_tidy(const char *path)
 {
     BUFFER(out);
-    struct list names = text_words(path, "/");
+    struct string_list names = text_words(path, "/");
     LIST_EACH(const char, name, &names)
         if (!text_equal(name, "."))
             buffer_format(&out, "%s%s", out.length || *path == '/' ? "/" : "", name);

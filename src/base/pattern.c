@@ -35,9 +35,9 @@ const char *pattern_error(const char *pattern)
     return compile(pattern)->error;
 }
 
-struct list pattern_groups(const char *pattern, const char *text)
+struct string_list pattern_groups(const char *pattern, const char *text)
 {
-    struct list groups = {0};
+    struct string_list groups = {0};
     const struct compiled *compiled = compile(pattern);
     regmatch_t matches[MOST_GROUPS];
     if (compiled->error || regexec(&compiled->regex, text, MOST_GROUPS, matches, 0) != 0)
@@ -51,6 +51,6 @@ struct list pattern_groups(const char *pattern, const char *text)
 
 const char *pattern_find(const char *pattern, const char *text)
 {
-    struct list groups = pattern_groups(pattern, text);
+    struct string_list groups = pattern_groups(pattern, text);
     return list_last(&groups);
 }

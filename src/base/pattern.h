@@ -9,6 +9,6 @@
 const char *pattern_error(const char *pattern);
 /* The first match, followed by the text of each group ("" for a group that took no part).
  * Empty if there is no match. */
-struct list pattern_groups(const char *pattern, const char *text);
+struct string_list pattern_groups(const char *pattern, const char *text);
 /* The last group of the first match, or the match itself if it has no groups, or NULL. */
 const char *pattern_find(const char *pattern, const char *text);

@@ -81,7 +81,7 @@ bool text_matches(const char *text, const char *glob)
     return strncmp(text, glob, literal) == 0 && fnmatch(glob + literal, text + literal, 0) == 0;
 }
 
-bool text_matches_any(const char *text, const struct list *globs)
+bool text_matches_any(const char *text, const struct string_list *globs)
 {
     LIST_EACH(const char, glob, globs)
         if (text_matches(text, glob))
@@ -89,9 +89,9 @@ bool text_matches_any(const char *text, const struct list *globs)
     return false;
 }
 
-static struct list split(const char *text, const char *separators, bool keep_empty)
+static struct string_list split(const char *text, const char *separators, bool keep_empty)
 {
-    struct list pieces = {0};
+    struct string_list pieces = {0};
     while (text) {
         size_t length = strcspn(text, separators);
         if (length || keep_empty)
@@ -101,29 +101,29 @@ static struct list split(const char *text, const char *separators, bool keep_emp
     return pieces;
 }
 
-struct list text_split(const char *text, const char *separators)
+struct string_list text_split(const char *text, const char *separators)
 {
     return split(text, separators, true);
 }
 
-struct list text_words(const char *text, const char *separators)
+struct string_list text_words(const char *text, const char *separators)
 {
     return split(text, separators, false);
 }
 
-char *text_join(const struct list *texts, const char *separator)
+char *text_join(const struct string_list *texts, const char *separator)
 {
     BUFFER(out);
     for (size_t i = 0; i < texts->count; i++)
-        buffer_format(&out, "%s%s", i ? separator : "", (const char *)texts->items[i]);
+        buffer_format(&out, "%s%s", i ? separator : "", texts->items[i]);
     return buffer_finish(&out);
 }
 
-char *text_enumerate(const struct list *texts, size_t most)
+char *text_enumerate(const struct string_list *texts, size_t most)
 {
     if (texts->count < 2)
         return text_join(texts, "");
-    struct list head = *texts;
+    struct string_list head = *texts;
     head.count = MIN_OF(texts->count - 1, most);
     size_t rest = texts->count - head.count;
     const char *last = rest == 1 ? list_last(texts) : text_format("%zu more", rest);

@@ -20,15 +20,15 @@ bool text_ends(const char *text, const char *suffix);
 const char *text_after(const char *text, const char *prefix);
 const char *text_or(const char *text, const char *fallback);
 bool text_matches(const char *text, const char *glob);
-bool text_matches_any(const char *text, const struct list *globs);
+bool text_matches_any(const char *text, const struct string_list *globs);
 
 /* Splits at each of `separators`, keeping empty pieces. */
-struct list text_split(const char *text, const char *separators);
+struct string_list text_split(const char *text, const char *separators);
 /* The same without the empty pieces. NULL has no words. */
-struct list text_words(const char *text, const char *separators);
-char *text_join(const struct list *texts, const char *separator);
+struct string_list text_words(const char *text, const char *separators);
+char *text_join(const struct string_list *texts, const char *separator);
 /* "a, b and c", or "a, b and 5 more" when there are more than `most`. */
-char *text_enumerate(const struct list *texts, size_t most);
+char *text_enumerate(const struct string_list *texts, size_t most);
 
 /* Control characters and invalid UTF-8 become \xNN, so that text from files stays text. */
 const char *text_printable(const char *text);

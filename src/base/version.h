@@ -1,6 +1,8 @@
 /* Dotted version numbers, compared as integers. */
 #pragma once
 
+#include "base/list.h"
+
 #include <stdbool.h>
 
 enum { VERSION_PARTS = 4 };
@@ -10,6 +12,7 @@ struct version {
     unsigned count;
     unsigned part[VERSION_PARTS];
 };
+DECLARE_LIST(version_list, struct version);
 
 /* Reads the leading numbers and ignores the rest: "2.3.0rc2" is 2.3.0. NULL is unknown. */
 struct version version_parse(const char *text);

@@ -10,7 +10,7 @@ struct check_context check_context_of(struct model *model, struct process *proce
                                   .knowledge = model->inventory->knowledge,
                                   .process = process,
                                   .consumer = process->consumer};
-    struct list loads = process_loads(process);
+    struct load_list loads = process_loads(process);
     LIST_EACH(struct load, load, &loads) {
         if (load->request->by_host)
             continue;
@@ -41,7 +41,7 @@ void explain_object(struct check_context *check, const struct object *object)
     LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (symbol->provider && symbol->provider->object == object)
-                list_add(&check->explained, symbol);
+                list_add(&check->explained_symbols, symbol);
 }
 
 const char *subject_of(const struct consumer *consumer)

@@ -10,9 +10,10 @@ struct check_context {
     const struct knowledge *knowledge;
     struct process *process;
     const struct consumer *consumer;
-    struct list loads;     /* struct load: its own, without the host framework's */
-    struct list objects;   /* struct object: likewise */
-    struct list explained; /* objects, and struct unresolved */
+    struct load_list loads;     /* its own, without the host framework's */
+    struct object_list objects; /* likewise */
+    struct object_list explained;
+    struct unresolved_list explained_symbols;
 };
 
 /* In the order in which they run. */

@@ -41,7 +41,7 @@ void finding_add_path(struct finding *finding, const char *path)
 
 void finding_add_detail(struct finding *finding, struct detail detail)
 {
-    list_add(&finding->details, memory_copy(&detail, sizeof(detail)));
+    list_add_copy(&finding->details, &detail);
     finding_add_path(finding, detail.path);
 }
 

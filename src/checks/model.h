@@ -15,6 +15,7 @@ struct detail {
     const char *path;
     const char *why;
 };
+DECLARE_LIST(detail_list, struct detail);
 
 struct finding {
     const char *id;
@@ -22,25 +23,26 @@ struct finding {
     const struct consumer *consumer; /* or NULL */
     const char *environment;         /* or NULL */
     const char *message;
-    struct list details; /* struct detail */
-    struct list paths;   /* the file at fault first */
+    struct detail_list details;
+    struct string_list paths; /* the file at fault first */
     const char *remedy;
     enum live live;
     const char *live_note; /* what the probe saw, or NULL */
     bool ignored;
 
-    struct list loads;    /* struct load: those that it is about, the one at fault first */
-    struct list affected; /* struct consumer: others whose verdict it decides too */
+    struct load_list loads;        /* those that it is about, the one at fault first */
+    struct consumer_list affected; /* others whose verdict it decides too */
 };
+DECLARE_LIST(finding_list, struct finding);
 
 struct model {
     struct inventory *inventory;
     struct loader_system *system;
     struct host *host;
-    bool whole_system;            /* there was no target */
-    struct list processes;        /* struct process, one for each consumer */
-    struct process *bare_process; /* a program that only opens the driver */
-    struct list findings;         /* struct finding */
+    bool whole_system;             /* there was no target */
+    struct process_list processes; /* one for each consumer */
+    struct process *bare_process;  /* a program that only opens the driver */
+    struct finding_list findings;
 };
 
 void checks_run(struct model *model);

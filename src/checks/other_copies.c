@@ -17,10 +17,10 @@ static bool is_usable(const struct check_context *check, struct file *entry, con
 }
 
 /* The consumer's own first, then those of the system. */
-static struct list directories_to_ask(const struct check_context *check)
+static struct library_directory_list directories_to_ask(const struct check_context *check)
 {
     struct inventory *inventory = check->model->inventory;
-    struct list directories = {0};
+    struct library_directory_list directories = {0};
     inventory_survey(inventory, false);
     list_add_all(&directories, &check->consumer->directories);
     LIST_EACH(const struct library_directory, directory, &inventory->directories)
@@ -44,7 +44,7 @@ struct file *entry_with_soname(const struct check_context *check,
 
 struct file *copy_on_disk(const struct check_context *check, const char *name)
 {
-    struct list directories = directories_to_ask(check);
+    struct library_directory_list directories = directories_to_ask(check);
     LIST_EACH(const struct library_directory, directory, &directories) {
         struct file *entry = entry_with_soname(check, directory, name);
         if (entry)
@@ -56,7 +56,8 @@ struct file *copy_on_disk(const struct check_context *check, const char *name)
 const struct library_file *other_major(const struct check_context *check, const char *name)
 {
     const struct library *wanted = knowledge_library_of_file(check->knowledge, name);
-    struct list directories = wanted ? directories_to_ask(check) : (struct list){0};
+    struct library_directory_list directories =
+        wanted ? directories_to_ask(check) : (struct library_directory_list){0};
     LIST_EACH(const struct library_directory, directory, &directories)
         LIST_EACH(struct file, entry, &directory->entries) {
             if (knowledge_library_of_file(check->knowledge, entry->name) !=
@@ -81,8 +82,7 @@ const struct recorded_file *record_of_lost(const struct check_context *check, co
     }
     const struct environment *environment = check->consumer->environment;
     for (size_t i = 0; environment && i < environment->sites.count; i++)
-        LIST_EACH(struct package, package,
-                  &((const struct site *)environment->sites.items[i])->distributions)
+        LIST_EACH(struct package, package, &environment->sites.items[i]->distributions)
             LIST_EACH(const struct recorded_file, record, package_files(inventory, package))
                 if (text_equal(path_name(record->path), name) &&
                     !tree_find(inventory->tree, record->path))

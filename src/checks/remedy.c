@@ -97,10 +97,10 @@ static bool manager_for(const struct check_context *check, struct version cuda,
     return has_wheels;
 }
 
-static struct list facts_for(const struct knowledge *knowledge, const char *soname,
-                             struct version cuda)
+static struct pair_list facts_for(const struct knowledge *knowledge, const char *soname,
+                                  struct version cuda)
 {
-    struct list facts = {0};
+    struct pair_list facts = {0};
     const struct toolkit *newest = knowledge_toolkit(knowledge, cuda);
     unsigned major = soname_version(soname).part[0];
     facts_set_cuda(&facts, cuda.count == 1 && newest ? toolkit_version(newest) : cuda);
@@ -124,7 +124,7 @@ static const char *pinned_version(const struct check_context *check, const char 
     const char *text = path ? tree_text(check->model->inventory->tree, path) : NULL;
     const char *pattern =
         text_format("^Requires-Dist: %s *\\(?== *([0-9.]*[0-9])([^.0-9]|$)", name);
-    struct list groups = pattern_groups(pattern, text_or(text, ""));
+    struct string_list groups = pattern_groups(pattern, text_or(text, ""));
     return groups.count ? groups.items[1] : NULL;
 }
 
@@ -136,7 +136,7 @@ static const char *requirement(const struct check_context *check, const char *so
     if (!library)
         return NULL;
     const struct library *front = knowledge_front(knowledge, library);
-    struct list facts = facts_for(knowledge, soname, cuda);
+    struct pair_list facts = facts_for(knowledge, soname, cuda);
     const char *name = pairs_expand(&facts, pairs_get(&front->packages, manager_names[manager]));
     unsigned major = soname_version(soname).part[0];
     if (!name || (manager != MANAGER_PIP && manager != MANAGER_CONDA))
@@ -171,13 +171,13 @@ static const char *install_command(const struct check_context *check, enum manag
     }
 }
 
-const char *remedy_install(const struct check_context *check, const struct list *sonames,
+const char *remedy_install(const struct check_context *check, const struct string_list *sonames,
                            const char *range, const struct package *owner)
 {
     struct version cuda =
         check->consumer->cuda.count ? check->consumer->cuda : process_cuda(check->process);
     enum manager manager = owner ? owner->manager : MANAGER_PIP;
-    struct list requirements = {0};
+    struct string_list requirements = {0};
     bool known = owner || manager_for(check, cuda, &manager);
     LIST_EACH(const char, soname, sonames) {
         struct version own = knowledge_cuda_of_soname(check->knowledge, soname);
@@ -258,8 +258,8 @@ static const struct package *overwritten_package(struct inventory *inventory,
                                                  const struct load *load)
 {
     struct file *entry = tree_find_entry(inventory->tree, load->opened_as);
-    struct list of_entry = package_claims(inventory, entry),
-                of_file = package_claims(inventory, load->file);
+    struct recorded_file_list of_entry = package_claims(inventory, entry),
+                              of_file = package_claims(inventory, load->file);
     const struct recorded_file *record = list_first(of_file.count ? &of_file : &of_entry);
     bool fits =
         of_file.count && (record->size < 0 || record->size == (int64_t)load->file->status.size);
@@ -292,7 +292,7 @@ const char *remedy_wrong_copy(const struct check_context *check, const struct lo
         return text_format("%s %s", remedy_pip(check->consumer->environment, "uninstall"),
                            text_shell_word(owner->name));
     bool is_own = path_within(load->file->path, check->consumer->location);
-    struct list soname = {0};
+    struct string_list soname = {0};
     list_add(&soname, otherwise.name);
     if (!knowledge_library_of_file(check->knowledge, otherwise.name) && owner)
         return remedy_reinstall(inventory, owner);

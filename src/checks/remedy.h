@@ -14,7 +14,7 @@ const char *remedy_reinstall(struct inventory *inventory, const struct package *
 const char *remedy_restore(struct inventory *inventory, struct file *entry);
 /* Installs the libraries of these sonames for the consumer, at a version within `range` if that
  * is given. `owner`, which may be NULL, is the package that supplies them now. */
-const char *remedy_install(const struct check_context *check, const struct list *sonames,
+const char *remedy_install(const struct check_context *check, const struct string_list *sonames,
                            const char *range, const struct package *owner);
 /* For a load that got the wrong copy: takes away what makes it win, or replaces it. */
 const char *remedy_wrong_copy(const struct check_context *check, const struct load *load,

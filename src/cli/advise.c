@@ -38,7 +38,7 @@ static const struct framework *with_host_builds(const struct knowledge *knowledg
     if (!host)
         return framework;
     struct framework *copy = memory_copy(framework, sizeof(*framework));
-    copy->releases = (struct list){0};
+    copy->releases = (struct release_list){0};
     LIST_EACH(const struct release, release, &framework->releases) {
         struct release *own = memory_copy(release, sizeof(*release));
         LIST_EACH(const struct release, hosts, &host->releases)
@@ -53,7 +53,7 @@ static const struct framework *with_host_builds(const struct knowledge *knowledg
 
 static void add_build(struct framework_advice *entry, struct advice advice)
 {
-    list_add(&entry->builds, memory_copy(&advice, sizeof(advice)));
+    list_add_copy(&entry->builds, &advice);
 }
 
 static void list_release(const struct advice_report *report, struct framework_advice *entry,
@@ -96,8 +96,8 @@ static struct framework_advice *add_framework_advice(struct advice_report *repor
     const struct release *release = query.version ? query.release : entry->best.release;
     if (release && every_build)
         list_release(report, entry, release, cuda_tag);
-    struct list others = entry->builds;
-    entry->builds = (struct list){0};
+    struct advice_list others = entry->builds;
+    entry->builds = (struct advice_list){0};
     if (entry->best.build)
         add_build(entry, entry->best);
     else
@@ -110,7 +110,7 @@ static struct framework_advice *add_framework_advice(struct advice_report *repor
 static const char *add_query(struct advice_report *report, const char *operand)
 {
     enum { NAME = 1, VERSION = 5, CUDA_TAG = 9 };
-    struct list parts = pattern_groups(
+    struct string_list parts = pattern_groups(
         "^([A-Za-z][-A-Za-z0-9_. ]*[A-Za-z0-9])(\\[[^]]*\\])? *((==?) *([Rr]?[0-9]+(\\.[0-9]+)*[a-z0-9]*)(\\.\\*)?(\\+cu([0-9]+))?)?$",
         operand);
     if (!parts.count)
@@ -118,13 +118,13 @@ static const char *add_query(struct advice_report *report, const char *operand)
     const struct knowledge *knowledge = report->knowledge;
     struct framework_advice query = {
         .framework = with_host_builds(knowledge, framework_called(knowledge, parts.items[NAME]))};
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct framework, framework, &knowledge->frameworks)
         if (has_builds(with_host_builds(knowledge, framework)))
             list_add(&names, framework->record.name);
     if (!query.framework || !has_builds(query.framework))
-        return text_format("no builds are known of \"%s\", only of %s",
-                           (const char *)parts.items[NAME], text_enumerate(&names, names.count));
+        return text_format("no builds are known of \"%s\", only of %s", parts.items[NAME],
+                           text_enumerate(&names, names.count));
     const char *version = parts.items[VERSION], *tag = parts.items[CUDA_TAG];
     if (*version) {
         query.version = version;

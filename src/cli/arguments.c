@@ -16,7 +16,7 @@ static const struct option_spec *option_in(const struct option_spec *options, co
 
 static const char *check_choice(const char *choices, const char *value)
 {
-    struct list names = text_words(choices, "|");
+    struct string_list names = text_words(choices, "|");
     if (list_has_text(&names, value))
         return NULL;
     return text_format("takes one of %s, not \"%s\"", text_join(&names, ", "), value);
@@ -61,7 +61,7 @@ static const char *parse_operand(struct invocation *invocation, const char *oper
 
 const char *command_formats(const struct command *command)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct report_format, format, report_formats())
         list_add(&names, format->name);
     return text_or(command->formats, text_join(&names, "|"));

@@ -9,12 +9,12 @@ enum status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
 /* What the options say, and what is made of them before a command runs. */
 struct invocation {
     const struct command *command;
-    struct list operands;
+    struct string_list operands;
     const char *root; /* as given, or that of a process in a container */
     unsigned pid;
-    const char *state_directory; /* as given, or NULL */
-    struct list variable_edits;  /* "NAME=VALUE", or "NAME" to unset */
-    struct list knowledge_directories;
+    const char *state_directory;       /* as given, or NULL */
+    struct string_list variable_edits; /* "NAME=VALUE", or "NAME" to unset */
+    struct string_list knowledge_directories;
     const char *format;
     int fail_on; /* the mildest severity that fails, or -1 */
     bool fail_on_given;
@@ -43,6 +43,7 @@ struct command {
     const struct option_spec *options; /* its own; ends with one that has no name; may be NULL */
     enum status (*run)(struct invocation *invocation);
 };
+DECLARE_LIST(command_list, struct command);
 
 /* Stands after a command's descriptor, in the command's own file. */
 #define REGISTER_COMMAND(descriptor)                                                               \
@@ -51,7 +52,7 @@ struct command {
         command_register(&(descriptor));                                                           \
     }
 void command_register(const struct command *command);
-const struct list *commands(void);
+const struct command_list *commands(void);
 
 /* Ends with one that has no name. */
 extern const struct option_spec shared_options[];

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-static struct list registered;
+static struct command_list registered;
 
 static int compare_commands(const void *left, const void *right)
 {
@@ -13,7 +13,7 @@ void command_register(const struct command *command)
     list_sort(&registered, compare_commands);
 }
 
-const struct list *commands(void)
+const struct command_list *commands(void)
 {
     return &registered;
 }

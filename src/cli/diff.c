@@ -76,7 +76,7 @@ static int open_report(const struct invocation *invocation, const char *path)
 }
 
 /* Names every report that is unusable, not only the first. */
-static bool read_reports(const struct invocation *invocation, struct list *snapshots)
+static bool read_reports(const struct invocation *invocation, struct snapshot_list *snapshots)
 {
     LIST_EACH(const char, path, &invocation->operands) {
         const char *error;
@@ -100,9 +100,10 @@ static bool has_new_findings(const struct invocation *invocation,
     return findings_at_least(&difference->new_findings, mildest).count;
 }
 
-static enum status show_groups(const struct invocation *invocation, const struct list *snapshots)
+static enum status show_groups(const struct invocation *invocation,
+                               const struct snapshot_list *snapshots)
 {
-    struct list groups = snapshots_group(snapshots);
+    struct group_list groups = snapshots_group(snapshots);
     (text_equal(invocation->format, "json") ? groups_json : groups_text)(stdout, &groups,
                                                                          &invocation->report);
     LIST_EACH(const struct group, group, &groups)
@@ -150,7 +151,7 @@ static const char *usage_mistake(const struct invocation *invocation)
 
 static enum status run_diff(struct invocation *invocation)
 {
-    struct list snapshots = {0};
+    struct snapshot_list snapshots = {0};
     const char *mistake = usage_mistake(invocation);
     if (mistake)
         return cli_usage_mistake(invocation, mistake);

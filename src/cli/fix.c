@@ -52,7 +52,7 @@ static struct tree *fresh_tree(const struct invocation *invocation)
 
 static const char *open_journal_dir(struct session *session)
 {
-    struct list recovered = {0};
+    struct journal_list recovered = {0};
     struct journal_dir *dir = &session->dir;
     const char *trouble = cli_open_journal_dir(
         session->invocation, may_change() ? JOURNAL_DIR_LOCK : JOURNAL_DIR_READ, dir);

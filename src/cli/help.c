@@ -11,7 +11,7 @@ enum { OPTION_WIDTH = 31, COMMAND_WIDTH = 7 };
 
 static void print_wrapped(FILE *out, size_t column, size_t margin, const char *text)
 {
-    struct list words = text_words(text, " ");
+    struct string_list words = text_words(text, " ");
     LIST_EACH(const char, word, &words) {
         bool is_first = word == list_first(&words);
         if (!is_first && column + 1 + strlen(word) > PAGE_WIDTH)

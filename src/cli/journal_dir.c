@@ -32,7 +32,7 @@ void cli_remark(const char *remark)
 
 const char *cli_revert(const struct journal_dir *dir, struct journal *journal)
 {
-    struct list left = {0};
+    struct string_list left = {0};
     const char *trouble = transaction_revert(dir, journal, &left);
     LIST_EACH(const char, reason, &left)
         cli_remark(text_format("left alone: %s", reason));
@@ -42,7 +42,7 @@ const char *cli_revert(const struct journal_dir *dir, struct journal *journal)
                : NULL;
 }
 
-const char *cli_recover(const struct journal_dir *dir, struct list *recovered)
+const char *cli_recover(const struct journal_dir *dir, struct journal_list *recovered)
 {
     for (size_t i = dir->journals.count; i-- > 0;) {
         struct journal *journal = dir->journals.items[i];

@@ -16,7 +16,7 @@ const char *cli_open_journal_dir(const struct invocation *invocation, enum journ
 /* Takes a fix back, and names on stderr what it had to leave. */
 const char *cli_revert(const struct journal_dir *dir, struct journal *journal);
 /* Takes back each fix or undo that was interrupted, and adds its journal to `recovered`. */
-const char *cli_recover(const struct journal_dir *dir, struct list *recovered);
+const char *cli_recover(const struct journal_dir *dir, struct journal_list *recovered);
 /* A line on stderr that is no error. */
 void cli_remark(const char *remark);
 void cli_remark_interrupted(const struct journal_dir *dir);

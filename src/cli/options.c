@@ -46,7 +46,7 @@ static const char *set_driver(struct invocation *invocation, const char *value)
 
 static const char *add_gpu(struct invocation *invocation, const char *value)
 {
-    struct list values = text_split(value, ",");
+    struct string_list values = text_split(value, ",");
     LIST_EACH(const char, one, &values)
         if (!compute_capability_parse(one).count)
             return "takes a compute capability, such as 8.6 or sm_86";
@@ -185,7 +185,7 @@ static const char *read_process(struct invocation *invocation)
 /* Relative targets are the caller's, but relative entries of a search path are the process's. */
 static void enter_process(struct invocation *invocation, const struct running_process *running)
 {
-    struct list *targets[] = {&invocation->operands, &invocation->audit.targets};
+    struct string_list *targets[] = {&invocation->operands, &invocation->audit.targets};
     for (size_t i = 0; i < COUNT_OF(targets) && !running->root; i++)
         for (size_t j = 0; j < targets[i]->count; j++)
             if (strcmp(targets[i]->items[j], "-") != 0 &&

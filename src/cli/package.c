@@ -26,9 +26,10 @@ static const char *locate(const struct invocation *invocation, const char *opera
     return inside ? text_format("%s%s", invocation->root, inside->path) : operand;
 }
 
-static const char *read_archives(const struct invocation *invocation, struct list *archives)
+static const char *read_archives(const struct invocation *invocation,
+                                 struct package_archive_list *archives)
 {
-    struct list seen = {0};
+    struct string_list seen = {0};
     LIST_EACH(const char, operand, &invocation->operands) {
         const char *error = NULL;
         if (!list_add_text_once(&seen, operand))

@@ -49,7 +49,7 @@ static struct journal *chosen_fix(const struct journal_dir *dir, const char *id)
 
 static const char *undo(const struct journal_dir *dir, struct journal *journal)
 {
-    struct list conflicts = transaction_conflicts(dir, journal);
+    struct string_list conflicts = transaction_conflicts(dir, journal);
     LIST_EACH(const char, conflict, &conflicts)
         cli_remark(conflict);
     if (conflicts.count)
@@ -57,7 +57,7 @@ static const char *undo(const struct journal_dir *dir, struct journal *journal)
     return cli_revert(dir, journal);
 }
 
-static void tell(const struct invocation *invocation, const struct list *undone)
+static void tell(const struct invocation *invocation, const struct journal_list *undone)
 {
     if (wants_json(invocation)) {
         show_journals_json(stdout, undone);
@@ -76,7 +76,7 @@ static enum status run_undo(struct invocation *invocation)
     if (wants_list)
         return list_fixes(invocation);
     struct journal_dir dir;
-    struct list undone = {0};
+    struct journal_list undone = {0};
     const char *id = list_first(&invocation->operands);
     const char *trouble = cli_open_journal_dir(invocation, JOURNAL_DIR_LOCK, &dir);
     if (!trouble && id && !chosen_fix(&dir, id))

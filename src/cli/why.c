@@ -24,9 +24,10 @@ static bool answers_to(const struct load *load, const char *wanted)
     return text_equal(stem, wanted) || text_equal(text_after(stem, "lib"), wanted);
 }
 
-static struct list loads_named(struct process *process, const char *wanted)
+static struct load_list loads_named(struct process *process, const char *wanted)
 {
-    struct list all = process_loads(process), found = {0}, names = {0};
+    struct load_list all = process_loads(process), found = {0};
+    struct string_list names = {0};
     LIST_EACH(struct load, load, &all) {
         struct load *first =
             load->via == VIA_LOADED && load->object->load ? load->object->load : load;
@@ -40,7 +41,7 @@ static struct list loads_named(struct process *process, const char *wanted)
     if (!strstr(wanted, ".so"))
         args.name = text_format("%s%s.so", text_starts(wanted, "lib") ? "" : "lib", wanted);
     if (process->consumer->kind == CONSUMER_LIBRARY && process->requests.count > 1)
-        args.requester = ((const struct request *)process->requests.items[1])->load->object;
+        args.requester = process->requests.items[1]->load->object;
     list_add(&found, process_dlopen(process, &args)->load);
     return found;
 }
@@ -78,18 +79,17 @@ static enum status run_why(struct invocation *invocation)
     if (!model)
         return cli_trouble("%s", error);
     if (!model->processes.count && !wanted)
-        return cli_trouble("%s: nothing there uses CUDA",
-                           (const char *)list_first(&invocation->audit.targets));
+        return cli_trouble("%s: nothing there uses CUDA", list_first(&invocation->audit.targets));
     if (!model->processes.count)
         list_add(&model->processes,
                  audit_plain_process(model, list_first(&model->inventory->environments), true));
 
-    struct list answers = {0};
+    struct why_answer_list answers = {0};
     enum status status = STATUS_CLEAN;
     LIST_EACH(struct process, process, &model->processes) {
         struct why_answer answer = {
             process, wanted ? loads_named(process, wanted) : process_loads(process), !wanted};
-        list_add(&answers, memory_copy(&answer, sizeof(answer)));
+        list_add_copy(&answers, &answer);
         status = fails(&answer) ? STATUS_FINDINGS : status;
     }
     progress_clear();

@@ -12,9 +12,9 @@ const struct snapshot_item *item_change_subject(const struct item_change *change
     return change->after ? change->after : change->before;
 }
 
-struct list findings_at_least(const struct list *findings, int mildest)
+struct finding_list findings_at_least(const struct finding_list *findings, int mildest)
 {
-    struct list chosen = {0};
+    struct finding_list chosen = {0};
     LIST_EACH(const struct finding, finding, findings)
         if (!finding->ignored && (int)finding->severity <= mildest)
             list_add(&chosen, finding);
@@ -22,7 +22,8 @@ struct list findings_at_least(const struct list *findings, int mildest)
 }
 
 /* The loads of a consumer that came or went say nothing more. */
-static bool is_implied(const struct list *came_or_went, const struct snapshot_item *item)
+static bool is_implied(const struct snapshot_item_list *came_or_went,
+                       const struct snapshot_item *item)
 {
     LIST_EACH(const struct snapshot_item, consumer, came_or_went)
         if (item->kind == ITEM_LOAD && consumer->place == item->place &&
@@ -31,9 +32,11 @@ static bool is_implied(const struct list *came_or_went, const struct snapshot_it
     return false;
 }
 
-static struct list compare_items(const struct list *before, const struct list *after)
+static struct item_change_list compare_items(const struct snapshot_item_list *before,
+                                             const struct snapshot_item_list *after)
 {
-    struct list changes = {0}, came_or_went = {0};
+    struct item_change_list changes = {0};
+    struct snapshot_item_list came_or_went = {0};
     for (size_t left = 0, right = 0; left < before->count || right < after->count;) {
         int order = left == before->count ? 1
                     : right == after->count
@@ -46,7 +49,7 @@ static struct list compare_items(const struct list *before, const struct list *a
             list_add(&came_or_went, subject);
         if (order ? !is_implied(&came_or_went, subject)
                   : change.before->value != change.after->value)
-            list_add(&changes, memory_copy(&change, sizeof(change)));
+            list_add_copy(&changes, &change);
     }
     return changes;
 }
@@ -94,20 +97,20 @@ static const char *key_of(const struct finding *finding, finding_trait *trait)
 
 /* Pairs the findings that agree in a trait. `partners` has a place for each of `after`, and a
  * finding that gets one leaves `unpaired`. */
-static void pair_findings(struct list *unpaired, const struct list *after,
+static void pair_findings(struct finding_list *unpaired, const struct finding_list *after,
                           const struct finding **partners, finding_trait *trait)
 {
     struct map waiting = {0};
     LIST_EACH(const struct finding, finding, unpaired) {
         const char *key = key_of(finding, trait);
         if (key && !map_get(&waiting, key))
-            map_put(&waiting, key, NEW(struct list));
+            map_put(&waiting, key, NEW(struct finding_list));
         if (key)
-            list_add(map_get(&waiting, key), finding);
+            list_add((struct finding_list *)map_get(&waiting, key), finding);
     }
     for (size_t i = 0; i < after->count; i++) {
         const char *key = partners[i] ? NULL : key_of(after->items[i], trait);
-        struct list *candidates = key ? map_get(&waiting, key) : NULL;
+        struct finding_list *candidates = key ? map_get(&waiting, key) : NULL;
         if (!candidates || !candidates->count)
             continue;
         partners[i] = list_first(candidates);
@@ -116,13 +119,13 @@ static void pair_findings(struct list *unpaired, const struct list *after,
     }
 }
 
-static void compare_findings(struct difference *difference, const struct list *before,
-                             const struct list *after)
+static void compare_findings(struct difference *difference, const struct finding_list *before,
+                             const struct finding_list *after)
 {
     static finding_trait *const traits[] = {exact_wording, wording_without_versions,
                                             files_concerned};
     const struct finding **partners = memory_alloc((after->count + 1) * sizeof(void *));
-    struct list gone = {0};
+    struct finding_list gone = {0};
     list_add_all(&gone, before);
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         pair_findings(&gone, after, partners, traits[i]);
@@ -145,7 +148,7 @@ struct difference snapshots_compare(const struct snapshot *before, const struct 
 
 static void describe(struct buffer *text, const struct snapshot *snapshot)
 {
-    struct list findings = {0};
+    struct string_list findings = {0};
     /* Equal texts are the same pointer, and a pointer is the shorter of the two. */
     LIST_EACH(const struct snapshot_item, item, &snapshot->items)
         buffer_format(text, "%d%p%p%p%p", item->kind, (const void *)item->place,
@@ -167,9 +170,9 @@ static int compare_sizes(const void *left, const void *right)
     return (left_size < right_size) - (left_size > right_size);
 }
 
-struct list snapshots_group(const struct list *snapshots)
+struct group_list snapshots_group(const struct snapshot_list *snapshots)
 {
-    struct list groups = {0};
+    struct group_list groups = {0};
     struct map by_description = {0};
     LIST_EACH(const struct snapshot, snapshot, snapshots) {
         BUFFER(description);
@@ -189,7 +192,7 @@ struct list snapshots_group(const struct list *snapshots)
     return groups;
 }
 
-unsigned groups_differing_kinds(const struct list *groups)
+unsigned groups_differing_kinds(const struct group_list *groups)
 {
     unsigned kinds = 0;
     LIST_EACH(const struct group, group, groups)

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+DECLARE_LIST(json_list, json_t);
+
 const char *const item_kind_names[] = {"driver", "gpu", "consumer", "verdict", "library", "load"};
 
 /* A fleet's reports repeat each other, so each text is kept once. */
@@ -37,19 +39,19 @@ static const char *text_at(const json_t *object, const char *key)
     return shared(json_string_value(json_object_get(object, key)));
 }
 
-static struct list items_at(const json_t *object, const char *key)
+static struct json_list items_at(const json_t *object, const char *key)
 {
-    struct list items = {0};
+    struct json_list items = {0};
     const json_t *array = json_object_get(object, key);
     for (size_t i = 0; i < json_array_size(array); i++)
         list_add(&items, json_array_get(array, i));
     return items;
 }
 
-static struct list texts_at(const json_t *object, const char *key)
+static struct string_list texts_at(const json_t *object, const char *key)
 {
-    struct list texts = {0};
-    struct list items = items_at(object, key);
+    struct string_list texts = {0};
+    struct json_list items = items_at(object, key);
     LIST_EACH(const json_t, item, &items)
         if (json_is_string(item))
             list_add(&texts, shared(json_string_value(item)));
@@ -73,13 +75,13 @@ static void add_item(struct snapshot *snapshot, struct snapshot_item item)
     item.value = shared(item.value);
     item.compare_key = item.compare_key ? item.compare_key : item.value;
     if (item.value)
-        list_add(&snapshot->items, memory_copy(&item, sizeof(item)));
+        list_add_copy(&snapshot->items, &item);
 }
 
 static void read_gpus(struct snapshot *snapshot, const json_t *host)
 {
-    struct list gpus = {0};
-    struct list cards = items_at(host, "gpus");
+    struct string_list gpus = {0};
+    struct json_list cards = items_at(host, "gpus");
     LIST_EACH(const json_t, gpu, &cards)
         list_add(&gpus, shared_format("%s (%s)", text_or(text_at(gpu, "name"), "unknown model"),
                                       text_or(text_at(gpu, "compute_capability"), "?")));
@@ -139,7 +141,7 @@ static void read_consumer(struct snapshot *snapshot, const json_t *consumer)
     item.kind = ITEM_VERDICT;
     item.value = text_at(consumer, "verdict");
     add_item(snapshot, item);
-    struct list loads = items_at(consumer, "loads");
+    struct json_list loads = items_at(consumer, "loads");
     LIST_EACH(const json_t, load, &loads)
         read_load(snapshot, item, load);
 }
@@ -171,11 +173,11 @@ static bool read_finding(struct snapshot *snapshot, const json_t *item, bool ign
                                 .location = text_or(finding->environment, "/")};
     if (consumer.name)
         finding->consumer = memory_copy(&consumer, sizeof(consumer));
-    struct list details = items_at(item, "details");
+    struct json_list details = items_at(item, "details");
     LIST_EACH(const json_t, row, &details) {
         struct detail detail = {text_at(row, "name"), text_at(row, "version"), text_at(row, "path"),
                                 text_at(row, "why")};
-        list_add(&finding->details, memory_copy(&detail, sizeof(detail)));
+        list_add_copy(&finding->details, &detail);
     }
     list_add(&snapshot->findings, finding);
     return true;
@@ -204,7 +206,7 @@ static int compare_with_values(const void *left, const void *right)
 }
 
 /* Aspects of one thing, such as two majors of a library side by side, become one. */
-static void settle_items(struct list *items)
+static void settle_items(struct snapshot_item_list *items)
 {
     struct snapshot_item *kept = NULL;
     size_t count = 0;
@@ -233,11 +235,11 @@ static const char *check_outline(const json_t *report)
         if (!json_is_array(json_object_get(report, lists[i])))
             return text_format("is not a report of cudaudit scan --json: it has no list of %s",
                                lists[i]);
-    struct list libraries = items_at(report, "libraries");
+    struct json_list libraries = items_at(report, "libraries");
     LIST_EACH(const json_t, library, &libraries)
         if (!text_at(library, "path"))
             return "has a library without a path";
-    struct list consumers = items_at(report, "consumers");
+    struct json_list consumers = items_at(report, "consumers");
     LIST_EACH(const json_t, consumer, &consumers)
         if (!text_at(consumer, "name"))
             return "has a consumer without a name";
@@ -251,18 +253,18 @@ struct snapshot *snapshot_of_json(const json_t *report, const char **error)
     struct snapshot *snapshot = NEW(struct snapshot);
     snapshot->targets = texts_at(report, "targets");
     read_host(snapshot, json_object_get(report, "host"));
-    struct list libraries = items_at(report, "libraries");
+    struct json_list libraries = items_at(report, "libraries");
     LIST_EACH(const json_t, library, &libraries)
         read_library(snapshot, library);
-    struct list consumers = items_at(report, "consumers");
+    struct json_list consumers = items_at(report, "consumers");
     LIST_EACH(const json_t, consumer, &consumers)
         read_consumer(snapshot, consumer);
     settle_items(&snapshot->items);
     bool sound = true;
-    struct list findings = items_at(report, "findings");
+    struct json_list findings = items_at(report, "findings");
     LIST_EACH(const json_t, finding, &findings)
         sound = sound && read_finding(snapshot, finding, false);
-    struct list ignored = items_at(report, "ignored");
+    struct json_list ignored = items_at(report, "ignored");
     LIST_EACH(const json_t, finding, &ignored)
         sound = sound && read_finding(snapshot, finding, true);
     *error = sound ? NULL : "has a finding without an id or a known severity";

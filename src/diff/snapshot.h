@@ -18,13 +18,15 @@ struct snapshot_item {
     const char *value;
     const char *compare_key; /* the part of the value that the files of one release share */
 };
+DECLARE_LIST(snapshot_item_list, struct snapshot_item);
 
 struct snapshot {
-    const char *source;   /* the report's path, or NULL for a scan of our own */
-    struct list targets;  /* paths; none for the whole system */
-    struct list items;    /* struct snapshot_item, in the order of `snapshot_item_compare` */
-    struct list findings; /* struct finding, the ignored ones too */
+    const char *source;              /* the report's path, or NULL for a scan of our own */
+    struct string_list targets;      /* paths; none for the whole system */
+    struct snapshot_item_list items; /* in the order of `snapshot_item_compare` */
+    struct finding_list findings;    /* the ignored ones too */
 };
+DECLARE_LIST(snapshot_list, struct snapshot);
 
 /* These return NULL and set `*error` to what is wrong with the report. */
 struct snapshot *snapshot_parse(struct buffer *content, const char **error);

@@ -10,6 +10,7 @@ struct version_need {
     unsigned index;
     bool weak;
 };
+DECLARE_LIST(version_need_list, struct version_need);
 
 /* A range of the file. */
 struct extent {
@@ -23,6 +24,9 @@ struct segment {
     bool executable;
     bool writable;
 };
+DECLARE_LIST(segment_list, struct segment);
+
+DECLARE_LIST(elf_list, struct elf);
 
 struct elf {
     struct file *file;
@@ -41,17 +45,17 @@ struct elf {
     const char *soname;
     const char *rpath; /* NULL when there is a RUNPATH, which voids it */
     const char *runpath;
-    struct list needed;              /* names */
-    struct list version_definitions; /* names */
-    struct list version_needs;       /* struct version_need */
+    struct string_list needed;
+    struct string_list version_definitions;
+    struct version_need_list version_needs;
 
     /* For the loader: files that together were once found to define all its imports. */
-    struct list providers;
+    struct elf_list providers;
     bool providers_known;
 
     /* For the files of src/elf alone. */
-    struct list segments;
-    struct list version_names; /* by version index; "" where an index has none */
+    struct segment_list segments;
+    struct string_list version_names; /* by version index; "" where an index has none */
     struct extent symbols, strings, symbol_versions, gnu_hash, sysv_hash, relocations[2];
     struct bytes mapped;
 };
@@ -76,4 +80,4 @@ struct bytes elf_code(struct elf *elf);
 /* Unmaps all files once many are mapped. Call it between consumers. */
 void elf_release_mappings(void);
 /* The paths of files that shrank while they were read. What was cut off read as zeros. */
-struct list elf_shrunken_files(void);
+struct string_list elf_shrunken_files(void);

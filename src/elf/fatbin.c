@@ -35,14 +35,14 @@ static int compare_targets(const void *left_item, const void *right_item)
 
 static struct tally *tally_for(struct device_code *code, const struct device_target *target)
 {
-    LIST_EACH(struct tally, tally, &code->targets)
-        if (compare_targets(tally, target) == 0)
-            return tally;
+    LIST_EACH(struct device_target, known, &code->targets)
+        if (compare_targets(known, target) == 0)
+            return (struct tally *)known;
     if (code->targets.count == MOST_TARGETS)
         return NULL;
     struct tally *tally = NEW(struct tally);
     tally->target = *target;
-    list_add(&code->targets, tally);
+    list_add(&code->targets, &tally->target);
     return tally;
 }
 

@@ -12,9 +12,10 @@ struct device_target {
     size_t entries;
     size_t containers; /* that hold this target */
 };
+DECLARE_LIST(device_target_list, struct device_target);
 
 struct device_code {
-    struct list targets; /* struct device_target: cubins, then PTX, each by architecture */
+    struct device_target_list targets; /* cubins, then PTX, each by architecture */
     size_t containers;
     bool damaged; /* the walk stopped early, so targets may be missing */
 };

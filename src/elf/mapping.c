@@ -10,7 +10,7 @@
 
 enum { MOST_KEPT_MAPPINGS = 1024, MOST_SHRUNKEN = 64, SMALLEST_BULK = 128 * 1024 };
 
-static struct list mapped_files;
+static struct elf_list mapped_files;
 static const struct elf *volatile shrunken[MOST_SHRUNKEN];
 static volatile sig_atomic_t shrunken_count;
 static uintptr_t page_size;
@@ -107,9 +107,9 @@ void elf_release_mappings(void)
     mapped_files.count = 0;
 }
 
-struct list elf_shrunken_files(void)
+struct string_list elf_shrunken_files(void)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     for (int i = 0; i < shrunken_count; i++)
         list_add_text_once(&paths, shrunken[i]->file->path);
     return paths;

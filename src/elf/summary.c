@@ -48,7 +48,7 @@ static const char *add_segment(struct elf *elf, const GElf_Phdr *header)
                               {header->p_offset, header->p_filesz},
                               header->p_flags & PF_X,
                               header->p_flags & PF_W};
-    list_add(&elf->segments, memory_copy(&segment, sizeof(segment)));
+    list_add_copy(&elf->segments, &segment);
     return NULL;
 }
 

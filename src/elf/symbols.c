@@ -49,7 +49,7 @@ static unsigned version_index_of(const struct symbol_table *table, size_t symbol
 /* A versioned reference also accepts a definition that has no version at all. */
 static bool version_fits(const struct symbol_table *table, size_t symbol_index, const char *wanted)
 {
-    const struct list *names = &table->elf->version_names;
+    const struct string_list *names = &table->elf->version_names;
     unsigned raw = version_index_of(table, symbol_index), index = raw & ~(unsigned)VERSION_HIDDEN;
     bool hidden = raw & VERSION_HIDDEN;
     if (!wanted)

@@ -52,7 +52,7 @@ static bool read_needs_of_file(struct elf *elf, struct bytes table, uint64_t at,
         };
         if (!need.name)
             return false;
-        list_add(&elf->version_needs, memory_copy(&need, sizeof(need)));
+        list_add_copy(&elf->version_needs, &need);
         name_index(elf, need.index, need.name);
         uint32_t step = bytes_u32(table, at + offsetof(Elf64_Vernaux, vna_next));
         if (!step)

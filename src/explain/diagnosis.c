@@ -23,7 +23,7 @@ static void add_cause(struct diagnosis *diagnosis, struct cause cause)
     LIST_EACH(const struct cause, other, &diagnosis->causes)
         if (other->finding == cause.finding)
             return;
-    list_add(&diagnosis->causes, memory_copy(&cause, sizeof(cause)));
+    list_add_copy(&diagnosis->causes, &cause);
 }
 
 static const char *id_of(const struct signature *signature)
@@ -55,7 +55,7 @@ static const struct load *sound_load(const struct log_analysis *analysis,
         if (process->consumer->kind >= CONSUMER_DIRECTORY ||
             !could_be_author(analysis, match, process->consumer))
             continue;
-        struct list loads = process_loads(*user = process);
+        struct load_list loads = process_loads(*user = process);
         LIST_EACH(const struct load, load, &loads)
             if (load->object && text_equal(path_name(load->name), match->span.library))
                 return load;
@@ -74,7 +74,7 @@ static void note_found(struct finding *finding, const char *who, const struct lo
 
 static struct finding *report_nowhere(struct check_context *check, const struct load *load)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     list_add(&names, load->name);
     struct finding *finding =
         finding_add(check->model, check->consumer, "library-missing", SEVERITY_ERROR,
@@ -104,7 +104,7 @@ static struct finding *look_for_library(const struct log_analysis *analysis,
         note_found(guess, consumer_label(user->consumer), sound);
         return NULL;
     }
-    const struct list *environments = &model->inventory->environments;
+    const struct environment_list *environments = &model->inventory->environments;
     struct process *process = audit_plain_process(
         model, !model->whole_system && environments->count == 1 ? list_first(environments) : NULL,
         false);
@@ -143,7 +143,8 @@ static void add_causes_of(struct diagnosis *diagnosis, const struct log_match *m
                           struct model *model)
 {
     const struct log_analysis *analysis = diagnosis->analysis;
-    struct list suspects = model ? suspects_of(analysis, match, model) : (struct list){0};
+    struct finding_list suspects =
+        model ? suspects_of(analysis, match, model) : (struct finding_list){0};
     struct finding *guess = finding_of_log_match(analysis, match);
     const struct finding *sought = model && !suspects.count && is_failed_load(model, match)
                                        ? look_for_library(analysis, match, model, guess)

@@ -9,6 +9,7 @@ struct cause {
     const struct log_match *match;
     bool on_machine; /* the scan shows it; otherwise it rests on the log alone */
 };
+DECLARE_LIST(cause_list, struct cause);
 
 enum diagnosis_outcome {
     OUTCOME_UNRECOGNISED,
@@ -24,7 +25,7 @@ struct diagnosis {
     const struct log_analysis *analysis;
     enum diagnosis_outcome outcome;
     const char *conclusion;
-    struct list causes; /* struct cause: the most likely first, harmless lines last */
+    struct cause_list causes; /* the most likely first, harmless lines last */
 };
 
 /* Whether a scan of this machine could add anything. */
@@ -34,8 +35,8 @@ struct diagnosis diagnose(const struct log_analysis *analysis, struct model *mod
 
 /* For the files of src/explain. */
 /* The findings of the scan that would print the clue's line, the most likely first. */
-struct list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
-                        const struct model *model);
+struct finding_list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
+                                const struct model *model);
 /* Whether the log could be this consumer's. */
 bool could_be_author(const struct log_analysis *analysis, const struct log_match *match,
                      const struct consumer *consumer);

@@ -61,9 +61,9 @@ static void add_log_match(struct log_analysis *analysis, const struct signature 
 static void apply(struct log_analysis *analysis, const struct signature *signature,
                   struct map *spoken_for)
 {
-    struct list spans = {0};
+    struct log_span_list spans = {0};
     LIST_EACH(const char, pattern, &signature->says) {
-        struct list more = log_pattern_find(&analysis->log, pattern, MOST_MATCHES);
+        struct log_span_list more = log_pattern_find(&analysis->log, pattern, MOST_MATCHES);
         list_add_all(&spans, &more);
     }
     if (!spans.count || log_pattern_any(&analysis->log, &signature->unless) ||
@@ -95,7 +95,7 @@ static int compare_signatures(const void *left, const void *right)
 static void find_prefixes(struct log_analysis *analysis)
 {
     const struct log_text *log = &analysis->log;
-    struct list spans = log_pattern_find(log, "/lib/python3", MOST_MATCHES);
+    struct log_span_list spans = log_pattern_find(log, "/lib/python3", MOST_MATCHES);
     LIST_EACH(const struct log_span, span, &spans) {
         size_t start = span->start;
         while (log->gaps[start] <= GAP_WRAP && !strchr(":=", log->text[start - 1]))
@@ -111,7 +111,7 @@ static void find_prefixes(struct log_analysis *analysis)
 struct log_analysis log_analyse(const struct knowledge *knowledge, const char *text)
 {
     struct log_analysis analysis = {.log = log_text_of(text)};
-    struct list signatures = {0};
+    struct signature_list signatures = {0};
     struct map spoken_for = {0};
     list_add_all(&signatures, &knowledge->signatures);
     list_sort(&signatures, compare_signatures);

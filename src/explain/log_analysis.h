@@ -12,14 +12,15 @@ struct log_match {
     const char *quote;
     const char *meaning;
 };
+DECLARE_LIST(log_match_list, struct log_match);
 
 struct log_analysis {
     struct log_text log;
-    struct list matches;    /* struct log_match: by role, then in the order of the signatures */
-    struct list frameworks; /* struct framework: those that the log names */
-    struct list prefixes;   /* paths of the Python environments that it names */
-    const struct log_match *foreign; /* that shows it to be from another system, or NULL */
-    bool failed_otherwise;           /* a failure shows, and no signature knows it */
+    struct log_match_list matches;    /* by role, then in the order of the signatures */
+    struct framework_list frameworks; /* those that the log names */
+    struct string_list prefixes;      /* paths of the Python environments that it names */
+    const struct log_match *foreign;  /* that shows it to be from another system, or NULL */
+    bool failed_otherwise;            /* a failure shows, and no signature knows it */
 };
 
 struct log_analysis log_analyse(const struct knowledge *knowledge, const char *text);

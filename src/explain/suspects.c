@@ -13,6 +13,7 @@ struct suspect {
     bool is_named; /* the log names its consumer */
     size_t place;  /* of its id in the signature */
 };
+DECLARE_LIST(suspect_list, struct suspect);
 
 bool could_be_author(const struct log_analysis *analysis, const struct log_match *match,
                      const struct consumer *consumer)
@@ -24,9 +25,9 @@ bool could_be_author(const struct log_analysis *analysis, const struct log_match
 }
 
 /* The names of all the files that a finding is about. */
-static struct list names_in(const struct finding *finding)
+static struct string_list names_in(const struct finding *finding)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const char, path, &finding->paths)
         list_add(&names, path_name(path));
     LIST_EACH(const struct detail, detail, &finding->details)
@@ -68,7 +69,7 @@ static bool has_text(const struct finding *finding, const char *text)
 
 static bool is_exact(const struct log_match *match, const struct finding *finding)
 {
-    struct list names = names_in(finding);
+    struct string_list names = names_in(finding);
     LIST_EACH(const char, name, &names)
         if (match->span.library && same_series(match->span.library, name))
             return true;
@@ -93,7 +94,7 @@ static bool fits_subject(const struct knowledge *knowledge, const struct log_mat
 {
     const struct library *subject = subject_of_log_match(knowledge, match);
     const char *wanted = match->span.library;
-    struct list names = names_in(finding);
+    struct string_list names = names_in(finding);
     bool is_about_others = text_equal(finding->id, "known-issue") || finding->loads.count;
     if (!subject)
         return !wanted && !text_equal(finding->id, "known-issue");
@@ -158,10 +159,11 @@ static int compare_suspects(const void *left_item, const void *right_item)
     return (int)left->place - (int)right->place;
 }
 
-struct list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
-                        const struct model *model)
+struct finding_list suspects_of(const struct log_analysis *analysis, const struct log_match *match,
+                                const struct model *model)
 {
-    struct list suspects = {0}, findings = {0};
+    struct suspect_list suspects = {0};
+    struct finding_list findings = {0};
     LIST_EACH(const struct finding, finding, &model->findings) {
         struct suspect suspect = {.finding = finding,
                                   .place = place_of(match->signature, finding->id)};
@@ -172,7 +174,7 @@ struct list suspects_of(const struct log_analysis *analysis, const struct log_ma
             !finding->consumer || could_be_author(analysis, match, finding->consumer);
         if (is_grave_enough(&suspect) && fits_author(analysis, match, &suspect) &&
             (suspect.is_exact || fits_subject(model->inventory->knowledge, match, finding)))
-            list_add(&suspects, memory_copy(&suspect, sizeof(suspect)));
+            list_add_copy(&suspects, &suspect);
     }
     list_sort(&suspects, compare_suspects);
     const struct suspect *best = list_first(&suspects);

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void add_if_readable(struct list *targets, struct file *directory)
+static void add_if_readable(struct string_list *targets, struct file *directory)
 {
     int error;
     file_list(directory, &error);
@@ -19,7 +19,7 @@ static void add_if_readable(struct list *targets, struct file *directory)
         list_add_text_once(targets, directory->path);
 }
 
-static void add_sibling_environments(struct list *targets, struct file *prefix)
+static void add_sibling_environments(struct string_list *targets, struct file *prefix)
 {
     LIST_EACH(const struct directory_entry, entry, file_list(prefix->parent, NULL)) {
         struct file *sibling = file_find_directory(prefix->parent, entry->name);
@@ -31,7 +31,7 @@ static void add_sibling_environments(struct list *targets, struct file *prefix)
 /* The application whose lib directory this is. The system's and an environment's are known. */
 static struct file *application_around(const struct model *model, struct file *directory)
 {
-    struct list cached = loader_cached_directories(model->system);
+    struct file_list cached = loader_cached_directories(model->system);
     LIST_EACH(const struct environment, environment, &model->inventory->environments)
         if (path_within(directory->path, environment->prefix->path))
             return NULL;
@@ -44,11 +44,11 @@ static struct file *application_around(const struct model *model, struct file *d
     return is_shared ? NULL : directory;
 }
 
-struct list affected_targets(const struct planner *planner, const struct model *model,
-                             const struct list *changes)
+struct string_list affected_targets(const struct planner *planner, const struct model *model,
+                                    const struct file_change_list *changes)
 {
     /* The system comes first, so that each consumer of a plain scan is there as that shows it. */
-    struct list targets = text_words("/", "");
+    struct string_list targets = list_of_text("/");
     list_add_all(&targets, &planner->simulator.options.targets);
     LIST_EACH(const struct process, process, &model->processes)
         if (process->consumer->environment)

@@ -16,6 +16,7 @@ struct file_change {
     bool is_cache;      /* ldconfig writes the content */
     const char *soname; /* of the library that a new link leads to, or NULL */
 };
+DECLARE_LIST(file_change_list, struct file_change);
 
 /* Where the changes of one fix are made. */
 struct fix_root {

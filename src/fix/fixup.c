@@ -31,7 +31,7 @@ static int compare_fixups(const void *left, const void *right)
            (int)((const struct fixup *)right)->position;
 }
 
-const char *fixups_load(struct list *fixups)
+const char *fixups_load(struct fixup_list *fixups)
 {
     const char *error = NULL;
     for (const struct embedded_file *file = embedded_files; file->name && !error; file++)

@@ -23,13 +23,14 @@ struct fixup {
     struct record record;
     const char *title;
     unsigned position;
-    struct list answers;
+    struct string_list answers;
     enum fixup_operation operation;
     enum name_state where;
     enum reach into;
     enum consent needs;
     const char *file;
 };
+DECLARE_LIST(fixup_list, struct fixup);
 
 /* The built-in repairs, by position. Returns NULL, or "FILE:LINE: cause". */
-const char *fixups_load(struct list *fixups);
+const char *fixups_load(struct fixup_list *fixups);

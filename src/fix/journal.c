@@ -89,7 +89,7 @@ static int compare_journals(const void *left, const void *right)
 const char *journal_dir_read(struct journal_dir *dir)
 {
     struct dirent **entries;
-    dir->journals = (struct list){0};
+    dir->journals = (struct journal_list){0};
     if (dir->directory < 0)
         return NULL;
     int count = scandirat(dir->directory, ".", &entries, NULL, alphasort);
@@ -125,7 +125,8 @@ const char *journal_write(const struct journal_dir *dir, struct journal *journal
     return error ? text_format("%s: %s", path_join(dir->path, name), strerror(error)) : NULL;
 }
 
-struct journal *journal_new(struct journal_dir *dir, struct list targets, struct list changes)
+struct journal *journal_new(struct journal_dir *dir, struct string_list targets,
+                            struct file_change_list changes)
 {
     char stamp[32];
     struct timespec now;

@@ -17,16 +17,17 @@ struct journal {
     enum journal_state state;
     const char *time;
     struct fix_root root;
-    struct list targets;
-    struct list changes; /* struct file_change, in the order in which they are made */
+    struct string_list targets;
+    struct file_change_list changes; /* in the order in which they are made */
 };
+DECLARE_LIST(journal_list, struct journal);
 
 /* The journals of one root. */
 struct journal_dir {
-    int directory;        /* -1 if there is none yet */
-    const char *path;     /* of the directory, on the host */
-    const char *root;     /* or NULL */
-    struct list journals; /* oldest first */
+    int directory;                /* -1 if there is none yet */
+    const char *path;             /* of the directory, on the host */
+    const char *root;             /* or NULL */
+    struct journal_list journals; /* oldest first */
     unsigned last_id;
 };
 
@@ -38,5 +39,6 @@ const char *journal_write(const struct journal_dir *dir, struct journal *journal
                           enum journal_state state);
 
 /* The next journal, not yet written. */
-struct journal *journal_new(struct journal_dir *dir, struct list targets, struct list changes);
+struct journal *journal_new(struct journal_dir *dir, struct string_list targets,
+                            struct file_change_list changes);
 bool journal_is_interrupted(const struct journal *journal);

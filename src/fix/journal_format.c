@@ -89,7 +89,7 @@ static bool parse_node(json_t *value, struct entry_state *node)
 
 static bool is_resolved(const char *path)
 {
-    struct list names = text_words(path, "/");
+    struct string_list names = text_words(path, "/");
     return names.count && text_starts(path, "/") && !list_has_text(&names, "..") &&
            text_equal(path, path_tidy(path));
 }

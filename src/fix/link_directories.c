@@ -7,9 +7,9 @@
 
 enum { MOST_DESTINATIONS = 6, WIDEST = 4 };
 
-struct list source_directories(const struct fix_request *request)
+struct library_directory_list source_directories(const struct fix_request *request)
 {
-    struct list all = {0}, usable = {0};
+    struct library_directory_list all = {0}, usable = {0};
     inventory_survey(request->inventory, false);
     list_add_all(&all, &request->check.consumer->directories);
     LIST_EACH(const struct library_directory, directory, &request->inventory->directories)
@@ -24,7 +24,7 @@ struct list source_directories(const struct fix_request *request)
 
 static bool is_on_library_path(const struct fix_request *request, const struct file *directory)
 {
-    struct list entries =
+    struct string_list entries =
         text_words(variables_get(&request->check.consumer->variables, "LD_LIBRARY_PATH"), ":;");
     LIST_EACH(const char, entry, &entries)
         if (tree_find(request->inventory->tree, entry) == directory)
@@ -53,10 +53,10 @@ static bool may_hold_link(const struct file *directory, const struct library_dir
     return !owner || path_within(directory->path, owner->prefix->path);
 }
 
-static struct list system_destinations(const struct fix_request *request,
-                                       const struct library_directory *source)
+static struct file_list system_destinations(const struct fix_request *request,
+                                            const struct library_directory *source)
 {
-    struct list directories = {0};
+    struct file_list directories = {0};
     LIST_EACH(const char, path, &request->check.process->platform->default_directories) {
         const struct file *directory = tree_find_directory(request->inventory->tree, path);
         if (!source->environment && !directories.count && may_hold_link(directory, source))
@@ -65,13 +65,14 @@ static struct list system_destinations(const struct fix_request *request,
     return directories;
 }
 
-struct list destinations(const struct fix_request *request, struct object *requester,
-                         const struct library_directory *source, enum reach reach)
+struct file_list destinations(const struct fix_request *request, struct object *requester,
+                              const struct library_directory *source, enum reach reach)
 {
     if (reach == REACH_SYSTEM)
         return system_destinations(request, source);
     struct tree *tree = request->inventory->tree;
-    struct list paths = search_directories(request->check.process, requester), directories = {0};
+    struct string_list paths = search_directories(request->check.process, requester);
+    struct file_list directories = {0};
     /* An empty element of a search path is no place of its own. */
     const struct file *working = tree_find(tree, ".");
     for (unsigned width = 0; width <= WIDEST; width++)

@@ -31,9 +31,9 @@ static const char *subject_of_load(const struct load *load)
                        text_or(version_text(version_cut(soname_version(name), 1)), ""));
 }
 
-static struct list keys_of(const struct finding *finding)
+static struct string_list keys_of(const struct finding *finding)
 {
-    struct list subjects = {0}, keys = {0};
+    struct string_list subjects = {0}, keys = {0};
     LIST_EACH(const struct load, load, &finding->loads)
         if (load->failure != FAILURE_NONE || text_equal(finding->id, "soname-mismatch"))
             list_add_text_once(&subjects, subject_of_load(load));
@@ -55,12 +55,13 @@ static struct outcome *outcome_of(struct model *model)
     outcome->model = model;
     /* The gravest come first, so each key keeps its worst. */
     LIST_EACH(const struct finding, finding, &model->findings) {
-        struct list keys = finding->severity == SEVERITY_INFO ? (struct list){0} : keys_of(finding);
+        struct string_list keys =
+            finding->severity == SEVERITY_INFO ? (struct string_list){0} : keys_of(finding);
         LIST_EACH(const char, key, &keys) {
             if (map_get(&outcome->fault_by_key, key))
                 continue;
             struct fault fault = {key, owner_of(finding), finding};
-            list_add(&outcome->faults, memory_copy(&fault, sizeof(fault)));
+            list_add_copy(&outcome->faults, &fault);
             map_put(&outcome->fault_by_key, key, list_last(&outcome->faults));
         }
     }
@@ -79,7 +80,7 @@ static void lay_over(struct overlay *overlay, const struct file_change *change)
         overlay_remove(overlay, change->path);
 }
 
-struct outcome *simulate(const struct simulator *simulator, const struct list *changes,
+struct outcome *simulate(const struct simulator *simulator, const struct file_change_list *changes,
                          const char **error)
 {
     struct overlay *overlay = overlay_new(simulator->tree);
@@ -119,7 +120,7 @@ static bool has_fault(const struct outcome *outcome, const char *key, enum sever
 
 bool outcome_answers(const struct outcome *after, const struct finding *finding)
 {
-    struct list keys = keys_of(finding);
+    struct string_list keys = keys_of(finding);
     LIST_EACH(const char, key, &keys)
         if (!has_fault(after, key, finding->severity))
             return true;

@@ -3,17 +3,20 @@
 #pragma once
 
 #include "audit/audit.h"
+#include "fix/journal.h"
 
 struct simulator {
     struct tree *tree;
     const struct knowledge *knowledge;
     struct audit_options options;
-    const struct list *journals;
+    const struct journal_list *journals;
 };
+
+DECLARE_LIST(keyed_fault_list, struct fault);
 
 struct outcome {
     struct model *model;
-    struct list faults; /* for outcome.c */
+    struct keyed_fault_list faults; /* for outcome.c */
     struct map fault_by_key;
 };
 
@@ -23,7 +26,7 @@ struct harm {
 };
 
 /* Always static. Returns NULL and sets `*error` if a target cannot be audited. */
-struct outcome *simulate(const struct simulator *simulator, const struct list *changes,
+struct outcome *simulate(const struct simulator *simulator, const struct file_change_list *changes,
                          const char **error);
 /* The consumer of that model with the same name and place, or NULL. */
 const struct consumer *counterpart(const struct model *model, const struct consumer *consumer);

@@ -8,14 +8,15 @@
 enum { MOST_ATTEMPTS_PER_FINDING = 32, MOST_REPAIRS = 1000 };
 
 struct draft {
-    struct list repairs, changes;
+    struct repair_list repairs;
+    struct file_change_list changes;
     struct outcome *outcome;
 };
 
 struct search {
     const struct planner *planner;
     struct draft kept;
-    struct list withheld;
+    struct withheld_list withheld;
     bool is_careful; /* each repair is tried on the whole system, not only the finished plan */
     const struct finding *aim;
     bool may_go_on; /* to mend what a repair uncovers */
@@ -24,9 +25,10 @@ struct search {
 };
 
 /* One change for each path, and the cache last, since it is made from the rest. */
-static struct list merged(const struct list *changes, const struct list *more)
+static struct file_change_list merged(const struct file_change_list *changes,
+                                      const struct file_change_list *more)
 {
-    struct list all = {0}, net = {0};
+    struct file_change_list all = {0}, net = {0};
     list_add_all(&all, changes);
     LIST_EACH(const struct file_change, change, more) {
         struct file_change *combined = memory_copy(change, sizeof(*change));
@@ -58,12 +60,12 @@ static struct draft extended(const struct search *search, const struct draft *dr
 }
 
 /* Fills in the plan's wide outcomes: with the `earlier` changes, and with its own. */
-static const char *look_wide(const struct planner *planner, const struct list *earlier,
+static const char *look_wide(const struct planner *planner, const struct file_change_list *earlier,
                              struct plan *plan)
 {
     const char *error = NULL;
     struct simulator wide = planner->simulator;
-    wide.options.ignored = (struct list){0};
+    wide.options.ignored = (struct string_list){0};
     wide.options.targets = affected_targets(planner, plan->before->model, &plan->changes);
     plan->affected_targets = wide.options.targets;
     plan->wide_before = simulate(&wide, earlier, &error);
@@ -159,7 +161,7 @@ static bool mend_next(struct search *search, const struct draft *draft,
     LIST_EACH(const struct fixup, fixup, &search->planner->fixups) {
         if (fixup->needs == CONSENT_RISKY || fixup->operation == OPERATION_REMOVE_STALE)
             continue;
-        struct list repairs = repairs_propose(&context, fixup, finding);
+        struct repair_list repairs = repairs_propose(&context, fixup, finding);
         LIST_EACH(const struct repair, repair, &repairs)
             if (repair->settles || try_repair(search, draft, repair))
                 return !repair->settles;
@@ -173,17 +175,16 @@ static void withhold(struct search *search, const struct finding *finding, const
         if (other->finding == finding && text_equal(other->reason, reason))
             return;
     if (reason)
-        list_add(&search->withheld,
-                 memory_copy(&(struct withheld){finding, reason}, sizeof(struct withheld)));
+        list_add_copy(&search->withheld, (&(struct withheld){finding, reason}));
 }
 
 /* Returns whether a repair was kept. A finding that is settled otherwise is added to `settled`. */
 static bool try_fixup(struct search *search, const struct fixup *fixup,
-                      const struct finding *finding, struct list *settled)
+                      const struct finding *finding, struct finding_list *settled)
 {
     struct draft draft = search->kept;
     struct fix_context context = fix_context_of(search, &draft);
-    struct list repairs = repairs_propose(&context, fixup, finding);
+    struct repair_list repairs = repairs_propose(&context, fixup, finding);
     search->aim = finding;
     search->objection = NULL;
     /* A repair that is enough by itself beats a narrower one that needs others after it. */
@@ -202,9 +203,9 @@ static bool try_fixup(struct search *search, const struct fixup *fixup,
 
 static bool keep_one_more(struct search *search)
 {
-    struct list settled = {0};
-    const struct list *findings = &search->kept.outcome->model->findings;
-    search->withheld = (struct list){0};
+    struct finding_list settled = {0};
+    const struct finding_list *findings = &search->kept.outcome->model->findings;
+    search->withheld = (struct withheld_list){0};
     LIST_EACH(const struct fixup, fixup, &search->planner->fixups)
         LIST_EACH(const struct finding, finding, findings)
             if (!list_has(&settled, finding) && try_fixup(search, fixup, finding, &settled))
@@ -221,13 +222,13 @@ static struct plan *search_for_plan(const struct planner *planner, struct outcom
     struct plan *plan = NEW(struct plan);
     *plan = (struct plan){search.kept.repairs, search.kept.changes, search.withheld, before,
                           search.kept.outcome};
-    *error = plan->changes.count ? look_wide(planner, &(struct list){0}, plan) : NULL;
+    *error = plan->changes.count ? look_wide(planner, &(struct file_change_list){0}, plan) : NULL;
     return *error ? NULL : plan;
 }
 
 struct plan *plan_make(const struct planner *planner, const char **error)
 {
-    struct outcome *before = simulate(&planner->simulator, &(struct list){0}, error);
+    struct outcome *before = simulate(&planner->simulator, &(struct file_change_list){0}, error);
     struct plan *plan = before ? search_for_plan(planner, before, false, error) : NULL;
     if (plan && plan->changes.count &&
         outcome_harm(plan->wide_before, plan->wide_after).description)

@@ -6,7 +6,7 @@
 
 struct planner {
     struct simulator simulator;
-    struct list fixups;
+    struct fixup_list fixups;
     const char *root; /* or NULL */
     bool risky, ldconfig;
 };
@@ -16,14 +16,15 @@ struct withheld {
     const struct finding *finding;
     const char *reason;
 };
+DECLARE_LIST(withheld_list, struct withheld);
 
 struct plan {
-    struct list repairs;  /* struct repair */
-    struct list changes;  /* struct file_change: their net effect, in the order to make them */
-    struct list withheld; /* struct withheld */
+    struct repair_list repairs;
+    struct file_change_list changes; /* their net effect, in the order to make them */
+    struct withheld_list withheld;
     struct outcome *before, *after;
     /* The same for all that the changes could affect, if there are any changes. */
-    struct list affected_targets;
+    struct string_list affected_targets;
     struct outcome *wide_before, *wide_after;
 };
 
@@ -31,8 +32,8 @@ struct plan {
 struct plan *plan_make(const struct planner *planner, const char **error);
 
 /* The targets, the whole system, and whatever else lies near enough to the changes to use them. */
-struct list affected_targets(const struct planner *planner, const struct model *model,
-                             const struct list *changes);
+struct string_list affected_targets(const struct planner *planner, const struct model *model,
+                                    const struct file_change_list *changes);
 /* Why this user cannot make the change on the real disk, or NULL. */
 const char *change_permission_error(const struct planner *planner,
                                     const struct file_change *change);

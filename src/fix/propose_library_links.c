@@ -14,11 +14,11 @@ static unsigned major_of(const struct library_file *library)
 }
 
 /* For each member of the library's family and major, the entry that best stands for it. */
-static struct list family_in(const struct fix_request *request,
-                             const struct library_directory *source,
-                             const struct library_file *library)
+static struct file_list family_in(const struct fix_request *request,
+                                  const struct library_directory *source,
+                                  const struct library_file *library)
 {
-    struct list members = {0};
+    struct file_list members = {0};
     LIST_EACH(struct file, entry, &source->entries) {
         const struct library_file *other = library_file_of(request->inventory, entry);
         if (!library->library->family || !library_file_is_usable(other, library->elf) ||
@@ -33,7 +33,7 @@ static struct list family_in(const struct fix_request *request,
 }
 
 /* One soname may be built for several CUDA majors, as cuDNN's is. */
-static bool suits_cuda(const struct fix_request *request, const struct list *entries)
+static bool suits_cuda(const struct fix_request *request, const struct file_list *entries)
 {
     struct version cuda = version_cut(process_cuda(request->check.process), 1);
     LIST_EACH(struct file, entry, entries) {
@@ -45,10 +45,10 @@ static bool suits_cuda(const struct fix_request *request, const struct list *ent
     return true;
 }
 
-struct list library_with_family(struct fix_request *request, const struct library_directory *source,
-                                const char *soname)
+struct file_list library_with_family(struct fix_request *request,
+                                     const struct library_directory *source, const char *soname)
 {
-    struct list entries = {0};
+    struct file_list entries = {0};
     struct file *entry = entry_with_soname(&request->check, source, soname);
     if (!entry || !text_equal(elf_of(file_follow(entry))->soname, soname))
         return entries;
@@ -60,7 +60,7 @@ struct list library_with_family(struct fix_request *request, const struct librar
         return entries;
     repair_begin(request)->obstacle = text_format("%s was built for another CUDA major than %s",
                                                   entry->path, subject_of(request->check.consumer));
-    return (struct list){0};
+    return (struct file_list){0};
 }
 
 static const char *soname_of(struct file *entry)
@@ -71,8 +71,8 @@ static const char *soname_of(struct file *entry)
 static void propose_family_from(struct fix_request *request, const struct load *load,
                                 const struct library_directory *source)
 {
-    struct list entries = library_with_family(request, source, load->name);
-    struct list directories =
+    struct file_list entries = library_with_family(request, source, load->name);
+    struct file_list directories =
         entries.count ? destinations(request, load->requester, source, request->fixup->into)
                       : entries;
     if (entries.count && !directories.count && source->environment &&
@@ -91,7 +91,7 @@ void propose_family_links(struct fix_request *request)
 {
     if (!request->check.process || request->check.consumer->kind == CONSUMER_SYSTEM)
         return;
-    struct list sources = source_directories(request);
+    struct library_directory_list sources = source_directories(request);
     LIST_EACH(const struct load, load, &request->finding->loads)
         LIST_EACH(const struct library_directory, source, &sources)
             /* A load that works in a lucky order is no reason to change the whole system. */
@@ -113,7 +113,9 @@ static struct file *meaning_of_bare(struct fix_request *request, const struct li
     if (loaded && loaded->load)
         return loaded->library->is_stub ? NULL : entry_opened(request, loaded);
     const char *wanted = consumer_soname(request->inventory, request->check.consumer, library);
-    struct list sources = source_directories(request), found = {0}, sonames = {0};
+    struct library_directory_list sources = source_directories(request);
+    struct file_list found = {0};
+    struct string_list sonames = {0};
     LIST_EACH(const struct library_directory, source, &sources)
         LIST_EACH(struct file, entry, &source->entries) {
             if (library->driver ||
@@ -135,10 +137,10 @@ static void propose_bare_link(struct fix_request *request, const struct load *lo
 {
     const struct library_directory *source =
         inventory_add_directory(request->inventory, entry->parent->path, false);
-    struct list directories = {0};
+    struct file_list directories = {0};
     list_add(&directories, entry->parent);
     for (int reach = REACH_SEARCH_PATH; reach <= REACH_SYSTEM; reach++) {
-        struct list more = destinations(request, load->requester, source, (enum reach)reach);
+        struct file_list more = destinations(request, load->requester, source, (enum reach)reach);
         LIST_EACH(const struct file, directory, &more)
             list_add_once(&directories, directory);
     }
@@ -171,9 +173,9 @@ static bool asks_by_release(const struct library_file *front)
 }
 
 static bool gets_foreign_part(const struct fix_request *request, const struct library_file *front,
-                              const struct list *own)
+                              const struct file_list *own)
 {
-    struct list files = {0};
+    struct file_list files = {0};
     LIST_EACH(struct file, entry, own)
         list_add(&files, file_follow(entry));
     LIST_EACH(const struct load, load, &request->finding->loads) {
@@ -187,11 +189,11 @@ static bool gets_foreign_part(const struct fix_request *request, const struct li
 }
 
 /* None unless all that the directory holds is of the front library's release. */
-static struct list parts_of_release(const struct fix_request *request,
-                                    const struct library_directory *source,
-                                    const struct library_file *front)
+static struct file_list parts_of_release(const struct fix_request *request,
+                                         const struct library_directory *source,
+                                         const struct library_file *front)
 {
-    struct list members = family_in(request, source, front), parts = {0}, none = {0};
+    struct file_list members = family_in(request, source, front), parts = {0}, none = {0};
     bool is_proved = false;
     LIST_EACH(struct file, entry, &members) {
         const struct library_file *member = library_file_of(request->inventory, entry);
@@ -207,11 +209,11 @@ static struct list parts_of_release(const struct fix_request *request,
 static void propose_pins_from(struct fix_request *request, struct object *front,
                               const struct library_directory *source)
 {
-    struct list parts = parts_of_release(request, source, front->library);
+    struct file_list parts = parts_of_release(request, source, front->library);
     if (!parts.count || !gets_foreign_part(request, front->library, &parts))
         return;
     const char *release = version_text(version_cut(front->library->version, RELEASE_PARTS));
-    struct list directories = destinations(request, front, source, REACH_SEARCH_PATH);
+    struct file_list directories = destinations(request, front, source, REACH_SEARCH_PATH);
     for (int beside = 1; beside >= 0; beside--)
         LIST_EACH(struct file, directory, &directories) {
             if ((directory == entry_opened(request, front)->parent) != beside)
@@ -233,7 +235,7 @@ void propose_pins(struct fix_request *request)
         if (!library || !front->load || !asks_by_release(library) ||
             knowledge_front(request->inventory->knowledge, library->library) != library->library)
             continue;
-        struct list sources = {0}, others = source_directories(request);
+        struct library_directory_list sources = {0}, others = source_directories(request);
         list_add(&sources,
                  inventory_add_directory(request->inventory, library->file->parent->path, false));
         LIST_EACH(const struct library_directory, source, &others)

@@ -81,9 +81,9 @@ static void link_where_copy(struct fix_request *request, struct repair *repair, 
             "%s differs from %s, and only you know which is meant", copy->path, real->name);
 }
 
-static struct list entries_of(const struct fix_request *request)
+static struct file_list entries_of(const struct fix_request *request)
 {
-    struct list entries = {0};
+    struct file_list entries = {0};
     LIST_EACH(const char, path, &request->finding->paths) {
         const struct file *entry = tree_find_entry(request->inventory->tree, path);
         if (entry)
@@ -96,7 +96,7 @@ static struct list entries_of(const struct fix_request *request)
 static void propose_for_entries(struct fix_request *request,
                                 void (*mend)(struct fix_request *, struct repair *, struct file *))
 {
-    struct list entries = entries_of(request);
+    struct file_list entries = entries_of(request);
     struct repair *all = repair_begin(request);
     LIST_EACH(struct file, entry, &entries)
         mend(request, all, entry);
@@ -130,8 +130,8 @@ void propose_dangling_removal(struct fix_request *request)
 
 void propose_stale_removal(struct fix_request *request)
 {
-    struct list stale = stale_links(request->inventory, request->context->journals);
-    struct list entries = entries_of(request);
+    struct file_list stale = stale_links(request->inventory, request->context->journals);
+    struct file_list entries = entries_of(request);
     struct repair *repair = repair_begin(request);
     LIST_EACH(const struct file, entry, &entries)
         LIST_EACH(const struct file, link, &stale)

@@ -19,7 +19,7 @@ static bool searches_through(const struct fix_request *request, const struct fil
     const struct load *load = list_first(&request->finding->loads);
     if (!load || !request->check.process)
         return list_has_text(&request->finding->paths, link->path);
-    struct list paths = search_directories(request->check.process, load->requester);
+    struct string_list paths = search_directories(request->check.process, load->requester);
     LIST_EACH(const struct configured_directory, line, &request->context->model->system->configured)
         list_add(&paths, line->path);
     LIST_EACH(const char, path, &paths)
@@ -57,7 +57,7 @@ static bool toolkit_fits(const struct fix_request *request, const struct file *l
 
 static void propose_for_link(struct fix_request *request, const struct file *link)
 {
-    struct list homes = {0};
+    struct string_list homes = {0};
     const struct installed_toolkit *fitting = NULL;
     inventory_survey(request->inventory, false);
     LIST_EACH(const struct installed_toolkit, toolkit, &request->inventory->toolkits)
@@ -79,7 +79,7 @@ static void propose_for_link(struct fix_request *request, const struct file *lin
 
 void propose_toolkit_link(struct fix_request *request)
 {
-    struct list homes = inventory_places(request->inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(request->inventory, "toolkit-homes");
     LIST_EACH(const char, path, &homes) {
         struct file *link = tree_find_entry(request->inventory->tree, path);
         if (entry_dangles(link) && searches_through(request, link))
@@ -103,7 +103,7 @@ static void add_soname_links(struct repair *repair, struct inventory *inventory,
 void repair_refresh(struct repair *repair, struct model *model)
 {
     struct tree *tree = model->inventory->tree;
-    struct list directories = loader_cached_directories(model->system);
+    struct file_list directories = loader_cached_directories(model->system);
     LIST_EACH(struct file, directory, &directories)
         add_soname_links(repair, model->inventory, directory);
     const struct file *cache = tree_find(tree, CACHE_PATH), *etc = tree_find(tree, "/etc");
@@ -114,7 +114,7 @@ void repair_refresh(struct repair *repair, struct model *model)
         .before = entry_state_of(cache ? cache : tree_find_entry(tree, CACHE_PATH)),
         .after.status.kind = FILE_REGULAR,
         .is_cache = true};
-    list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+    list_add_copy(&repair->changes, &change);
     const char *loader = loader_platform(model->system, NULL)->interpreter;
     if (!loader || access(loader, F_OK) < 0)
         repair->obstacle = "this machine's ldconfig cannot index another kind of machine's files";
@@ -137,7 +137,7 @@ static bool is_listed_before(const struct loader_system *system, const struct fi
 static const char *displaced_by(struct loader_system *system, struct file *listed,
                                 const char *drop_in)
 {
-    struct list others = loader_cached_directories(system);
+    struct file_list others = loader_cached_directories(system);
     LIST_EACH(const struct directory_entry, entry, file_list(listed, NULL)) {
         struct file *file =
             name_is_shared_object(entry->name) ? file_find(listed, entry->name) : NULL;
@@ -177,7 +177,7 @@ static void propose_drop_in(struct fix_request *request, struct file *listed)
         .after = {.status.kind = FILE_REGULAR,
                   .content = text_format("%s\n%s\n", text_trim(old), listed->path)}};
     add_soname_links(repair, request->inventory, listed);
-    list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+    list_add_copy(&repair->changes, &change);
     repair_refresh(repair, request->context->model);
     LIST_EACH(const struct file, entry,
               &inventory_add_directory(request->inventory, listed->path, false)->entries)
@@ -187,7 +187,8 @@ static void propose_drop_in(struct fix_request *request, struct file *listed)
 
 void propose_configuration(struct fix_request *request)
 {
-    struct list sources = request->check.process ? source_directories(request) : (struct list){0};
+    struct library_directory_list sources =
+        request->check.process ? source_directories(request) : (struct library_directory_list){0};
     LIST_EACH(const struct load, load, &request->finding->loads)
         LIST_EACH(const struct library_directory, source, &sources)
             if (!source->environment &&

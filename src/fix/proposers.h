@@ -10,7 +10,7 @@ struct fix_request {
     const struct finding *finding;
     struct inventory *inventory;
     struct check_context check; /* with no image if the finding has no consumer */
-    struct list repairs;
+    struct repair_list repairs;
 };
 
 void propose_soname_links(struct fix_request *request);
@@ -42,13 +42,13 @@ const char *alternatives_advice(const struct file *link);
 struct file *file_for_soname(struct inventory *inventory, struct file *directory,
                              const char *soname);
 /* The directories that hold libraries which the consumer may use, its own first. */
-struct list source_directories(const struct fix_request *request);
+struct library_directory_list source_directories(const struct fix_request *request);
 /* The entries of a library and of its family there; none if they do not suit the consumer. */
-struct list library_with_family(struct fix_request *request, const struct library_directory *source,
-                                const char *soname);
+struct file_list library_with_family(struct fix_request *request,
+                                     const struct library_directory *source, const char *soname);
 /* Where the requester would find a link to something in `source`, the narrowest first. */
-struct list destinations(const struct fix_request *request, struct object *requester,
-                         const struct library_directory *source, enum reach reach);
+struct file_list destinations(const struct fix_request *request, struct object *requester,
+                              const struct library_directory *source, enum reach reach);
 /* Why the repair must not be made, or NULL. */
 const char *repair_obstacle(const struct fix_context *context, const struct repair *repair);
 /* Why those who rely on `directory` must not be led to `path`, or NULL. */

@@ -23,7 +23,7 @@ static bool changes_path(const struct repair *repair, const char *path)
 static void add_change(struct repair *repair, struct file_change change)
 {
     if (!changes_path(repair, change.path))
-        list_add(&repair->changes, memory_copy(&change, sizeof(change)));
+        list_add_copy(&repair->changes, &change);
 }
 
 void repair_link(struct repair *repair, struct file *directory, const char *name,
@@ -80,8 +80,8 @@ static struct fix_request fix_request_of(const struct fix_context *context,
     return request;
 }
 
-struct list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
-                            const struct finding *finding)
+struct repair_list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
+                                   const struct finding *finding)
 {
     static void (*const operations[])(struct fix_request *) = {
         [OPERATION_LINK_SONAME] = propose_soname_links,
@@ -95,7 +95,7 @@ struct list repairs_propose(const struct fix_context *context, const struct fixu
         [OPERATION_ADD_TO_CONFIGURATION] = propose_configuration,
         [OPERATION_REFRESH_CACHE] = propose_refresh,
     };
-    struct list repairs = {0};
+    struct repair_list repairs = {0};
     if (finding->ignored || finding->severity == SEVERITY_INFO ||
         !list_has_text(&fixup->answers, finding->id))
         return repairs;

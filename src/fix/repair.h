@@ -8,20 +8,21 @@
 struct repair {
     const struct fixup *fixup;
     const struct finding *finding;
-    struct list changes;  /* struct file_change */
+    struct file_change_list changes;
     const char *obstacle; /* why it must not be made, or NULL */
     bool settles;         /* the obstacle names the right cure, so no other repair is tried */
 };
+DECLARE_LIST(repair_list, struct repair);
 
 struct fix_context {
     struct model *model;
-    const struct list *targets;
-    const struct list *journals;
+    const struct string_list *targets;
+    const struct journal_list *journals;
     bool skips_large_reads; /* only to see whether there is a repair: no large file is read */
 };
 
 /* Alternatives, the best first. */
-struct list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
-                            const struct finding *finding);
+struct repair_list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
+                                   const struct finding *finding);
 /* The same repair followed by ldconfig, or NULL if the cache has nothing to do with it. */
 struct repair *repair_with_refresh(const struct fix_context *context, const struct repair *repair);

@@ -34,7 +34,7 @@ static bool is_closed_to_users_of(const struct file *file, const struct file *di
 
 const char *unsafe_target_reason(struct tree *tree, const char *path, const struct file *directory)
 {
-    struct list visited = {0};
+    struct file_list visited = {0};
     tree_trace(tree, path, &visited);
     LIST_EACH(const struct file, file, &visited) {
         if (path_within(directory->path, file->path))
@@ -59,7 +59,7 @@ static bool is_frozen(struct file *directory)
 
 static bool is_cached(struct model *model, const struct file *directory)
 {
-    struct list cached = loader_cached_directories(model->system);
+    struct file_list cached = loader_cached_directories(model->system);
     return list_has(&cached, directory);
 }
 
@@ -79,7 +79,7 @@ static const char *protection_reason(struct model *model, struct file *directory
 
 static bool leads_directly(struct tree *tree, const char *path, const struct file *directory)
 {
-    struct list visited = {0};
+    struct file_list visited = {0};
     if (tree_trace(tree, path, &visited) != directory)
         return false;
     LIST_EACH(const struct file, file, &visited)
@@ -92,8 +92,9 @@ static bool leads_directly(struct tree *tree, const char *path, const struct fil
 static bool is_named_by_system_or_caller(const struct fix_context *context, struct file *directory)
 {
     struct inventory *inventory = context->model->inventory;
-    struct list paths = text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
-    struct list homes = inventory_places(inventory, "toolkit-homes");
+    struct string_list paths =
+        text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
+    struct string_list homes = inventory_places(inventory, "toolkit-homes");
     LIST_EACH(const char, home, &homes)
         list_add(&paths, path_parent(home));
     LIST_EACH(const char, path, &paths)
@@ -111,8 +112,8 @@ static bool is_named_by_system_or_caller(const struct fix_context *context, stru
 static const char *escape_reason(const struct fix_context *context, const struct finding *finding,
                                  struct file *directory)
 {
-    struct list origins =
-        finding->environment ? text_words(finding->environment, "") : *context->targets;
+    struct string_list origins =
+        finding->environment ? list_of_text(finding->environment) : *context->targets;
     LIST_EACH(const char, path, &origins) {
         const struct file *origin = tree_find(directory->tree, path);
         if (origin && is_foreign(origin, directory) &&

@@ -31,7 +31,7 @@ static bool is_stale(struct inventory *inventory, const struct file_change *chan
 
 /* Some parts hold no version, so the pins of a directory go stale together. */
 static void add_fellow_pins(struct tree *tree, const struct journal *journal,
-                            const struct file *pin, struct list *stale)
+                            const struct file *pin, struct file_list *stale)
 {
     LIST_EACH(const struct file_change, change, &journal->changes) {
         const struct file *link = link_still_ours(tree, change);
@@ -40,9 +40,9 @@ static void add_fellow_pins(struct tree *tree, const struct journal *journal,
     }
 }
 
-struct list stale_links(struct inventory *inventory, const struct list *journals)
+struct file_list stale_links(struct inventory *inventory, const struct journal_list *journals)
 {
-    struct list stale = {0};
+    struct file_list stale = {0};
     LIST_EACH(const struct journal, journal, journals)
         LIST_EACH(const struct file_change, change, &journal->changes) {
             struct file *link =
@@ -119,12 +119,12 @@ static void blame_own_links(struct model *model, const struct journal *journal)
     }
 }
 
-void stale_links_report(struct model *model, const struct list *journals)
+void stale_links_report(struct model *model, const struct journal_list *journals)
 {
     LIST_EACH(const struct journal, journal, journals)
         if (journal->state == JOURNAL_APPLIED)
             blame_own_links(model, journal);
-    struct list stale = stale_links(model->inventory, journals);
+    struct file_list stale = stale_links(model->inventory, journals);
     struct map by_directory = {0};
     LIST_EACH(struct file, link, &stale) {
         if (!is_audited(model, link) || is_reported(model, link))

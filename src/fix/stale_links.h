@@ -2,8 +2,9 @@
 #pragma once
 
 #include "checks/model.h"
+#include "fix/journal.h"
 
 /* As directory entries. */
-struct list stale_links(struct inventory *inventory, const struct list *journals);
+struct file_list stale_links(struct inventory *inventory, const struct journal_list *journals);
 /* Adds a warning for those in the audited places that no finding names yet. */
-void stale_links_report(struct model *model, const struct list *journals);
+void stale_links_report(struct model *model, const struct journal_list *journals);

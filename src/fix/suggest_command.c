@@ -10,13 +10,13 @@ static bool is_worth_offering(const struct fixup *fixup, const struct finding *f
            (fixup->operation != OPERATION_REMOVE_DANGLING || !finding->consumer);
 }
 
-static const struct fixup *fixup_for(const struct fix_context *context, const struct list *fixups,
-                                     const struct finding *finding)
+static const struct fixup *fixup_for(const struct fix_context *context,
+                                     const struct fixup_list *fixups, const struct finding *finding)
 {
     LIST_EACH(const struct fixup, fixup, fixups) {
         if (!is_worth_offering(fixup, finding))
             continue;
-        struct list repairs = repairs_propose(context, fixup, finding);
+        struct repair_list repairs = repairs_propose(context, fixup, finding);
         LIST_EACH(const struct repair, repair, &repairs)
             if (!repair->obstacle || repair->settles)
                 return repair->settles ? NULL : fixup;
@@ -25,10 +25,10 @@ static const struct fixup *fixup_for(const struct fix_context *context, const st
 }
 
 static const char *command_for(const struct fixup *fixup, const struct finding *finding,
-                               const struct list *targets)
+                               const struct string_list *targets)
 {
     bool is_bare = finding->consumer && finding->consumer->kind >= CONSUMER_DIRECTORY;
-    struct list own = text_words(is_bare ? NULL : finding->environment, "");
+    struct string_list own = list_of_text(is_bare ? NULL : finding->environment);
     /* Some findings are made only when everything is scanned. */
     if (own.count && (finding->consumer || targets->count))
         targets = &own;
@@ -41,9 +41,10 @@ static const char *command_for(const struct fixup *fixup, const struct finding *
     return buffer_finish(&command);
 }
 
-void offer_repairs(struct model *model, const struct list *targets, const struct list *journals)
+void offer_repairs(struct model *model, const struct string_list *targets,
+                   const struct journal_list *journals)
 {
-    struct list fixups = {0};
+    struct fixup_list fixups = {0};
     if (!model->findings.count || fixups_load(&fixups))
         return;
     struct fix_context context = {model, targets, journals, .skips_large_reads = true};

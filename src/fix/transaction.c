@@ -14,7 +14,7 @@ const char *transaction_apply(const struct journal_dir *dir, struct journal *jou
 
 /* Every package installation rewrites the cache, so that is no conflict: it is written anew once
  * the rest is back. */
-static const char *revert_changes(const struct journal *journal, struct list *left)
+static const char *revert_changes(const struct journal *journal, struct string_list *left)
 {
     const struct file_change *rewritten_cache = NULL;
     for (size_t i = journal->changes.count; i-- > 0;) {
@@ -32,7 +32,7 @@ static const char *revert_changes(const struct journal *journal, struct list *le
 }
 
 const char *transaction_revert(const struct journal_dir *dir, struct journal *journal,
-                               struct list *left)
+                               struct string_list *left)
 {
     const char *trouble =
         journal->state == JOURNAL_APPLIED ? journal_write(dir, journal, JOURNAL_UNDOING) : NULL;
@@ -53,9 +53,10 @@ static const struct journal *later_fix_of(const struct journal_dir *dir,
     return NULL;
 }
 
-struct list transaction_conflicts(const struct journal_dir *dir, const struct journal *journal)
+struct string_list transaction_conflicts(const struct journal_dir *dir,
+                                         const struct journal *journal)
 {
-    struct list conflicts = {0};
+    struct string_list conflicts = {0};
     LIST_EACH(const struct file_change, change, &journal->changes) {
         if (change->is_cache)
             continue;

@@ -9,6 +9,7 @@ const char *transaction_apply(const struct journal_dir *dir, struct journal *jou
 /* Takes back whatever was done. A name that someone else has changed is left alone, and the reason
  * is added to `left`. */
 const char *transaction_revert(const struct journal_dir *dir, struct journal *journal,
-                               struct list *left);
+                               struct string_list *left);
 /* Each reason why a finished fix cannot be undone exactly. */
-struct list transaction_conflicts(const struct journal_dir *dir, const struct journal *journal);
+struct string_list transaction_conflicts(const struct journal_dir *dir,
+                                         const struct journal *journal);

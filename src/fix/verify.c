@@ -21,7 +21,7 @@ static const char *static_difference(const struct simulator *simulator,
                                      const struct outcome *predicted)
 {
     const char *error;
-    const struct outcome *actual = simulate(simulator, &(struct list){0}, &error);
+    const struct outcome *actual = simulate(simulator, &(struct file_change_list){0}, &error);
     if (!actual)
         return error;
     const struct finding *surprise = outcome_surprise(predicted, actual);
@@ -67,9 +67,9 @@ const char *verify_plan(const struct planner *planner, const struct plan *plan, 
     simulator.tree = tree;
     const char *difference = static_difference(&simulator, plan->after);
     /* The cache is the one thing that we predict and another program makes. */
-    if (!difference && ((const struct file_change *)list_last(&plan->changes))->is_cache) {
+    if (!difference && list_last(&plan->changes)->is_cache) {
         simulator.options.targets = plan->affected_targets;
-        simulator.options.ignored = (struct list){0};
+        simulator.options.ignored = (struct string_list){0};
         difference = static_difference(&simulator, plan->wide_after);
     }
     if (difference || !(*after = verify_audit(planner, tree, &difference)))

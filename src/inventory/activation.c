@@ -28,7 +28,7 @@ static void apply_json(struct inventory *inventory, struct variables *variables,
 static void apply_script(struct inventory *inventory, struct environment *environment,
                          const char *path)
 {
-    struct list module_path = environment_module_path(environment);
+    struct string_list module_path = environment_module_path(environment);
     struct script script = {path, inventory_text(inventory, path), &module_path, inventory->tree};
     if (script.text)
         shell_apply(&script, &environment->variables);
@@ -37,12 +37,12 @@ static void apply_script(struct inventory *inventory, struct environment *enviro
 static void activate_conda(struct inventory *inventory, struct environment *environment)
 {
     const char *prefix = environment->prefix->path;
-    struct list settings = tree_glob(inventory->tree, prefix, "etc/conda/env_vars.d/*");
+    struct string_list settings = tree_glob(inventory->tree, prefix, "etc/conda/env_vars.d/*");
     LIST_EACH(const char, path, &settings)
         apply_json(inventory, &environment->variables, path, NULL);
     apply_json(inventory, &environment->variables, path_join(prefix, "conda-meta/state"),
                "env_vars");
-    struct list scripts = tree_glob(inventory->tree, prefix, "etc/conda/activate.d/*.sh");
+    struct string_list scripts = tree_glob(inventory->tree, prefix, "etc/conda/activate.d/*.sh");
     LIST_EACH(const char, path, &scripts)
         apply_script(inventory, environment, path);
 }
@@ -58,11 +58,11 @@ static bool is_added_by_hand(const char *line)
 static void activate_venv(struct inventory *inventory, struct environment *environment)
 {
     const char *path = path_join(environment->prefix->path, "bin/activate");
-    struct list lines = text_split(inventory_text(inventory, path), "\n");
+    struct string_list lines = text_split(inventory_text(inventory, path), "\n");
     for (size_t i = 0; i < lines.count; i++)
         if (!is_added_by_hand(lines.items[i]))
             lines.items[i] = "";
-    struct list module_path = environment_module_path(environment);
+    struct string_list module_path = environment_module_path(environment);
     struct script script = {path, text_join(&lines, "\n"), &module_path, inventory->tree};
     shell_apply(&script, &environment->variables);
 }

@@ -9,12 +9,12 @@
 #include <jansson.h>
 #include <string.h>
 
-const struct list *conda_packages(struct inventory *inventory, struct file *prefix)
+const struct package_list *conda_packages(struct inventory *inventory, struct file *prefix)
 {
-    struct list *packages = map_get(&inventory->conda_by_path, prefix->path);
+    struct package_list *packages = map_get(&inventory->conda_by_path, prefix->path);
     if (packages)
         return packages;
-    map_put(&inventory->conda_by_path, prefix->path, packages = NEW(struct list));
+    map_put(&inventory->conda_by_path, prefix->path, packages = NEW(struct package_list));
     struct file *records = file_find_directory(prefix, "conda-meta");
     LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, records)) {
         struct package *package =
@@ -78,8 +78,8 @@ static bool record_mentions(struct inventory *inventory, const struct package *p
 
 void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry)
 {
-    const struct list *packages = conda_packages(inventory, prefix);
-    const struct list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    const struct package_list *packages = conda_packages(inventory, prefix);
+    const struct string_list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
     LIST_EACH(struct package, package, packages)
         if (!package->files_read && text_matches_any(package->name, likely))
             package_files(inventory, package);

@@ -45,10 +45,10 @@ const char *consumer_label(const struct consumer *consumer)
                              : consumer->name;
 }
 
-struct list consumer_files(struct inventory *inventory, const struct consumer *consumer,
-                           const struct list *patterns)
+struct string_list consumer_files(struct inventory *inventory, const struct consumer *consumer,
+                                  const struct string_list *patterns)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const char, form, patterns) {
         /* These two are paths, whose characters must not act as wildcards. */
         const char *below_prefix = text_after(form, "{prefix}/");
@@ -77,7 +77,7 @@ const char *consumer_soname(const struct inventory *inventory, const struct cons
     return suffix ? text_format("lib%s.so.%s", name, suffix) : by_table;
 }
 
-struct version cuda_of_files(struct inventory *inventory, const struct list *paths)
+struct version cuda_of_files(struct inventory *inventory, const struct string_list *paths)
 {
     LIST_EACH(const char, path, paths) {
         struct file *file = tree_find(inventory->tree, path);
@@ -93,7 +93,7 @@ struct version cuda_of_files(struct inventory *inventory, const struct list *pat
 
 struct consumer *inventory_add_directory_consumer(struct inventory *inventory, const char *name,
                                                   const char *location,
-                                                  const struct list *directories)
+                                                  const struct library_directory_list *directories)
 {
     bool has_libraries = false;
     LIST_EACH(const struct library_directory, directory, directories)
@@ -110,7 +110,7 @@ struct consumer *inventory_add_directory_consumer(struct inventory *inventory, c
 }
 
 void inventory_add_environment_consumers(struct inventory *inventory,
-                                         const struct list *environments)
+                                         const struct environment_list *environments)
 {
     LIST_EACH(struct environment, environment, environments) {
         if (environment->consumers_added)

@@ -24,19 +24,19 @@ struct consumer {
 
     struct environment *environment; /* or NULL */
     struct variables variables;
-    const char *program;         /* the executable, or NULL */
-    struct list entry_files;     /* paths to open, where no framework's steps say which */
-    struct list directories;     /* struct library_directory: those installed for it */
-    struct consumer *host;       /* the framework that is imported first, for an add-on */
-    struct package *package;     /* or NULL */
-    struct list programs_beside; /* struct consumer: those that may open this library */
-    bool loads_libraries_itself; /* its Python code may open what its modules need */
+    const char *program;            /* the executable, or NULL */
+    struct string_list entry_files; /* paths to open, where no framework's steps say which */
+    struct library_directory_list directories; /* those installed for it */
+    struct consumer *host;                /* the framework that is imported first, for an add-on */
+    struct package *package;              /* or NULL */
+    struct consumer_list programs_beside; /* those that may open this library */
+    bool loads_libraries_itself;          /* its Python code may open what its modules need */
 
     const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */
     const char *base;                  /* what the framework's patterns are relative to */
-    struct list facts;                 /* struct pair */
-    struct version cuda, cudnn;        /* that it was built for */
-    const struct release *release;     /* NULL if the knowledge has none that fits */
+    struct pair_list facts;
+    struct version cuda, cudnn;    /* that it was built for */
+    const struct release *release; /* NULL if the knowledge has none that fits */
     const struct build *build;
     bool cpu_only;
 };
@@ -49,13 +49,13 @@ void consumer_enter(struct inventory *inventory, struct consumer *consumer,
 /* "torch 2.11.0+cu130" */
 const char *consumer_label(const struct consumer *consumer);
 /* The matches of the first pattern that has any, after its facts are filled in. */
-struct list consumer_files(struct inventory *inventory, const struct consumer *consumer,
-                           const struct list *patterns);
+struct string_list consumer_files(struct inventory *inventory, const struct consumer *consumer,
+                                  const struct string_list *patterns);
 /* The soname by which the consumer asks for a library, or NULL. */
 const char *consumer_soname(const struct inventory *inventory, const struct consumer *consumer,
                             const struct library *library);
 /* The CUDA that the NEEDED entries of these files prove. */
-struct version cuda_of_files(struct inventory *inventory, const struct list *paths);
+struct version cuda_of_files(struct inventory *inventory, const struct string_list *paths);
 
 /* Each of these adds to the inventory's consumers. */
 void inventory_add_frameworks(struct inventory *inventory, struct environment *environment);
@@ -63,10 +63,10 @@ bool inventory_add_application(struct inventory *inventory, struct file *directo
 void inventory_add_extensions(struct inventory *inventory, struct environment *environment);
 /* The frameworks and extensions of each environment, or its bare libraries if it has neither. */
 void inventory_add_environment_consumers(struct inventory *inventory,
-                                         const struct list *environments);
+                                         const struct environment_list *environments);
 struct consumer *inventory_add_directory_consumer(struct inventory *inventory, const char *name,
                                                   const char *location,
-                                                  const struct list *directories);
+                                                  const struct library_directory_list *directories);
 
 /* Everything that can be discovered. */
 void inventory_add_everything(struct inventory *inventory);
@@ -74,5 +74,5 @@ void inventory_add_everything(struct inventory *inventory);
 const char *inventory_add_target(struct inventory *inventory, const char *path);
 
 /* Of some ELF files, those that no other of them needs and that lead to CUDA or to `lent`. */
-struct list cuda_entry_files(struct inventory *inventory, const struct list *files,
-                             const struct list *lent);
+struct string_list cuda_entry_files(struct inventory *inventory, const struct file_list *files,
+                                    const struct string_list *lent);

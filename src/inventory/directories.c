@@ -75,13 +75,13 @@ static bool is_toolkit_home(struct inventory *inventory, struct file *home)
            tree_glob(inventory->tree, home->path, "targets/*/lib/libcu*").count;
 }
 
-static struct list add_directories_below(struct inventory *inventory, const char *home,
-                                         bool audited)
+static struct library_directory_list add_directories_below(struct inventory *inventory,
+                                                           const char *home, bool audited)
 {
-    struct list directories = {0};
+    struct library_directory_list directories = {0};
     LIST_EACH(const char, pattern,
               knowledge_list(inventory->knowledge, "toolkit-library-directories")) {
-        struct list paths = tree_glob(inventory->tree, home, pattern);
+        struct string_list paths = tree_glob(inventory->tree, home, pattern);
         LIST_EACH(const char, path, &paths) {
             struct library_directory *directory = inventory_add_directory(inventory, path, audited);
             if (directory && list_add_once(&directories, directory))
@@ -97,7 +97,8 @@ struct installed_toolkit *inventory_add_toolkit(struct inventory *inventory, con
     struct file *home = tree_find_directory(inventory->tree, path);
     if (!is_toolkit_home(inventory, home))
         return NULL;
-    struct list directories = add_directories_below(inventory, home->path, audited);
+    struct library_directory_list directories =
+        add_directories_below(inventory, home->path, audited);
     LIST_EACH(struct installed_toolkit, toolkit, &inventory->toolkits)
         if (toolkit->home == home)
             return toolkit;
@@ -111,9 +112,9 @@ struct installed_toolkit *inventory_add_toolkit(struct inventory *inventory, con
 
 static void survey_homes(struct inventory *inventory, bool audited)
 {
-    struct list homes = inventory_places(inventory, "toolkit-homes");
-    struct list named = inventory_variable_places(inventory, "toolkit-variables");
-    struct list of_libraries = inventory_variable_places(inventory, "library-variables");
+    struct string_list homes = inventory_places(inventory, "toolkit-homes");
+    struct string_list named = inventory_variable_places(inventory, "toolkit-variables");
+    struct string_list of_libraries = inventory_variable_places(inventory, "library-variables");
     list_add_all(&homes, &named);
     list_add_all(&homes, &of_libraries);
     const char *nvcc = inventory_which(inventory, &inventory->variables, "nvcc");
@@ -130,12 +131,14 @@ void inventory_survey(struct inventory *inventory, bool audited)
         return;
     inventory->surveyed = true;
     survey_homes(inventory, audited);
-    struct list paths = text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
-    struct list preloads = text_words(variables_get(&inventory->variables, "LD_PRELOAD"), ": ");
+    struct string_list paths =
+        text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
+    struct string_list preloads =
+        text_words(variables_get(&inventory->variables, "LD_PRELOAD"), ": ");
     LIST_EACH(const char, preload, &preloads)
         if (strchr(preload, '/'))
             list_add(&paths, path_parent(preload));
-    struct list places = inventory_places(inventory, "library-directories");
+    struct string_list places = inventory_places(inventory, "library-directories");
     list_add_all(&paths, &inventory->system_directories);
     list_add_all(&paths, &places);
     LIST_EACH(const char, path, &paths)
@@ -143,7 +146,7 @@ void inventory_survey(struct inventory *inventory, bool audited)
 }
 
 /* Environments keep their libraries to themselves. */
-static bool is_private(const struct list *entries)
+static bool is_private(const struct directory_entry_list *entries)
 {
     LIST_EACH(const struct directory_entry, entry, entries)
         if (text_equal(entry->name, "pyvenv.cfg") || text_equal(entry->name, "conda-meta") ||
@@ -159,13 +162,14 @@ void inventory_search_widely(struct inventory *inventory)
     if (inventory->searched_widely)
         return;
     inventory->searched_widely = true;
-    struct list queue = {0}, starts = inventory_places(inventory, "unpacking-places");
-    const struct list *skipped = knowledge_list(inventory->knowledge, "never-searched");
+    struct file_list queue = {0};
+    struct string_list starts = inventory_places(inventory, "unpacking-places");
+    const struct string_list *skipped = knowledge_list(inventory->knowledge, "never-searched");
     LIST_EACH(const char, path, &starts)
         if (tree_find_directory(inventory->tree, path))
             list_add_once(&queue, tree_find(inventory->tree, path));
     LIST_EACH(struct file, directory, &queue) {
-        const struct list *entries = file_list(directory, NULL);
+        const struct directory_entry_list *entries = file_list(directory, NULL);
         if (is_private(entries))
             continue;
         LIST_EACH(const struct directory_entry, entry, entries) {

@@ -74,7 +74,7 @@ static void read_conda_configuration(struct inventory *inventory, const char *di
 {
     static const char *const patterns[] = {".condarc", "condarc", ".mambarc", "condarc.d/*.y*ml"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        struct list paths = tree_glob(inventory->tree, directory, patterns[i]);
+        struct string_list paths = tree_glob(inventory->tree, directory, patterns[i]);
         LIST_EACH(const char, path, &paths)
             read_condarc(inventory, path);
     }
@@ -96,7 +96,7 @@ static void add_prefix(struct inventory *inventory, const char *path)
 static void add_registered(struct inventory *inventory, const char *home)
 {
     const char *text = inventory_text(inventory, path_join(home, ".conda/environments.txt"));
-    struct list lines = text_words(text, "\n");
+    struct string_list lines = text_words(text, "\n");
     LIST_EACH(const char, line, &lines) {
         const char *path = text_trim(line);
         if (*path == '/')
@@ -107,7 +107,7 @@ static void add_registered(struct inventory *inventory, const char *home)
 /* By the directory of the name on PATH: a venv's python is a link out of the venv. */
 static void add_pythons_on_path(struct inventory *inventory)
 {
-    struct list directories = text_words(variables_get(&inventory->variables, "PATH"), ":");
+    struct string_list directories = text_words(variables_get(&inventory->variables, "PATH"), ":");
     LIST_EACH(const char, path, &directories) {
         struct file *directory = tree_find_directory(inventory->tree, path);
         struct file *python = file_find(directory, "python3");
@@ -118,7 +118,7 @@ static void add_pythons_on_path(struct inventory *inventory)
     }
 }
 
-static void add_all(struct inventory *inventory, struct list paths,
+static void add_all(struct inventory *inventory, struct string_list paths,
                     void (*add)(struct inventory *, const char *))
 {
     LIST_EACH(const char, path, &paths)

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-static struct list pythons_of(struct file *prefix)
+static struct string_list pythons_of(struct file *prefix)
 {
-    struct list versions = {0};
+    struct string_list versions = {0};
     static const char *const library_names[] = {"lib", "lib64", "local/lib"};
     size_t count = COUNT_OF(library_names) - !text_equal(prefix->path, "/usr");
     for (size_t i = 0; i < count; i++) {
@@ -50,7 +50,8 @@ static void add_module_directory(struct inventory *inventory, struct environment
 static void read_path_file(struct inventory *inventory, struct environment *environment,
                            struct file *site, const char *name)
 {
-    struct list lines = text_words(inventory_text(inventory, path_join(site->path, name)), "\n");
+    struct string_list lines =
+        text_words(inventory_text(inventory, path_join(site->path, name)), "\n");
     LIST_EACH(const char, line, &lines)
         if (*line != '#' && !text_starts(line, "import ") && !text_starts(line, "import\t"))
             add_module_directory(inventory, environment,
@@ -93,7 +94,8 @@ static void add_user_site(struct inventory *inventory, struct environment *envir
 static void build_module_path(struct inventory *inventory, struct environment *environment,
                               const char *configuration)
 {
-    struct list extra = text_words(variables_get(&environment->variables, "PYTHONPATH"), ":");
+    struct string_list extra =
+        text_words(variables_get(&environment->variables, "PYTHONPATH"), ":");
     LIST_EACH(const char, path, &extra)
         add_module_directory(inventory, environment, tree_find_directory(inventory->tree, path));
     const char *base = environment->prefix->path;
@@ -138,7 +140,7 @@ static void add_directories(struct inventory *inventory, struct environment *env
                             const char *base, const char *list_name)
 {
     LIST_EACH(const char, pattern, knowledge_list(inventory->knowledge, list_name)) {
-        struct list paths = tree_glob(inventory->tree, base, pattern);
+        struct string_list paths = tree_glob(inventory->tree, base, pattern);
         LIST_EACH(const char, path, &paths)
             add_directory(inventory, environment, path);
     }
@@ -178,19 +180,20 @@ static struct environment *read_environment(struct inventory *inventory, struct 
         add_prefix_sites(inventory, environment, prefix->path); /* for the activation scripts */
     }
     environment_activate(inventory, environment);
-    environment->sites = (struct list){0};
+    environment->sites = (struct site_list){0};
     if (python)
         build_module_path(inventory, environment, text_or(configuration, ""));
     add_library_directories(inventory, environment);
     return environment;
 }
 
-const struct list *inventory_add_environments(struct inventory *inventory, struct file *prefix)
+const struct environment_list *inventory_add_environments(struct inventory *inventory,
+                                                          struct file *prefix)
 {
-    struct list *found = map_get(&inventory->prefix_by_path, prefix->path);
+    struct environment_list *found = map_get(&inventory->prefix_by_path, prefix->path);
     if (found)
         return found;
-    map_put(&inventory->prefix_by_path, prefix->path, found = NEW(struct list));
+    map_put(&inventory->prefix_by_path, prefix->path, found = NEW(struct environment_list));
     /* Without a Python of its own, /usr/local is where the system's one installs. */
     if (text_equal(prefix->path, "/usr/local") &&
         !tree_glob(inventory->tree, prefix->path, "bin/python[23].*").count) {
@@ -198,7 +201,7 @@ const struct list *inventory_add_environments(struct inventory *inventory, struc
         return found;
     }
     inventory_list(inventory, file_find(prefix, "lib"));
-    struct list pythons = pythons_of(prefix);
+    struct string_list pythons = pythons_of(prefix);
     LIST_EACH(const char, python, &pythons)
         list_add(found, read_environment(inventory, prefix, python, pythons.count == 1));
     if (!pythons.count && directory_is_environment(prefix))
@@ -218,7 +221,7 @@ struct environment *inventory_add_lone_site(struct inventory *inventory, struct 
 void inventory_add_user_sites(struct inventory *inventory, const char *home)
 {
     struct file *base = tree_find_directory(inventory->tree, path_join(home, ".local"));
-    struct list pythons = base ? pythons_of(base) : (struct list){0};
+    struct string_list pythons = base ? pythons_of(base) : (struct string_list){0};
     LIST_EACH(const char, python, &pythons) {
         const struct file *site =
             file_find(base, text_format("lib/python%s/site-packages", python));
@@ -234,7 +237,7 @@ void inventory_add_user_sites(struct inventory *inventory, const char *home)
 }
 
 struct package *environment_distribution(const struct environment *environment,
-                                         const struct list *globs)
+                                         const struct string_list *globs)
 {
     LIST_EACH(const struct site, site, &environment->sites)
         LIST_EACH(const char, glob, globs)
@@ -244,9 +247,9 @@ struct package *environment_distribution(const struct environment *environment,
     return NULL;
 }
 
-struct list environment_module_path(const struct environment *environment)
+struct string_list environment_module_path(const struct environment *environment)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const struct site, site, &environment->sites)
         list_add(&paths, site->directory->path);
     return paths;

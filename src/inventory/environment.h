@@ -14,14 +14,15 @@ struct environment {
     bool made_by_uv;
     bool consumers_added;
     struct variables variables; /* after activation */
-    struct list sites;          /* struct site, in the order of sys.path */
-    struct list directories;    /* struct library_directory */
-    struct list consumers;      /* struct consumer: its frameworks */
+    struct site_list sites;     /* in the order of sys.path */
+    struct library_directory_list directories;
+    struct consumer_list consumers; /* its frameworks */
 };
 
 bool directory_is_environment(struct file *directory);
 /* One for each Python of the prefix; the same list each time. */
-const struct list *inventory_add_environments(struct inventory *inventory, struct file *prefix);
+const struct environment_list *inventory_add_environments(struct inventory *inventory,
+                                                          struct file *prefix);
 /* The environment of a directory of modules that belongs to no prefix. */
 struct environment *inventory_add_lone_site(struct inventory *inventory, struct file *directory);
 /* The user site-packages of a home that no environment has on its path yet. */
@@ -31,8 +32,8 @@ void inventory_discover_environments(struct inventory *inventory);
 
 /* The first distribution on the module path whose name matches one of the globs. */
 struct package *environment_distribution(const struct environment *environment,
-                                         const struct list *globs);
+                                         const struct string_list *globs);
 /* Applies what activating a conda environment sets. */
 void environment_activate(struct inventory *inventory, struct environment *environment);
 /* The paths of the sites, as sys.path has them. */
-struct list environment_module_path(const struct environment *environment);
+struct string_list environment_module_path(const struct environment *environment);

@@ -11,7 +11,7 @@ enum { DEEPEST_DIRECTORY = 6 };
 
 struct file_group {
     const struct knowledge *knowledge;
-    const struct list *lent;
+    const struct string_list *lent;
     struct map by_name; /* struct file */
     struct map visited;
 };
@@ -30,12 +30,12 @@ static bool leads_to_cuda(struct file_group *group, struct file *file)
     return false;
 }
 
-struct list cuda_entry_files(struct inventory *inventory, const struct list *files,
-                             const struct list *lent)
+struct string_list cuda_entry_files(struct inventory *inventory, const struct file_list *files,
+                                    const struct string_list *lent)
 {
     struct file_group group = {.knowledge = inventory->knowledge, .lent = lent};
     struct map needed = {0};
-    struct list entries = {0};
+    struct string_list entries = {0};
     LIST_EACH(struct file, file, files) {
         const struct elf *elf = elf_of(file);
         map_put(&group.by_name, text_or(elf->soname, file->name), file);
@@ -53,7 +53,7 @@ struct list cuda_entry_files(struct inventory *inventory, const struct list *fil
 }
 
 static void collect_modules(struct inventory *inventory, struct file *directory, unsigned depth,
-                            struct list *files)
+                            struct file_list *files)
 {
     LIST_EACH(const struct directory_entry, entry, inventory_list(inventory, directory)) {
         bool is_library = name_is_shared_object(entry->name);
@@ -69,7 +69,7 @@ static void collect_modules(struct inventory *inventory, struct file *directory,
 }
 
 static struct consumer *host_of(struct inventory *inventory, const struct environment *environment,
-                                const struct list *paths)
+                                const struct string_list *paths)
 {
     LIST_EACH(struct consumer, consumer, &environment->consumers)
         LIST_EACH(const char, path, paths)
@@ -104,13 +104,13 @@ static void read_initialiser(struct inventory *inventory, struct consumer *consu
 
 static void add_if_consumer(struct inventory *inventory, struct environment *environment,
                             const struct site *site, struct package *package,
-                            const struct list *files)
+                            const struct file_list *files)
 {
-    struct list lent = {0};
+    struct string_list lent = {0};
     LIST_EACH(const struct consumer, consumer, &environment->consumers)
         if (!consumer->cpu_only)
             list_add_all(&lent, &consumer->framework->lends);
-    struct list entries = cuda_entry_files(inventory, files, &lent);
+    struct string_list entries = cuda_entry_files(inventory, files, &lent);
     if (!entries.count)
         return;
     struct consumer *consumer =
@@ -138,9 +138,9 @@ static bool is_described(struct inventory *inventory, const struct environment *
     return text_matches_any(distribution, knowledge_list(inventory->knowledge, "not-consumers"));
 }
 
-static struct list recorded_libraries(struct inventory *inventory, struct package *package)
+static struct file_list recorded_libraries(struct inventory *inventory, struct package *package)
 {
-    struct list files = {0};
+    struct file_list files = {0};
     LIST_EACH(const struct recorded_file, recorded, package_files(inventory, package)) {
         struct file *file = tree_find(inventory->tree, recorded->path);
         if (file)
@@ -152,7 +152,7 @@ static struct list recorded_libraries(struct inventory *inventory, struct packag
 static void add_distribution(struct inventory *inventory, struct environment *environment,
                              const struct site *site, struct package *package)
 {
-    struct list files = recorded_libraries(inventory, package);
+    struct file_list files = recorded_libraries(inventory, package);
     add_if_consumer(inventory, environment, site, package, &files);
 }
 
@@ -172,7 +172,8 @@ static void find_unknown_layout(struct inventory *inventory, struct consumer *co
 {
     if (consumer->cpu_only || steps_fit_layout(inventory, consumer))
         return;
-    struct list files = {0}, lent = {0};
+    struct file_list files = {0};
+    struct string_list lent = {0};
     struct file *home = tree_find_directory(
         inventory->tree, path_join(consumer->base, pairs_get(&consumer->facts, "package")));
     if (consumer->package)
@@ -195,7 +196,8 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
         if (map_get(recorded, entry->name) || (!is_module && strpbrk(entry->name, ".-")) ||
             is_described(inventory, environment, distribution_name(entry->name)))
             continue;
-        struct list files = {0}, name = text_words(distribution_name(entry->name), " ");
+        struct file_list files = {0};
+        struct string_list name = text_words(distribution_name(entry->name), " ");
         struct file *file = file_find(site->directory, entry->name);
         if (file && is_module)
             list_add(&files, file);

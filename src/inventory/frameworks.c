@@ -26,7 +26,7 @@ static const char *match_in(const char *pattern, const char *text)
 static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
                                   const struct fact *fact, const char *path)
 {
-    struct list values = pairs_copy(&consumer->facts);
+    struct pair_list values = pairs_copy(&consumer->facts);
     const char *digits = strpbrk(path_name(path), "0123456789");
     pairs_set(&values, "number_in_name", version_text(version_parse(digits)));
     if (!fact->pattern)
@@ -58,7 +58,7 @@ static void read_fact(struct inventory *inventory, struct consumer *consumer,
     const char *old = pairs_get(&consumer->facts, fact->gives);
     if (old && version_parse(old).count != 1)
         return;
-    struct list paths = consumer_files(inventory, consumer, &fact->file);
+    struct string_list paths = consumer_files(inventory, consumer, &fact->file);
     /* The last match is the newest, where names hold a version. */
     const char *value =
         paths.count ? read_fact_from(inventory, consumer, fact, list_last(&paths)) : NULL;
@@ -74,7 +74,7 @@ static struct version cuda_of_entry_files(struct inventory *inventory,
 {
     struct version cuda = {0};
     LIST_EACH(const struct step, step, &consumer->framework->steps) {
-        struct list paths = consumer_files(inventory, consumer, &step->open);
+        struct string_list paths = consumer_files(inventory, consumer, &step->open);
         if (!cuda.count)
             cuda = cuda_of_files(inventory, &paths);
     }
@@ -193,7 +193,7 @@ static const char *marker_in(struct inventory *inventory, const struct framework
                              const char *base)
 {
     struct consumer probe = {.base = base, .location = base};
-    struct list paths = consumer_files(inventory, &probe, &framework->detect);
+    struct string_list paths = consumer_files(inventory, &probe, &framework->detect);
     return list_first(&paths);
 }
 
@@ -212,7 +212,7 @@ static struct consumer *add_framework(struct inventory *inventory, struct enviro
         consumer->base = site->directory->path;
         struct environment only_here = {0};
         list_add(&only_here.sites, site);
-        struct list by_name = text_words(distribution_name(framework->record.name), " ");
+        struct string_list by_name = text_words(distribution_name(framework->record.name), " ");
         consumer->package = environment_distribution(
             &only_here, framework->distributions.count ? &framework->distributions : &by_name);
         describe(inventory, consumer, marker);
@@ -224,7 +224,7 @@ static struct consumer *add_framework(struct inventory *inventory, struct enviro
 
 void inventory_add_frameworks(struct inventory *inventory, struct environment *environment)
 {
-    const struct list *frameworks = &inventory->knowledge->frameworks;
+    const struct framework_list *frameworks = &inventory->knowledge->frameworks;
     LIST_EACH(const struct framework, framework, frameworks) {
         if (framework->application || framework->host)
             continue;
@@ -246,7 +246,7 @@ bool inventory_add_application(struct inventory *inventory, struct file *directo
             consumer_new(inventory, CONSUMER_FRAMEWORK, framework->record.name, directory->path);
         consumer->framework = framework;
         consumer->base = directory->path;
-        struct list search_path = {0};
+        struct string_list search_path = {0};
         LIST_EACH(const char, name, &framework->search_path) {
             const struct library_directory *own =
                 inventory_add_directory(inventory, path_join(directory->path, name), true);

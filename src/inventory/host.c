@@ -124,13 +124,14 @@ static void read_gpus(struct inventory *inventory, struct host *host)
     } else if (host->is_wsl && tree_find(tree, "/usr/lib/wsl/lib/libcuda.so.1")) {
         add_gpu(inventory, host, NULL);
     } else if (host->kernel_version) {
-        struct list nodes = tree_glob(tree, "/dev", "nvidia[0-9]*");
+        struct string_list nodes = tree_glob(tree, "/dev", "nvidia[0-9]*");
         LIST_EACH(const char, node, &nodes)
             add_gpu(inventory, host, NULL)->minor = text_after(path_name(node), "nvidia");
     }
 }
 
-static void assume_gpus(struct inventory *inventory, struct host *host, const struct list *gpus)
+static void assume_gpus(struct inventory *inventory, struct host *host,
+                        const struct string_list *gpus)
 {
     host->gpus_given = true;
     LIST_EACH(const char, text, gpus) {
@@ -142,7 +143,8 @@ static void assume_gpus(struct inventory *inventory, struct host *host, const st
     }
 }
 
-struct host *host_read(struct inventory *inventory, const char *driver, const struct list *gpus)
+struct host *host_read(struct inventory *inventory, const char *driver,
+                       const struct string_list *gpus)
 {
     struct tree *tree = inventory->tree;
     struct host *host = NEW(struct host);
@@ -171,16 +173,17 @@ bool gpu_is_held_elsewhere(const struct gpu *gpu)
     return gpu->bound_driver && !text_starts(gpu->bound_driver, "nvidia");
 }
 
-struct list host_own_gpus(const struct host *host)
+struct gpu_list host_own_gpus(const struct host *host)
 {
-    struct list available = {0}, held = {0};
+    struct gpu_list available = {0}, held = {0};
     LIST_EACH(const struct gpu, gpu, &host->gpus)
         if (!text_equal(gpu->bound_driver, "vfio-pci"))
             list_add(gpu_is_held_elsewhere(gpu) ? &held : &available, gpu);
     return available.count ? available : held;
 }
 
-static const struct gpu *gpu_named(const struct list *gpus, const char *entry, bool in_bus_order)
+static const struct gpu *gpu_named(const struct gpu_list *gpus, const char *entry,
+                                   bool in_bus_order)
 {
     if (in_bus_order && version_is_plain(entry) && version_parse(entry).part[0] < gpus->count)
         return gpus->items[version_parse(entry).part[0]];
@@ -191,10 +194,10 @@ static const struct gpu *gpu_named(const struct list *gpus, const char *entry, b
 }
 
 /* By default the driver numbers the fastest first, which no file tells. */
-struct list host_visible_gpus(const struct host *host, const struct variables *variables)
+struct gpu_list host_visible_gpus(const struct host *host, const struct variables *variables)
 {
-    struct list own = host_own_gpus(host), visible = {0};
-    struct list entries = text_words(variables_get(variables, "CUDA_VISIBLE_DEVICES"), ", ");
+    struct gpu_list own = host_own_gpus(host), visible = {0};
+    struct string_list entries = text_words(variables_get(variables, "CUDA_VISIBLE_DEVICES"), ", ");
     bool in_bus_order = text_equal(variables_get(variables, "CUDA_DEVICE_ORDER"), "PCI_BUS_ID") &&
                         !host->is_container && !host->gpus_given;
     LIST_EACH(const char, entry, &entries) {
@@ -206,9 +209,11 @@ struct list host_visible_gpus(const struct host *host, const struct variables *v
     return visible.count ? visible : own;
 }
 
-struct list host_visible_capabilities(const struct host *host, const struct variables *variables)
+struct version_list host_visible_capabilities(const struct host *host,
+                                              const struct variables *variables)
 {
-    struct list capabilities = {0}, gpus = host_visible_gpus(host, variables);
+    struct version_list capabilities = {0};
+    struct gpu_list gpus = host_visible_gpus(host, variables);
     LIST_EACH(const struct gpu, gpu, &gpus)
         if (gpu->compute_capability.count)
             list_add(&capabilities, &gpu->compute_capability);
@@ -240,7 +245,7 @@ static const char *version_in_module(struct file *module)
 /* A compressed module is not opened; DKMS keeps a link that names the version it built. */
 static const char *version_in_dkms(struct inventory *inventory, const char *release)
 {
-    struct list links = tree_glob(inventory->tree, "/var/lib/dkms", "nvidia*/kernel-*");
+    struct string_list links = tree_glob(inventory->tree, "/var/lib/dkms", "nvidia*/kernel-*");
     LIST_EACH(const char, path, &links) {
         const struct file *link = tree_find_entry(inventory->tree, path);
         if (link->target && text_starts(link->name, text_format("kernel-%s-", release)))
@@ -267,7 +272,7 @@ const char *host_module_on_disk(struct inventory *inventory, const char **versio
     *version = NULL;
     for (size_t i = 0; *release && i < 2 * COUNT_OF(places); i++) {
         const char *modules = path_join(i % 2 ? "/usr/lib/modules" : "/lib/modules", release);
-        struct list paths =
+        struct string_list paths =
             tree_glob(inventory->tree, modules, path_join(places[i / 2], "nvidia*.ko*"));
         LIST_EACH(const char, path, &paths) {
             struct file *module = tree_find(inventory->tree, path);

@@ -12,12 +12,13 @@ struct gpu {
     const char *uuid;
     const char *minor; /* the N of /dev/nvidiaN */
 };
+DECLARE_LIST(gpu_list, struct gpu);
 
 struct host {
     const char *kernel_version; /* of the loaded module, or as given; NULL if there is none */
     const char *version_file;   /* that says so */
     bool open_module;
-    struct list gpus;              /* struct gpu */
+    struct gpu_list gpus;
     bool driver_given, gpus_given; /* judged for another machine */
     bool is_wsl, is_jetson, is_container;
     bool has_nvswitch;
@@ -25,16 +26,18 @@ struct host {
 };
 
 /* `driver` and `gpus` (compute capabilities) stand in for the machine's own where given. */
-struct host *host_read(struct inventory *inventory, const char *driver, const struct list *gpus);
+struct host *host_read(struct inventory *inventory, const char *driver,
+                       const struct string_list *gpus);
 /* Whether a driver other than NVIDIA's holds it. */
 bool gpu_is_held_elsewhere(const struct gpu *gpu);
 /* The GPUs that are meant for CUDA: not one that is passed to a guest, nor one that is left to
  * another driver while some other is not. */
-struct list host_own_gpus(const struct host *host);
+struct gpu_list host_own_gpus(const struct host *host);
 /* Those of them that CUDA_VISIBLE_DEVICES selects; all, where that cannot be told. */
-struct list host_visible_gpus(const struct host *host, const struct variables *variables);
+struct gpu_list host_visible_gpus(const struct host *host, const struct variables *variables);
 /* Their compute capabilities, where known: struct version. */
-struct list host_visible_capabilities(const struct host *host, const struct variables *variables);
+struct version_list host_visible_capabilities(const struct host *host,
+                                              const struct variables *variables);
 /* "8.6", "sm_86", "86" or "sm_90a". Unknown if it is none of these. */
 struct version compute_capability_parse(const char *text);
 /* "GPU 0 (NVIDIA H200, 9.0)" */

@@ -33,9 +33,9 @@ struct inventory *inventory_new(struct tree *tree, const struct knowledge *knowl
     add_home(inventory, variables_get(variables, "HOME"));
     if (!every_home)
         return inventory;
-    struct list accounts = text_words(inventory_text(inventory, "/etc/passwd"), "\n");
+    struct string_list accounts = text_words(inventory_text(inventory, "/etc/passwd"), "\n");
     LIST_EACH(const char, account, &accounts) {
-        struct list fields = text_split(account, ":");
+        struct string_list fields = text_split(account, ":");
         if (fields.count > PASSWD_HOME)
             add_home(inventory, fields.items[PASSWD_HOME]);
     }
@@ -54,7 +54,7 @@ void inventory_note(struct inventory *inventory, const char *path, const char *f
         if (text_equal(note->path, path) && text_equal(note->message, buffer_text(&message)))
             return;
     struct note note = {path, buffer_finish(&message)};
-    list_add(&inventory->notes, memory_copy(&note, sizeof(note)));
+    list_add_copy(&inventory->notes, &note);
 }
 
 static void note_error(struct inventory *inventory, const char *path, int error)
@@ -65,10 +65,11 @@ static void note_error(struct inventory *inventory, const char *path, int error)
         inventory_note(inventory, path, "cannot be read: %s", strerror(error));
 }
 
-const struct list *inventory_list(struct inventory *inventory, struct file *directory)
+const struct directory_entry_list *inventory_list(struct inventory *inventory,
+                                                  struct file *directory)
 {
     int error;
-    const struct list *entries = file_list(directory, &error);
+    const struct directory_entry_list *entries = file_list(directory, &error);
     if (directory)
         note_error(inventory, directory->path, error);
     return entries;
@@ -83,16 +84,16 @@ const char *inventory_text(struct inventory *inventory, const char *path)
 }
 
 static void add_matches(struct inventory *inventory, const char *directory, const char *pattern,
-                        struct list *paths)
+                        struct string_list *paths)
 {
-    struct list matches = tree_glob(inventory->tree, directory, pattern);
+    struct string_list matches = tree_glob(inventory->tree, directory, pattern);
     list_add_all(paths, &matches);
 }
 
-static struct list places_in(struct inventory *inventory, const char *list_name,
-                             const struct list *homes)
+static struct string_list places_in(struct inventory *inventory, const char *list_name,
+                                    const struct string_list *homes)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const char, pattern, knowledge_list(inventory->knowledge, list_name)) {
         if (*pattern != '~')
             add_matches(inventory, "/", pattern, &paths);
@@ -103,17 +104,17 @@ static struct list places_in(struct inventory *inventory, const char *list_name,
     return paths;
 }
 
-struct list inventory_places(struct inventory *inventory, const char *list_name)
+struct string_list inventory_places(struct inventory *inventory, const char *list_name)
 {
     return places_in(inventory, list_name, &inventory->homes);
 }
 
-struct list inventory_variable_places(struct inventory *inventory, const char *list_name)
+struct string_list inventory_variable_places(struct inventory *inventory, const char *list_name)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const char, item, knowledge_list(inventory->knowledge, list_name)) {
         size_t length = strcspn(item, "/");
-        struct list entries =
+        struct string_list entries =
             text_words(variables_get(&inventory->variables, text_slice(item, length)), ":");
         LIST_EACH(const char, entry, &entries)
             add_matches(inventory, entry, item + length + (item[length] == '/'), &paths);
@@ -132,7 +133,7 @@ const char *inventory_home_of(const struct inventory *inventory, const char *pat
 const char *inventory_which(struct inventory *inventory, const struct variables *variables,
                             const char *program)
 {
-    struct list directories = text_words(variables_get(variables, "PATH"), ":");
+    struct string_list directories = text_words(variables_get(variables, "PATH"), ":");
     LIST_EACH(const char, directory, &directories) {
         const char *path = path_join(directory, program);
         const struct file *file = tree_find(inventory->tree, path);
@@ -142,13 +143,13 @@ const char *inventory_which(struct inventory *inventory, const struct variables 
     return NULL;
 }
 
-static const char *origin_in_home(struct inventory *inventory, const struct list *home,
+static const char *origin_in_home(struct inventory *inventory, const struct string_list *home,
                                   const char *name, const char *entry)
 {
     struct variables replayed = {.values = pairs_copy(&inventory->variables.values)};
     variables_unset(&replayed, name);
     variables_set(&replayed, "HOME", list_first(home), NULL);
-    struct list paths = places_in(inventory, "shell-startup-files", home);
+    struct string_list paths = places_in(inventory, "shell-startup-files", home);
     LIST_EACH(const char, path, &paths) {
         struct script script = {path, tree_text(inventory->tree, path), NULL, inventory->tree};
         if (script.text)
@@ -167,7 +168,7 @@ const char *inventory_origin(struct inventory *inventory, const struct variables
     const char *own_home = variables_get(variables, "HOME");
     size_t count = own_home ? 1 : MAX_OF(inventory->homes.count, (size_t)1);
     for (size_t i = 0; i < count; i++) {
-        struct list home = {0};
+        struct string_list home = {0};
         if (own_home || inventory->homes.count)
             list_add(&home, own_home ? own_home : inventory->homes.items[i]);
         const char *origin = origin_in_home(inventory, &home, name, entry);

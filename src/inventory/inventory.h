@@ -10,25 +10,32 @@ struct note {
     const char *path;
     const char *message;
 };
+DECLARE_LIST(note_list, struct note);
+
+DECLARE_LIST(environment_list, struct environment);
+DECLARE_LIST(installed_toolkit_list, struct installed_toolkit);
+DECLARE_LIST(library_directory_list, struct library_directory);
+DECLARE_LIST(consumer_list, struct consumer);
+DECLARE_LIST(package_list, struct package);
 
 struct inventory {
     struct tree *tree;
     const struct knowledge *knowledge;
     struct variables variables;
-    struct list homes;              /* paths */
-    struct list system_directories; /* paths that the loader is configured with */
+    struct string_list homes;
+    struct string_list system_directories; /* paths that the loader is configured with */
 
-    struct list targets;      /* absolute paths, as they were named */
-    struct list environments; /* struct environment */
-    struct list toolkits;     /* struct installed_toolkit */
-    struct list directories;  /* struct library_directory */
-    struct list consumers;    /* struct consumer */
-    struct list notes;        /* struct note */
+    struct string_list targets; /* absolute paths, as they were named */
+    struct environment_list environments;
+    struct installed_toolkit_list toolkits;
+    struct library_directory_list directories;
+    struct consumer_list consumers;
+    struct note_list notes;
 
     /* For the files of src/inventory alone. Maps are by resolved path. */
     struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
     struct map records_by_path;
-    struct list system_records, system_packages;
+    struct package_list system_records, system_packages;
     bool surveyed, searched_widely, system_packages_read;
 };
 
@@ -39,13 +46,14 @@ struct inventory *inventory_new(struct tree *tree, const struct knowledge *knowl
 void inventory_note(struct inventory *inventory, const char *path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* These two note whatever exists and cannot be read. */
-const struct list *inventory_list(struct inventory *inventory, struct file *directory);
+const struct directory_entry_list *inventory_list(struct inventory *inventory,
+                                                  struct file *directory);
 const char *inventory_text(struct inventory *inventory, const char *path);
 
 /* The existing paths that match the globs of a list in the knowledge. */
-struct list inventory_places(struct inventory *inventory, const char *list_name);
+struct string_list inventory_places(struct inventory *inventory, const char *list_name);
 /* The same for a list of "VARIABLE" and "VARIABLE/glob". */
-struct list inventory_variable_places(struct inventory *inventory, const char *list_name);
+struct string_list inventory_variable_places(struct inventory *inventory, const char *list_name);
 /* The home that holds `path`, else the caller's, which may be NULL. */
 const char *inventory_home_of(const struct inventory *inventory, const char *path);
 /* The first file of that name on PATH, with its links unresolved, or NULL. */

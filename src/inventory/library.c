@@ -85,7 +85,7 @@ static const struct content *content_of(const struct library_file *file)
 }
 
 struct version header_version(struct inventory *inventory, const char *path,
-                              const struct list *macros)
+                              const struct string_list *macros)
 {
     struct version version = {0};
     const char *text = tree_text(inventory->tree, path);
@@ -131,7 +131,7 @@ static bool package_version_applies(struct inventory *inventory, const struct li
     const struct library *front = knowledge_front(inventory->knowledge, file->library);
     if (!file->package || !text_matches_any(file->package->name, &front->owners))
         return false;
-    struct list claims = package_claims(inventory, file->file);
+    struct recorded_file_list claims = package_claims(inventory, file->file);
     const struct recorded_file *claim = list_first(&claims);
     return !claim || claim->size < 0 || claim->size == (int64_t)file->file->status.size;
 }

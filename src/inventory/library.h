@@ -20,10 +20,11 @@ struct library_file {
     struct version cuda;            /* that it was built for; only the major is dependable */
     bool is_stub;
 };
+DECLARE_LIST(library_file_list, struct library_file);
 
 struct library_directory {
     struct file *directory;
-    struct list entries;             /* struct file: those named like a CUDA library */
+    struct file_list entries;        /* those named like a CUDA library */
     struct environment *environment; /* that it belongs to, or NULL */
     bool audited;                    /* not merely searched for what a consumer lacks */
 };
@@ -31,7 +32,7 @@ struct library_directory {
 struct installed_toolkit {
     struct file *home;
     struct version version;
-    struct list directories; /* struct library_directory */
+    struct library_directory_list directories;
 };
 
 /* NULL unless the entry leads to a CUDA library: by its soname, or by name where it has none. */
@@ -40,7 +41,7 @@ struct library_file *library_file_of(struct inventory *inventory, struct file *e
 bool library_file_is_usable(const struct library_file *library, const struct elf *like);
 /* The version that "#define MACRO number" lines of a header spell. */
 struct version header_version(struct inventory *inventory, const char *path,
-                              const struct list *macros);
+                              const struct string_list *macros);
 
 /* NULL if it is no directory. */
 struct library_directory *inventory_add_directory(struct inventory *inventory, const char *path,

@@ -17,7 +17,7 @@ bool name_is_shared_object(const char *name)
 
 struct package *package_from_label(enum manager manager, const char *label)
 {
-    struct list parts = text_split(label, "-");
+    struct string_list parts = text_split(label, "-");
     if (parts.count < 3)
         return NULL;
     struct package *package = NEW(struct package);
@@ -45,7 +45,7 @@ void package_add_file(struct inventory *inventory, struct package *package, cons
     list_add(&package->files, file);
 }
 
-const struct list *package_files(struct inventory *inventory, struct package *package)
+const struct recorded_file_list *package_files(struct inventory *inventory, struct package *package)
 {
     if (!package->files_read) {
         package->files_read = true;
@@ -76,9 +76,9 @@ static void read_records_around(struct inventory *inventory, const struct file *
         read_system_owners(inventory, entry);
 }
 
-struct list package_claims(struct inventory *inventory, struct file *entry)
+struct recorded_file_list package_claims(struct inventory *inventory, struct file *entry)
 {
-    struct list fitting = {0}, others = {0};
+    struct recorded_file_list fitting = {0}, others = {0};
     read_records_around(inventory, entry);
     const struct file *file = file_follow(entry);
     for (const struct recorded_file *claim = map_get(&inventory->records_by_path, entry->path);
@@ -101,7 +101,7 @@ struct package *package_owning(struct inventory *inventory, struct file *entry)
     if (!entry)
         return NULL;
     struct file *file = file_follow(entry);
-    struct list claims = package_claims(inventory, file ? file : entry);
+    struct recorded_file_list claims = package_claims(inventory, file ? file : entry);
     if (!claims.count && file && file != entry)
         claims = package_claims(inventory, entry);
     const struct recorded_file *best = list_first(&claims);

@@ -7,14 +7,17 @@
 enum manager { MANAGER_PIP, MANAGER_CONDA, MANAGER_DPKG, MANAGER_PACMAN, MANAGER_RPM };
 extern const char *const manager_names[];
 
+DECLARE_LIST(recorded_file_list, struct recorded_file);
+
 struct package {
     enum manager manager;
     const char *name; /* of a Python distribution: lower case, with hyphens */
     const char *version;
-    const char *record;    /* the .dist-info directory, the JSON file, the list */
-    struct file *base;     /* what recorded paths are relative to */
-    struct list files;     /* struct recorded_file, once read */
-    struct list top_names; /* of a Python distribution: what it puts into its site directory */
+    const char *record;              /* the .dist-info directory, the JSON file, the list */
+    struct file *base;               /* what recorded paths are relative to */
+    struct recorded_file_list files; /* once read */
+    struct string_list
+        top_names; /* of a Python distribution: what it puts into its site directory */
     bool files_read;
     bool unreadable;
 };
@@ -30,17 +33,19 @@ struct recorded_file {
 /* A directory on Python's module path. */
 struct site {
     struct file *directory;
-    struct list distributions; /* struct package */
+    struct package_list distributions;
 };
+DECLARE_LIST(site_list, struct site);
 
 struct site *site_of(struct inventory *inventory, struct file *directory);
-const struct list *conda_packages(struct inventory *inventory, struct file *prefix);
+const struct package_list *conda_packages(struct inventory *inventory, struct file *prefix);
 /* The packages of dpkg, pacman and rpm that hold CUDA libraries. */
-const struct list *system_packages(struct inventory *inventory);
+const struct package_list *system_packages(struct inventory *inventory);
 
-const struct list *package_files(struct inventory *inventory, struct package *package);
+const struct recorded_file_list *package_files(struct inventory *inventory,
+                                               struct package *package);
 /* The records of a directory entry. The first is the one that fits the file best. */
-struct list package_claims(struct inventory *inventory, struct file *entry);
+struct recorded_file_list package_claims(struct inventory *inventory, struct file *entry);
 /* A record of that name in the directory, whether or not the file exists, or NULL. */
 const struct recorded_file *package_record_in(struct inventory *inventory, struct file *directory,
                                               const char *name);

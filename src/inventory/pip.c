@@ -55,7 +55,7 @@ static bool fits_better(struct inventory *inventory, struct package *one, struct
 }
 
 /* An upgrade can leave the old record behind. The one that fits the files stands first. */
-static void add_distribution(struct inventory *inventory, struct list *distributions,
+static void add_distribution(struct inventory *inventory, struct package_list *distributions,
                              struct package *package)
 {
     list_add(distributions, package);

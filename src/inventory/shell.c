@@ -25,9 +25,9 @@ static const char *place_of(const struct reader *reader, const char *start)
     return text_format("%s:%zu", reader->script->path, line);
 }
 
-static struct list known_entries(const char *value)
+static struct string_list known_entries(const char *value)
 {
-    struct list known = {0}, entries = text_split(value, ":");
+    struct string_list known = {0}, entries = text_split(value, ":");
     LIST_EACH(const char, entry, &entries)
         if (!strstr(entry, SHELL_UNKNOWN))
             list_add(&known, entry);
@@ -36,11 +36,11 @@ static struct list known_entries(const char *value)
 
 static const char *settle_search_path(struct reader *reader, const char *value, const char *place)
 {
-    struct list kept = known_entries(value);
+    struct string_list kept = known_entries(value);
     if (strstr(value, SHELL_UNKNOWN))
         reader->variables->unknown_search_path = place;
     const char *old = variables_get(reader->variables, "LD_LIBRARY_PATH");
-    struct list entries = text_words(is_conditional(reader) ? old : NULL, ":");
+    struct string_list entries = text_words(is_conditional(reader) ? old : NULL, ":");
     LIST_EACH(const char, entry, &entries)
         list_add_text_once(&kept, entry);
     return text_join(&kept, ":");
@@ -235,7 +235,7 @@ void shell_forget_unknown(struct variables *variables)
     LIST_EACH(const struct pair, variable, &before.values) {
         if (!strstr(variable->value, SHELL_UNKNOWN))
             continue;
-        struct list kept = known_entries(variable->value);
+        struct string_list kept = known_entries(variable->value);
         if (kept.count)
             variables_set(variables, variable->key, text_join(&kept, ":"), NULL);
         else

@@ -6,7 +6,7 @@
 struct script {
     const char *path;
     const char *text;
-    const struct list *module_path; /* for the idiom that asks Python where a module lies */
+    const struct string_list *module_path; /* for the idiom that asks Python where a module lies */
     struct tree *tree;
 };
 

@@ -41,7 +41,7 @@ static const char *module_file(const struct script *script, const char *command)
  * "cd DIRECTORY && pwd", and Python printing a module's file. */
 static const char *read_command(struct reader *reader, char end)
 {
-    struct list words = {0};
+    struct string_list words = {0};
     const char ends[] = {end, ' ', '\t', '\n', '\0'};
     while (*(reader->at += strspn(reader->at, ends + 1)) && *reader->at != end)
         list_add(&words, shell_read_word(reader, ends));

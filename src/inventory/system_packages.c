@@ -99,7 +99,7 @@ static void list_pacman(struct inventory *inventory)
 /* A system has thousands of lists, so those that nothing points to are read last, if at all. */
 static void read_lists(struct inventory *inventory, bool unlikely_too)
 {
-    const struct list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    const struct string_list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
     LIST_EACH(struct package, package, &inventory->system_records)
         if (!package->files_read && (unlikely_too || strstr(package->name, "cuda") ||
                                      text_matches_any(package->name, likely))) {
@@ -130,9 +130,9 @@ static void read_rpm(struct inventory *inventory)
     if (!child_succeeded(&rpm))
         inventory_note(inventory, rpm.program, "failed, so the owners of system files are unknown");
     struct package *package = NULL;
-    struct list lines = text_words(rpm.output, "\n");
+    struct string_list lines = text_words(rpm.output, "\n");
     LIST_EACH(const char, line, &lines) {
-        struct list fields = text_split(names_library(inventory, line) ? line : "", "\t");
+        struct string_list fields = text_split(names_library(inventory, line) ? line : "", "\t");
         if (fields.count != 3)
             continue;
         if (!package || !text_equal(package->name, fields.items[0])) {
@@ -146,7 +146,7 @@ static void read_rpm(struct inventory *inventory)
     }
 }
 
-const struct list *system_packages(struct inventory *inventory)
+const struct package_list *system_packages(struct inventory *inventory)
 {
     if (!inventory->system_packages_read) {
         inventory->system_packages_read = true;

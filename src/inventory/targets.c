@@ -24,7 +24,7 @@ static void add_toolkit_consumer(struct inventory *inventory,
 static void add_lone_directory(struct inventory *inventory,
                                const struct library_directory *directory)
 {
-    struct list one = {0};
+    struct library_directory_list one = {0};
     list_add(&one, directory);
     inventory_add_directory_consumer(inventory, "libraries", directory->directory->path, &one);
 }
@@ -46,14 +46,14 @@ void inventory_add_everything(struct inventory *inventory)
 {
     inventory_discover_environments(inventory);
     inventory_add_environment_consumers(inventory, &inventory->environments);
-    struct list applications = inventory_places(inventory, "applications");
+    struct string_list applications = inventory_places(inventory, "applications");
     LIST_EACH(const char, path, &applications)
         if (tree_find_directory(inventory->tree, path))
             inventory_add_application(inventory, tree_find(inventory->tree, path));
     inventory_survey(inventory, true);
     LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
         add_toolkit_consumer(inventory, toolkit);
-    struct list shared = {0};
+    struct library_directory_list shared = {0};
     struct map judged = {0};
     LIST_EACH(const struct consumer, consumer, &inventory->consumers)
         LIST_EACH(const struct library_directory, directory, &consumer->directories)
@@ -117,7 +117,7 @@ static bool is_program(const struct elf *elf)
 }
 
 static struct consumer *add_elf_consumer(struct inventory *inventory, struct file *entry,
-                                         const struct list *directories)
+                                         const struct library_directory_list *directories)
 {
     struct file *file = file_follow(entry), *prefix = prefix_around(entry);
     const struct elf *elf = elf_of(file);
@@ -136,7 +136,7 @@ static struct consumer *add_elf_consumer(struct inventory *inventory, struct fil
         consumer->program = file->path;
     else
         list_add(&consumer->entry_files, entry->path);
-    struct list own = {0};
+    struct string_list own = {0};
     list_add(&own, entry->path);
     consumer->cuda = cuda_of_files(inventory, &own);
     return consumer;
@@ -156,7 +156,7 @@ static const char *add_file_target(struct inventory *inventory, struct file *ent
         return strerror(elf->read_error);
     if (!elf->has_header && !name_is_shared_object(entry->name) && !elf_has_magic(file))
         return "not an ELF file or a directory";
-    struct list beside = {0};
+    struct library_directory_list beside = {0};
     for (size_t i = 0; i < 2; i++) {
         const char *path = path_join(file->parent->path, i ? "../lib" : ".");
         const struct library_directory *directory =
@@ -189,7 +189,7 @@ static bool add_installation(struct inventory *inventory, struct file *directory
         return true;
     }
     if (is_lone_site(directory)) {
-        struct list one = {0};
+        struct environment_list one = {0};
         list_add(&one, inventory_add_lone_site(inventory, directory));
         inventory_add_environment_consumers(inventory, &one);
         return true;
@@ -198,8 +198,8 @@ static bool add_installation(struct inventory *inventory, struct file *directory
 }
 
 struct search {
-    struct list files;       /* ELF files outside any installation */
-    struct list directories; /* struct library_directory */
+    struct file_list files; /* ELF files outside any installation */
+    struct library_directory_list directories;
 };
 
 static void collect_loose(struct inventory *inventory, struct file *directory,
@@ -232,7 +232,8 @@ static bool is_worth_entering(const struct file *directory)
  * the business of a scan with no target. */
 static bool may_hold_more(const struct inventory *inventory, const struct file *directory)
 {
-    const struct list *environments = map_get(&inventory->prefix_by_path, directory->path);
+    const struct environment_list *environments =
+        map_get(&inventory->prefix_by_path, directory->path);
     const struct environment *first = environments ? list_first(environments) : NULL;
     return first && first->kind == ENVIRONMENT_PLAIN && !text_equal(directory->path, "/usr");
 }
@@ -269,9 +270,10 @@ static bool in_toolkit(const struct inventory *inventory, const char *path)
 /* Returns whether one of them is a program. */
 static bool add_elf_consumers(struct inventory *inventory, const struct search *search)
 {
-    struct list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
-    const struct list *companions = knowledge_list(inventory->knowledge, "companion-libraries");
-    struct list programs = {0}, plugins = {0};
+    struct string_list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
+    const struct string_list *companions =
+        knowledge_list(inventory->knowledge, "companion-libraries");
+    struct consumer_list programs = {0}, plugins = {0};
     /* A program with the runtime linked in NEEDs nothing of CUDA. */
     LIST_EACH(struct file, file, &search->files)
         if (is_program(elf_of(file)) && fatbin_present(elf_of(file)))
@@ -354,6 +356,6 @@ const char *inventory_add_target(struct inventory *inventory, const char *path)
                             : add_file_target(inventory, tree_find_entry(inventory->tree, path));
     drop_repeats(inventory, before);
     for (size_t i = before; i < inventory->consumers.count; i++)
-        ((struct consumer *)inventory->consumers.items[i])->named = file != file->parent;
+        inventory->consumers.items[i]->named = file != file->parent;
     return error;
 }

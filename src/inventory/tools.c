@@ -10,7 +10,7 @@
 const char *tool_in(struct inventory *inventory, const struct tool_search *search, const char *home)
 {
     LIST_EACH(const char, pattern, &search->files) {
-        struct list paths = tree_glob(inventory->tree, home, pattern);
+        struct string_list paths = tree_glob(inventory->tree, home, pattern);
         LIST_EACH(const char, path, &paths)
             if (file_is(tree_find(inventory->tree, path), FILE_REGULAR))
                 return path;
@@ -21,16 +21,17 @@ const char *tool_in(struct inventory *inventory, const struct tool_search *searc
 /* The last one counts, as in any parser of flags. */
 static const char *option_value(const char *flags, const char *option)
 {
-    struct list words = text_words(flags, " \t\n");
+    struct string_list words = text_words(flags, " \t\n");
     const char *value = NULL;
     LIST_EACH(const char, word, &words)
         value = text_or(text_after(word, text_format("%s=", option)), value);
     return value ? text_replace(text_replace(value, "\"", ""), "'", "") : NULL;
 }
 
-static struct list values_for(const struct consumer *consumer, const struct tool_search *search)
+static struct pair_list values_for(const struct consumer *consumer,
+                                   const struct tool_search *search)
 {
-    struct list values = {0};
+    struct pair_list values = {0};
     LIST_EACH(const struct pair, variable, &consumer->variables.values) {
         const char *option = pairs_get(&search->options, variable->key);
         const char *value = option ? option_value(variable->value, option) : variable->value;
@@ -44,22 +45,23 @@ static struct list values_for(const struct consumer *consumer, const struct tool
 }
 
 static void add_path_places(struct inventory *inventory, const struct consumer *consumer,
-                            const struct tool_search *search, struct list *places)
+                            const struct tool_search *search, struct tool_place_list *places)
 {
-    struct list entries = text_words(variables_get(&consumer->variables, "PATH"), ":");
+    struct string_list entries = text_words(variables_get(&consumer->variables, "PATH"), ":");
     LIST_EACH(const char, entry, &entries) {
         struct tool_place place = {path_parent(path_tidy(entry)), "PATH", entry,
                                    path_join(entry, tool_names[search->tool])};
         const struct file *file = tree_find(inventory->tree, place.path);
         if (file_is(file, FILE_REGULAR) && (file->status.mode & 0111))
-            list_add(places, memory_copy(&place, sizeof(place)));
+            list_add_copy(places, &place);
     }
 }
 
-struct list tool_places(struct inventory *inventory, const struct consumer *consumer,
-                        const struct tool_search *search)
+struct tool_place_list tool_places(struct inventory *inventory, const struct consumer *consumer,
+                                   const struct tool_search *search)
 {
-    struct list places = {0}, values = values_for(consumer, search);
+    struct tool_place_list places = {0};
+    struct pair_list values = values_for(consumer, search);
     LIST_EACH(const char, form, &search->homes) {
         struct tool_place place = {.home = pairs_expand(&values, form)};
         if (text_equal(form, "PATH")) {
@@ -68,7 +70,7 @@ struct list tool_places(struct inventory *inventory, const struct consumer *cons
             place.variable = pattern_find("^\\{([A-Z_]+)\\}$", form);
             place.entry = place.home;
             place.path = tool_in(inventory, search, place.home);
-            list_add(&places, memory_copy(&place, sizeof(place)));
+            list_add_copy(&places, &place);
         }
     }
     return places;
@@ -139,7 +141,7 @@ static unsigned gcc_major(struct inventory *inventory, const struct file *file)
                             : NULL;
     if (named || !pattern_find("(gcc|g\\+\\+)$", file->name))
         return version_parse(named).part[0];
-    struct list paths =
+    struct string_list paths =
         tree_glob(inventory->tree, file->parent->parent->path, "lib*/gcc/*/[0-9]*/cc1plus");
     unsigned major = 0;
     LIST_EACH(const char, path, &paths) {

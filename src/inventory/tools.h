@@ -10,10 +10,11 @@ struct tool_place {
     const char *entry;    /* of that variable */
     const char *path;     /* of the tool, or NULL if it is not there */
 };
+DECLARE_LIST(tool_place_list, struct tool_place);
 
 /* struct tool_place, in the order of the search. Of PATH, only entries that hold the tool. */
-struct list tool_places(struct inventory *inventory, const struct consumer *consumer,
-                        const struct tool_search *search);
+struct tool_place_list tool_places(struct inventory *inventory, const struct consumer *consumer,
+                                   const struct tool_search *search);
 /* The tool below that directory, or NULL. */
 const char *tool_in(struct inventory *inventory, const struct tool_search *search,
                     const char *home);

@@ -40,8 +40,8 @@ static const char *origin_key(const char *name, const char *entry)
 void variables_set(struct variables *variables, const char *name, const char *value,
                    const char *origin)
 {
-    struct list before = text_split(origin ? variables_get(variables, name) : NULL, ":");
-    struct list entries = text_split(origin ? value : NULL, ":");
+    struct string_list before = text_split(origin ? variables_get(variables, name) : NULL, ":");
+    struct string_list entries = text_split(origin ? value : NULL, ":");
     entries.count = MIN_OF(entries.count, (size_t)MOST_TRACED_ENTRIES);
     LIST_EACH(const char, entry, &entries)
         if (!list_has_text(&before, entry))
@@ -61,8 +61,8 @@ const char *variables_origin(const struct variables *variables, const char *name
     return pairs_get(&variables->origins, origin_key(name, entry));
 }
 
-void variables_prepend(struct variables *variables, const char *name, const struct list *entries,
-                       const char *origin)
+void variables_prepend(struct variables *variables, const char *name,
+                       const struct string_list *entries, const char *origin)
 {
     const char *old = text_or(variables_get(variables, name), "");
     if (entries->count)

@@ -63,19 +63,20 @@ bool advice_driver_compiles(const struct knowledge *knowledge, struct version dr
     return !native || !native->ptx.count || version_compare(isa, native->ptx) <= 0;
 }
 
-static void add_targets(struct list *targets, const struct list *capabilities,
+static void add_targets(struct device_target_list *targets, const struct string_list *capabilities,
                         struct device_target target)
 {
     LIST_EACH(const char, text, capabilities) {
         struct version capability = version_parse(text);
         target.architecture = capability.part[0] * 10 + capability.part[1];
-        list_add(targets, memory_copy(&target, sizeof(target)));
+        list_add_copy(targets, &target);
     }
 }
 
-struct list advice_build_targets(const struct knowledge *knowledge, const struct build *build)
+struct device_target_list advice_build_targets(const struct knowledge *knowledge,
+                                               const struct build *build)
 {
-    struct list targets = {0};
+    struct device_target_list targets = {0};
     const struct toolkit *toolkit = toolkit_for(knowledge, build->cuda);
     add_targets(&targets, &build->cubins, (struct device_target){0});
     add_targets(&targets, &build->ptx,
@@ -84,10 +85,10 @@ struct list advice_build_targets(const struct knowledge *knowledge, const struct
     return targets;
 }
 
-struct list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda)
+struct string_list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda)
 {
     const struct toolkit *own = knowledge_toolkit(knowledge, cuda);
-    struct list gpus = {0};
+    struct string_list gpus = {0};
     LIST_EACH(const struct toolkit, toolkit, &knowledge->toolkits) {
         if (own && toolkit->gpus.count && toolkit_version(toolkit).part[0] == cuda.part[0])
             gpus = toolkit->gpus;
@@ -100,8 +101,8 @@ struct list advice_toolkit_gpus(const struct knowledge *knowledge, struct versio
 static enum fit gpu_fit(const struct knowledge *knowledge, const struct build *build,
                         struct version gpu, struct version driver)
 {
-    struct list targets = advice_build_targets(knowledge, build);
-    struct list covered = advice_toolkit_gpus(knowledge, build->cuda);
+    struct device_target_list targets = advice_build_targets(knowledge, build);
+    struct string_list covered = advice_toolkit_gpus(knowledge, build->cuda);
     /* With no list of its own, a build is taken to cover what its toolkit does. */
     if (!targets.count)
         add_targets(&targets, &covered, (struct device_target){0});
@@ -193,7 +194,7 @@ const char *advice_command(const struct advice *advice)
 
 const char *advice_command_for(const struct advice *advice, struct version version)
 {
-    struct list facts = {0};
+    struct pair_list facts = {0};
     facts_set_cuda(&facts, advice->build->cuda);
     pairs_set(&facts, "release", version_text(version));
     const char *command =

@@ -7,7 +7,7 @@
 /* What is unknown or empty rules nothing out. */
 struct machine_profile {
     struct version driver;
-    struct list gpus; /* struct version: compute capabilities */
+    struct version_list gpus; /* compute capabilities */
 };
 
 /* Worst first. */
@@ -24,6 +24,7 @@ struct advice {
     enum fit fit;
     const char *pin; /* what the install command needs besides on this machine, or NULL */
 };
+DECLARE_LIST(advice_list, struct advice);
 
 /* The lowest driver that runs programs built with this CUDA. Unknown if the table lacks it. */
 struct version advice_lowest_driver(const struct knowledge *knowledge, struct version cuda);
@@ -36,9 +37,10 @@ bool advice_target_runs(const struct knowledge *knowledge, const struct device_t
 bool advice_driver_compiles(const struct knowledge *knowledge, struct version driver,
                             struct version isa);
 /* The device code that the table gives a build: struct device_target. */
-struct list advice_build_targets(const struct knowledge *knowledge, const struct build *build);
+struct device_target_list advice_build_targets(const struct knowledge *knowledge,
+                                               const struct build *build);
 /* What a CUDA compiles for. A release with no list of its own takes the one before it. */
-struct list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda);
+struct string_list advice_toolkit_gpus(const struct knowledge *knowledge, struct version cuda);
 /* The first driver branch that knows a compute capability, or 0. */
 unsigned advice_first_branch(const struct knowledge *knowledge, struct version gpu);
 enum fit advice_build_fit(const struct knowledge *knowledge, const struct build *build,

@@ -14,10 +14,12 @@ extern const char *const severity_names[];
 enum need { NEED_REQUIRED, NEED_FRAGILE, NEED_OPTIONAL, NEED_QUIET };
 enum stage { STAGE_IMPORT, STAGE_USE, STAGE_START };
 
+DECLARE_LIST(step_list, struct step);
+
 struct step {
     struct record record;
-    struct list open, preload, dlopen, library;
-    struct list places, by;
+    struct string_list open, preload, dlopen, library;
+    struct string_list places, by;
     bool all, global, stop_at_miss, any_order, needs_caller;
     enum need need;
     enum stage stage;
@@ -25,7 +27,7 @@ struct step {
     const char *if_loaded, *if_mentions, *unless_owner;
     const char *entry;
     const char *absent;
-    struct list rescue; /* struct step */
+    struct step_list rescue;
 };
 
 enum evidence_kind {
@@ -43,10 +45,11 @@ struct evidence {
     struct record record;
     enum evidence_kind from;
     const char *symbol, *text, *file;
-    struct list macros;
+    struct string_list macros;
     enum number_encoding encoding;
     unsigned within_kib;
 };
+DECLARE_LIST(evidence_list, struct evidence);
 
 enum getter_kind { GETTER_NONE, GETTER_RETURNS, GETTER_STORES, GETTER_PROPERTY, GETTER_PAIR };
 
@@ -54,9 +57,10 @@ struct family {
     struct record record;
     const char *title;
     const char *front;
-    struct list reports;
+    struct string_list reports;
     bool strict;
 };
+DECLARE_LIST(family_list, struct family);
 
 struct library {
     struct record record; /* the file is lib<name>.so* */
@@ -67,26 +71,28 @@ struct library {
     bool driver;
     bool free_major;
     const char *wheel_dir;
-    struct list packages; /* pairs: manager, template */
-    struct list owners;
-    struct list version, cuda; /* struct evidence */
-    struct list cuda_by_version;
+    struct pair_list packages; /* pairs: manager, template */
+    struct string_list owners;
+    struct evidence_list version, cuda;
+    struct pair_list cuda_by_version;
     const char *getter, *getter_versions;
     enum getter_kind getter_kind;
     enum number_encoding getter_encoding;
     const char *stub_function;
     unsigned stub_returns;
     const char *stub_text;
-    struct list opens; /* struct step */
+    struct step_list opens;
 };
+DECLARE_LIST(library_list, struct library);
 
 struct toolkit {
     struct record record; /* the name is the version, "12.4" */
     struct version driver, lowest_driver, ptx;
     unsigned branch, highest_gcc;
-    struct list gpus;
-    struct list sonames; /* pairs: library, suffix */
+    struct string_list gpus;
+    struct pair_list sonames; /* pairs: library, suffix */
 };
+DECLARE_LIST(toolkit_list, struct toolkit);
 
 struct chip {
     struct record record;
@@ -94,16 +100,18 @@ struct chip {
     struct version compute_capability;
     unsigned last_branch;
     bool integrated;
-    struct list devices; /* pairs: PCI id, name */
+    struct pair_list devices; /* pairs: PCI id, name */
 };
+DECLARE_LIST(chip_list, struct chip);
 
 struct fact {
     struct record record;
     const char *gives;
-    struct list file;
+    struct string_list file;
     const char *pattern;
     const char *value;
 };
+DECLARE_LIST(fact_list, struct fact);
 
 enum host_match { HOST_ANY, HOST_CUDA_MAJOR, HOST_CUDA_MINOR };
 
@@ -116,6 +124,7 @@ struct rule {
     enum host_match same_as_host;
     const char *bypass;
 };
+DECLARE_LIST(rule_list, struct rule);
 
 /* A package of the framework that is installed apart, and so can fall out of step. */
 struct piece {
@@ -126,6 +135,7 @@ struct piece {
     const char *accepts; /* a range, once its facts are filled in */
     enum need need;
 };
+DECLARE_LIST(piece_list, struct piece);
 
 /* Holds back a dependency that an install command would take too new for some GPUs. */
 struct pin {
@@ -133,53 +143,64 @@ struct pin {
     const char *gpu, *cuda, *cudnn; /* ranges */
     const char *add;
 };
+DECLARE_LIST(pin_list, struct pin);
 
 struct build {
     struct record record;
     struct version cuda, cudnn;
-    struct list cubins, ptx;
+    struct string_list cubins, ptx;
     const char *install;
 };
+DECLARE_LIST(build_list, struct build);
 
 struct release {
     struct record record;
     const char *versions;
     const char *host;
-    struct list builds; /* struct build */
+    struct build_list builds;
 };
+DECLARE_LIST(release_list, struct release);
 
 struct framework {
     struct record record; /* the name is the import name */
     const char *title;
     bool application;
-    struct list detect, distributions, gpu_files;
+    struct string_list detect, distributions, gpu_files;
     const char *host;
-    struct list lends;
+    struct string_list lends;
     bool runs_without_cuda, expects_gpu;
-    struct list rarely_uses;
-    struct list search_path;
+    struct string_list rarely_uses;
+    struct string_list search_path;
     const char *install, *conda_install;
-    struct list facts, steps, rules, pieces, pins, releases;
+    struct fact_list facts;
+    struct step_list steps;
+    struct rule_list rules;
+    struct piece_list pieces;
+    struct pin_list pins;
+    struct release_list releases;
 };
+DECLARE_LIST(framework_list, struct framework);
 
 struct known_issue {
     struct record record;
     const char *consumer;
     const char *versions, *cuda, *gpu, *driver;
-    struct list libraries;
-    struct list gpu_names;
+    struct pair_list libraries;
+    struct string_list gpu_names;
     unsigned least_gpus;
-    struct list unless_set;
+    struct pair_list unless_set;
     const char *id;
     enum severity severity;
     const char *message, *remedy;
 };
+DECLARE_LIST(known_issue_list, struct known_issue);
 
 /* What a finding id means. */
 struct finding_kind {
     struct record record; /* the name is the id */
     const char *group, *summary, *explanation, *remedy;
 };
+DECLARE_LIST(finding_kind_list, struct finding_kind);
 
 /* What a line of a log is to the run, from the most telling to the least. */
 enum line_role { ROLE_FATAL, ROLE_CONSEQUENCE, ROLE_HARMLESS, ROLE_FOREIGN };
@@ -189,16 +210,17 @@ enum blame { BLAME_LAYOUT, BLAME_ELSEWHERE, BLAME_UNKNOWN };
 
 struct signature {
     struct record record;
-    struct list says, with, unless; /* phrases */
-    struct list names;              /* globs for what {library} or {symbol} stands for */
+    struct string_list says, with, unless; /* phrases */
+    struct string_list names;              /* globs for what {library} or {symbol} stands for */
     enum line_role role;
     enum blame blame;
     const char *consumer, *library;
     const char *id;
-    struct list findings;
+    struct string_list findings;
     const char *workaround;
     const char *meaning, *remedy;
 };
+DECLARE_LIST(signature_list, struct signature);
 
 enum tool_kind { TOOL_NVCC, TOOL_PTXAS, TOOL_LIBDEVICE };
 extern const char *const tool_names[];
@@ -208,56 +230,73 @@ struct tool_search {
     struct record record;
     const char *consumer, *versions;
     enum tool_kind tool;
-    struct list homes, files;
-    struct list options; /* pairs: variable, the option within it that holds a directory */
+    struct string_list homes, files;
+    struct pair_list options; /* pairs: variable, the option within it that holds a directory */
     struct version skips_below;
     const char *absent, *remedy;
 };
+DECLARE_LIST(tool_search_list, struct tool_search);
 
 struct header {
     struct record record;
     const char *library;
-    struct list files, macros;
+    struct string_list files, macros;
 };
+DECLARE_LIST(header_list, struct header);
 
 /* The names of the statuses that a library's functions return. */
 struct status_table {
     struct record record;
     const char *library, *versions;
-    struct list names; /* pairs: number, name */
+    struct pair_list names; /* pairs: number, name */
 };
+DECLARE_LIST(status_table_list, struct status_table);
 
 /* What a live call's status means. */
 struct status_cause {
     struct record record;
-    struct list statuses; /* globs of names */
+    struct string_list statuses; /* globs of names */
     const char *if_set;
-    struct list explained_by; /* finding ids */
+    struct string_list explained_by; /* finding ids */
     const char *id, *cause, *remedy;
 };
+DECLARE_LIST(status_cause_list, struct status_cause);
 
 /* One small GPU operation in a framework, which `--live framework` runs. */
 struct smoke_test {
     struct record record; /* the name is the consumer's */
     const char *imports, *computes;
 };
+DECLARE_LIST(smoke_test_list, struct smoke_test);
 
 /* A named list of paths or globs, such as the homes of toolkits. */
 struct name_list {
     struct record record;
-    struct list items;
+    struct string_list items;
 };
+DECLARE_LIST(name_lists, struct name_list);
 
 struct knowledge {
-    struct list families, libraries, toolkits, chips, frameworks, issues, rivals, lists;
-    struct list findings, signatures, tools, headers;
-    struct list statuses, status_causes, smoke_tests;
+    struct family_list families;
+    struct library_list libraries;
+    struct toolkit_list toolkits;
+    struct chip_list chips;
+    struct framework_list frameworks;
+    struct known_issue_list issues;
+    struct name_lists rivals, lists;
+    struct finding_kind_list findings;
+    struct signature_list signatures;
+    struct tool_search_list tools;
+    struct header_list headers;
+    struct status_table_list statuses;
+    struct status_cause_list status_causes;
+    struct smoke_test_list smoke_tests;
     struct map library_by_name;
 };
 
 /* The built-in knowledge, then the YAML files of each of `directories` (which may be NULL).
  * Returns NULL and sets `*error` to "FILE:LINE: cause". */
-const struct knowledge *knowledge_load(const struct list *directories, const char **error);
+const struct knowledge *knowledge_load(const struct string_list *directories, const char **error);
 
 const struct library *knowledge_library(const struct knowledge *knowledge, const char *name);
 /* By file name or soname. A copy that a wheel renamed with a hash counts too. */
@@ -275,7 +314,7 @@ const char *knowledge_title(const struct knowledge *knowledge, const struct libr
 /* NULL if no finding has that id. */
 const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id);
 /* Never NULL. */
-const struct list *knowledge_list(const struct knowledge *knowledge, const char *name);
+const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *name);
 
 struct version toolkit_version(const struct toolkit *toolkit);
 /* The toolkit of that version; given a major alone or a minor newer than the table, the newest
@@ -302,4 +341,4 @@ struct version soname_version(const char *file_name);
 const char *soname_stem(const char *file_name);
 
 /* Sets cuda, cuda_major, cuda_minor and cuda_xy, as far as they are known. */
-void facts_set_cuda(struct list *facts, struct version cuda);
+void facts_set_cuda(struct pair_list *facts, struct version cuda);

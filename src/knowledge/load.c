@@ -49,7 +49,7 @@ static const char *read_directory(struct knowledge *knowledge, const char *path)
     if (!file_is(directory, FILE_DIRECTORY))
         return read_file(knowledge, host, path);
     int list_error;
-    const struct list *entries = file_list(directory, &list_error);
+    const struct directory_entry_list *entries = file_list(directory, &list_error);
     const char *error = list_error ? text_format("%s: %s", path, strerror(list_error)) : NULL;
     LIST_EACH(const struct directory_entry, entry, entries)
         if (!error && is_knowledge_file(entry->name))
@@ -62,7 +62,7 @@ static int compare_toolkits(const void *left, const void *right)
     return version_compare(toolkit_version(left), toolkit_version(right));
 }
 
-const struct knowledge *knowledge_load(const struct list *directories, const char **error)
+const struct knowledge *knowledge_load(const struct string_list *directories, const char **error)
 {
     struct knowledge *knowledge = NEW(struct knowledge);
     *error = read_built_in(knowledge);

@@ -88,9 +88,9 @@ const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, 
     return record_find(&knowledge->findings, id);
 }
 
-const struct list *knowledge_list(const struct knowledge *knowledge, const char *name)
+const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *name)
 {
-    static const struct list none;
+    static const struct string_list none;
     const struct name_list *list = record_find(&knowledge->lists, name);
     return list ? &list->items : &none;
 }
@@ -185,7 +185,7 @@ const struct build *release_build(const struct release *release, struct version 
     return NULL;
 }
 
-void facts_set_cuda(struct list *facts, struct version cuda)
+void facts_set_cuda(struct pair_list *facts, struct version cuda)
 {
     pairs_set(facts, "cuda", version_text(cuda));
     pairs_set(facts, "cuda_major", version_text(version_cut(cuda, 1)));

@@ -59,11 +59,13 @@ refuse(struct reader *reader, const yaml_node_t *node, const char *format, ...)
     return false;
 }
 
-void *record_find(const struct list *records, const char *name)
+void *any_record_find(const struct any_list *records, const char *name)
 {
-    LIST_EACH(struct record, record, records)
+    for (size_t i = 0; i < records->count; i++) {
+        struct record *record = records->items[i];
         if (text_equal(record->name, name))
             return record;
+    }
     return NULL;
 }
 
@@ -96,7 +98,7 @@ static bool bind_flag(const char *text, bool *flag)
 
 static const char *bind_choice(const char *text, const char *const *choices, unsigned *choice)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     for (*choice = 0; choices[*choice]; ++*choice)
         if (text_equal(choices[*choice], text))
             return NULL;
@@ -143,7 +145,7 @@ static bool bind_single(struct reader *reader, const yaml_node_t *node, const st
 }
 
 static bool bind_pairs(struct reader *reader, const yaml_node_t *node, const struct field *field,
-                       struct list *pairs)
+                       struct pair_list *pairs)
 {
     if (node->type != YAML_MAPPING_NODE)
         return refuse(reader, node, "\"%s\" takes names with values", field->key);
@@ -161,18 +163,18 @@ static bool bind_pairs(struct reader *reader, const yaml_node_t *node, const str
 }
 
 static void bind_item(struct reader *reader, const yaml_node_t *node, const struct field *field,
-                      struct list *items)
+                      struct any_list *items)
 {
     void *item = field->schema ? memory_alloc(field->schema->size) : NULL;
     if (item ? bind_record(reader, node, field->schema, item)
              : bind_single(reader, node, field, &item))
-        list_add(items, item);
+        any_list_add(items, item);
 }
 
 static bool bind_list(struct reader *reader, const yaml_node_t *node, const struct field *field,
-                      struct list *place)
+                      struct any_list *place)
 {
-    struct list items = {0};
+    struct any_list items = {0};
     if (node->type != YAML_SEQUENCE_NODE)
         bind_item(reader, node, field, &items);
     else
@@ -180,7 +182,7 @@ static bool bind_list(struct reader *reader, const yaml_node_t *node, const stru
              item < node->data.sequence.items.top && !reader->error; item++)
             bind_item(reader, node_at(reader, *item), field, &items);
     if (field->accumulates)
-        list_add_all(&items, place);
+        any_list_add_all(&items, place);
     *place = items;
     return !reader->error;
 }
@@ -218,7 +220,7 @@ static const yaml_node_pair_t *pair_with_key(struct reader *reader, const yaml_n
 
 static bool refuse_key(struct reader *reader, const yaml_node_t *key, const struct schema *schema)
 {
-    struct list known = {0};
+    struct string_list known = {0};
     for (const struct field *field = schema->fields; field->key; field++)
         list_add(&known, field->key);
     return refuse(reader, key, "unknown key \"%s\"; known here: %s", text_or(scalar_of(key), ""),
@@ -264,7 +266,7 @@ static bool bind_record(struct reader *reader, const yaml_node_t *node, const st
 }
 
 static bool bind_entry(struct reader *reader, const yaml_node_t *node, const struct schema *schema,
-                       struct list *entries)
+                       struct record_list *entries)
 {
     const yaml_node_pair_t *named =
         node->type == YAML_MAPPING_NODE ? pair_with_key(reader, node, "name") : NULL;
@@ -285,7 +287,7 @@ static bool bind_section(struct reader *reader, const yaml_node_pair_t *pair,
                          const struct section *sections, void *target)
 {
     const yaml_node_t *key = node_at(reader, pair->key), *node = node_at(reader, pair->value);
-    struct list known = {0};
+    struct string_list known = {0};
     for (; sections->key && !text_equal(sections->key, scalar_of(key)); sections++)
         list_add(&known, sections->key);
     if (!sections->key)
@@ -296,7 +298,7 @@ static bool bind_section(struct reader *reader, const yaml_node_pair_t *pair,
     for (const yaml_node_item_t *item = node->data.sequence.items.start;
          item < node->data.sequence.items.top && !reader->error; item++)
         bind_entry(reader, node_at(reader, *item), sections->schema,
-                   (struct list *)((char *)target + sections->offset));
+                   (struct record_list *)((char *)target + sections->offset));
     return !reader->error;
 }
 
@@ -316,7 +318,7 @@ static bool bind_document(struct reader *reader, const struct section *sections,
 /* Editors and web pages leave characters that look like spaces, which the parser does not name. */
 static const char *invisible_cause(struct bytes text, size_t line)
 {
-    struct list lines = text_split(text_slice((const char *)text.start, text.size), "\n");
+    struct string_list lines = text_split(text_slice((const char *)text.start, text.size), "\n");
     for (size_t i = line > 2 ? line - 2 : 0; i < line && i < lines.count; i++) {
         const char *content = lines.items[i];
         if (content[strspn(content, " ")] == '\t')

@@ -12,6 +12,7 @@ struct record {
     const char *source;
     bool unverified; /* may warn, and never fails */
 };
+DECLARE_LIST(record_list, struct record);
 
 enum field_type {
     FIELD_TEXT,    /* const char * */
@@ -21,10 +22,10 @@ enum field_type {
     FIELD_NUMBER,  /* unsigned */
     FIELD_CHOICE,  /* an enum, by the position of its name in `choices` */
     FIELD_VERSION, /* struct version */
-    FIELD_TEXTS,   /* struct list of strings; a single string is a list of one */
-    FIELD_PAIRS,   /* struct list of struct pair */
+    FIELD_TEXTS,   /* string_list; a single string is a list of one */
+    FIELD_PAIRS,   /* pair_list */
     FIELD_RANGES,  /* the same, with ranges as values */
-    FIELD_RECORDS, /* struct list of the structs that `schema` describes */
+    FIELD_RECORDS, /* a list of the structs that `schema` describes */
 };
 
 struct field {
@@ -59,6 +60,8 @@ struct section {
  * keys it gives. Returns NULL, or "FILE:LINE: cause". `sections` ends with one that has no key. */
 const char *schema_read(const struct section *sections, void *target, const char *file,
                         struct bytes text);
-void *record_find(const struct list *records, const char *name);
+/* The entry of that name in a section's list, or NULL. */
+#define record_find(list, name) ((__typeof__(*(list)->items))any_record_find(LIST_ANY(list), name))
+void *any_record_find(const struct any_list *records, const char *name);
 const char *record_error(const struct record *record, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

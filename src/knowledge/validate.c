@@ -17,40 +17,40 @@ static void require(struct validation *validation, const void *record, bool hold
 }
 
 static void require_entry(struct validation *validation, const void *record,
-                          const struct list *entries, const char *kind, const char *name)
+                          const struct any_list *entries, const char *kind, const char *name)
 {
-    if (name && !validation->error && !record_find(entries, name))
+    if (name && !validation->error && !any_record_find(entries, name))
         validation->error = record_error(record, "no %s is called \"%s\"", kind, name);
 }
 
 static void require_library(struct validation *validation, const void *record, const char *name)
 {
-    require_entry(validation, record, &validation->knowledge->libraries, "library", name);
+    require_entry(validation, record, LIST_ANY(&validation->knowledge->libraries), "library", name);
 }
 
 static void require_libraries(struct validation *validation, const void *record,
-                              const struct list *names)
+                              const struct string_list *names)
 {
     LIST_EACH(const char, name, names)
         require_library(validation, record, name);
 }
 
 static void require_library_keys(struct validation *validation, const void *record,
-                                 const struct list *pairs)
+                                 const struct pair_list *pairs)
 {
     LIST_EACH(const struct pair, pair, pairs)
         require_library(validation, record, pair->key);
 }
 
 static void require_capabilities(struct validation *validation, const void *record,
-                                 const struct list *texts)
+                                 const struct string_list *texts)
 {
     LIST_EACH(const char, text, texts)
         require(validation, record, version_is_plain(text) && version_parse(text).count == 2,
                 "a compute capability is written like 8.6");
 }
 
-static void validate_steps(struct validation *validation, const struct list *steps)
+static void validate_steps(struct validation *validation, const struct step_list *steps)
 {
     LIST_EACH(const struct step, step, steps) {
         int actions = !!step->open.count + !!step->preload.count + !!step->dlopen.count +
@@ -65,7 +65,7 @@ static void validate_steps(struct validation *validation, const struct list *ste
     }
 }
 
-static void validate_evidence(struct validation *validation, const struct list *all)
+static void validate_evidence(struct validation *validation, const struct evidence_list *all)
 {
     LIST_EACH(const struct evidence, evidence, all) {
         if (evidence->from == EVIDENCE_STRING)
@@ -80,7 +80,8 @@ static void validate_evidence(struct validation *validation, const struct list *
 
 static void validate_library(struct validation *validation, const struct library *library)
 {
-    require_entry(validation, library, &validation->knowledge->families, "family", library->family);
+    require_entry(validation, library, LIST_ANY(&validation->knowledge->families), "family",
+                  library->family);
     require(validation, library, !library->getter == (library->getter_kind == GETTER_NONE),
             "getter and getter_kind go together");
     validate_evidence(validation, &library->version);
@@ -104,7 +105,7 @@ static void validate_rule(struct validation *validation, const struct framework 
 static void validate_piece(struct validation *validation, const struct framework *framework,
                            const struct piece *piece)
 {
-    struct list samples = {0};
+    struct pair_list samples = {0};
     LIST_EACH(const struct fact, fact, &framework->facts)
         pairs_set(&samples, fact->gives, "1");
     require(validation, piece, pairs_get(&samples, piece->fact),
@@ -116,9 +117,9 @@ static void validate_piece(struct validation *validation, const struct framework
 
 static void validate_framework(struct validation *validation, const struct framework *framework)
 {
-    const struct list *frameworks = &validation->knowledge->frameworks;
+    const struct framework_list *frameworks = &validation->knowledge->frameworks;
     const struct framework *host = record_find(frameworks, framework->host);
-    require_entry(validation, framework, frameworks, "framework", framework->host);
+    require_entry(validation, framework, LIST_ANY(frameworks), "framework", framework->host);
     require(validation, framework, !host || !host->host, "a host cannot have a host of its own");
     require_libraries(validation, framework, &framework->rarely_uses);
     validate_steps(validation, &framework->steps);
@@ -137,7 +138,7 @@ static void validate_framework(struct validation *validation, const struct frame
 }
 
 static void require_log_patterns(struct validation *validation, const void *record,
-                                 const struct list *patterns)
+                                 const struct string_list *patterns)
 {
     LIST_EACH(const char, pattern, patterns) {
         const char *error = log_pattern_error(pattern);
@@ -148,10 +149,11 @@ static void require_log_patterns(struct validation *validation, const void *reco
 }
 
 static void require_findings(struct validation *validation, const void *record,
-                             const struct list *ids)
+                             const struct string_list *ids)
 {
     LIST_EACH(const char, id, ids)
-        require_entry(validation, record, &validation->knowledge->findings, "finding", id);
+        require_entry(validation, record, LIST_ANY(&validation->knowledge->findings), "finding",
+                      id);
 }
 
 static void validate_signatures(struct validation *validation)
@@ -165,9 +167,10 @@ static void validate_signatures(struct validation *validation)
         require_log_patterns(validation, signature, &signature->with);
         require_log_patterns(validation, signature, &signature->unless);
         require_library(validation, signature, signature->library);
-        require_entry(validation, signature, &knowledge->frameworks, "framework",
+        require_entry(validation, signature, LIST_ANY(&knowledge->frameworks), "framework",
                       signature->consumer);
-        require_entry(validation, signature, &knowledge->findings, "finding", signature->id);
+        require_entry(validation, signature, LIST_ANY(&knowledge->findings), "finding",
+                      signature->id);
         require_findings(validation, signature, &signature->findings);
     }
 }
@@ -176,7 +179,8 @@ static void validate_toolchain(struct validation *validation)
 {
     const struct knowledge *knowledge = validation->knowledge;
     LIST_EACH(const struct tool_search, search, &knowledge->tools)
-        require_entry(validation, search, &knowledge->frameworks, "framework", search->consumer);
+        require_entry(validation, search, LIST_ANY(&knowledge->frameworks), "framework",
+                      search->consumer);
     LIST_EACH(const struct header, header, &knowledge->headers)
         require_library(validation, header, header->library);
 }
@@ -200,12 +204,13 @@ const char *knowledge_validate(const struct knowledge *knowledge)
     LIST_EACH(const struct framework, framework, &knowledge->frameworks)
         validate_framework(&validation, framework);
     LIST_EACH(const struct known_issue, issue, &knowledge->issues) {
-        require_entry(&validation, issue, &knowledge->frameworks, "framework", issue->consumer);
+        require_entry(&validation, issue, LIST_ANY(&knowledge->frameworks), "framework",
+                      issue->consumer);
         require_library_keys(&validation, issue, &issue->libraries);
-        require_entry(&validation, issue, &knowledge->findings, "finding", issue->id);
+        require_entry(&validation, issue, LIST_ANY(&knowledge->findings), "finding", issue->id);
     }
     LIST_EACH(const struct status_cause, cause, &knowledge->status_causes) {
-        require_entry(&validation, cause, &knowledge->findings, "finding", cause->id);
+        require_entry(&validation, cause, LIST_ANY(&knowledge->findings), "finding", cause->id);
         require_findings(&validation, cause, &cause->explained_by);
     }
     validate_toolchain(&validation);

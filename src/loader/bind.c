@@ -13,20 +13,20 @@ enum { MOST_UNRESOLVED = 4096 };
 struct binding {
     struct process *process;
     struct request *request;
-    struct list scope;
+    struct object_list scope;
     bool scope_incomplete;
     bool python_excused;
     struct object *importer;
     /* The scope's, without the program's. The latest to provide a symbol stands first. */
     struct symbol_table *tables;
     size_t table_count;
-    struct list providers; /* struct elf: of this importer so far */
+    struct elf_list providers; /* of this importer so far */
     bool all_provided;
     bool *relocated; /* read only once a symbol of this importer is missing */
     size_t relocated_count;
 };
 
-static const struct list *list_named(const struct process *process, const char *name)
+static const struct string_list *list_named(const struct process *process, const char *name)
 {
     return knowledge_list(process->system->inventory->knowledge, name);
 }
@@ -52,14 +52,14 @@ static void add_unresolved(struct binding *binding, struct unresolved unresolved
 {
     unresolved.importer = binding->importer;
     if (binding->request->unresolved.count < MOST_UNRESOLVED)
-        list_add(&binding->request->unresolved, memory_copy(&unresolved, sizeof(unresolved)));
+        list_add_copy(&binding->request->unresolved, &unresolved);
     binding->request->failed = binding->request->failed || !unresolved.doubtful;
 }
 
 /* A file with no versions at all draws only a warning from the loader. */
 static bool lacks_version(const struct load *load, const struct version_need *need)
 {
-    const struct list *defined = &load->object->elf->version_definitions;
+    const struct string_list *defined = &load->object->elf->version_definitions;
     return !need->weak && defined->count && !list_has_text(defined, need->name);
 }
 
@@ -149,7 +149,7 @@ static void check_import(const struct import *import, void *context)
                                                             !binding->importer->library});
 }
 
-static bool scope_holds(const struct binding *binding, const struct list *files)
+static bool scope_holds(const struct binding *binding, const struct elf_list *files)
 {
     LIST_EACH(const struct elf, elf, files) {
         bool held = false;
@@ -176,7 +176,7 @@ static void check_imports(struct binding *binding)
     if (!elf->providers_known || !scope_holds(binding, &elf->providers)) {
         if (!binding->tables)
             prepare_tables(binding);
-        binding->providers = (struct list){0};
+        binding->providers = (struct elf_list){0};
         binding->all_provided = true;
         elf_each_import(elf, check_import, binding);
         free(binding->relocated);
@@ -188,8 +188,8 @@ static void check_imports(struct binding *binding)
         binding->process->program_provides = true;
 }
 
-void bind_request(struct process *process, struct request *request, const struct list *new_objects,
-                  const struct list *local)
+void bind_request(struct process *process, struct request *request,
+                  const struct object_list *new_objects, const struct object_list *local)
 {
     struct binding binding = {.process = process, .request = request};
     if (!new_objects->count)

@@ -18,7 +18,7 @@ static bool starts_with(struct bytes content, const char *magic)
 }
 
 static const char *read_entries(struct bytes table, uint64_t count, size_t entry_size,
-                                struct bytes strings, struct list *entries)
+                                struct bytes strings, struct cache_entry_list *entries)
 {
     if (!bytes_hold(table, 0, count * entry_size))
         return "is cut short";
@@ -32,16 +32,16 @@ static const char *read_entries(struct bytes table, uint64_t count, size_t entry
         };
         if (!entry.name || !entry.path)
             return "is cut short or corrupt";
-        list_add(entries, memory_copy(&entry, sizeof(entry)));
+        list_add_copy(entries, &entry);
     }
     return NULL;
 }
 
 /* Behind an old table, the loader does not find the names of the glibc-hwcaps subdirectories, and
  * so passes over their entries. */
-static const char *read_appended(struct bytes content, struct list *entries)
+static const char *read_appended(struct bytes content, struct cache_entry_list *entries)
 {
-    struct list all = {0};
+    struct cache_entry_list all = {0};
     const char *problem = cache_parse(content, &all);
     LIST_EACH(const struct cache_entry, entry, &all)
         if (!entry->needs_hardware || !strstr(entry->path, "/glibc-hwcaps/"))
@@ -49,7 +49,7 @@ static const char *read_appended(struct bytes content, struct list *entries)
     return problem;
 }
 
-const char *cache_parse(struct bytes content, struct list *entries)
+const char *cache_parse(struct bytes content, struct cache_entry_list *entries)
 {
     if (starts_with(content, NEW_MAGIC))
         return content.size < NEW_ENTRIES

@@ -8,17 +8,18 @@
 
 struct reading {
     struct inventory *inventory;
-    struct list directories;
-    struct list files; /* already read, so that a loop of includes ends */
+    struct configured_directory_list directories;
+    struct file_list files; /* already read, so that a loop of includes ends */
 };
 
 static void read_file(struct reading *reading, const char *path);
 
 static void read_includes(struct reading *reading, const char *path, const char *patterns)
 {
-    struct list words = text_words(patterns, " \t");
+    struct string_list words = text_words(patterns, " \t");
     LIST_EACH(const char, pattern, &words) {
-        struct list matches = tree_glob(reading->inventory->tree, path_parent(path), pattern);
+        struct string_list matches =
+            tree_glob(reading->inventory->tree, path_parent(path), pattern);
         LIST_EACH(const char, match, &matches)
             read_file(reading, match);
     }
@@ -29,7 +30,7 @@ static void read_file(struct reading *reading, const char *path)
     const char *text = inventory_text(reading->inventory, path);
     if (!text || !list_add_once(&reading->files, tree_find(reading->inventory->tree, path)))
         return;
-    struct list lines = text_split(text, "\n");
+    struct string_list lines = text_split(text, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = text_trim(text_slice(lines.items[i], strcspn(lines.items[i], "#")));
         if (text_starts(line, "include ") || text_starts(line, "include\t")) {
@@ -39,12 +40,12 @@ static void read_file(struct reading *reading, const char *path)
             struct configured_directory directory = {
                 path_tidy(text_slice(line, strcspn(line, "="))),
                 text_format("%s:%zu", path, i + 1)};
-            list_add(&reading->directories, memory_copy(&directory, sizeof(directory)));
+            list_add_copy(&reading->directories, &directory);
         }
     }
 }
 
-struct list configuration_read(struct inventory *inventory)
+struct configured_directory_list configuration_read(struct inventory *inventory)
 {
     struct reading reading = {.inventory = inventory};
     read_file(&reading, "/etc/ld.so.conf");

@@ -158,7 +158,7 @@ static void open_driver(struct step_runner *runner)
 
 static const struct elf *machine_of(struct inventory *inventory, const struct consumer *consumer)
 {
-    struct list paths = consumer->entry_files;
+    struct string_list paths = consumer->entry_files;
     if (consumer->framework)
         LIST_EACH(const struct step, step, &consumer->framework->steps)
             if (!paths.count)

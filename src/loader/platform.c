@@ -42,9 +42,9 @@ static bool is_directory_string(const char *text)
 }
 
 /* They stand in the loader as one run of strings, each with a slash at both ends. */
-static struct list directories_in_loader(struct elf *loader)
+static struct string_list directories_in_loader(struct elf *loader)
 {
-    struct list directories = {0};
+    struct string_list directories = {0};
     struct bytes constants = elf_constants(loader);
     for (size_t at = 0; at < constants.size && !directories.count; at++) {
         if (constants.start[at] != '/')
@@ -57,13 +57,13 @@ static struct list directories_in_loader(struct elf *loader)
     return directories;
 }
 
-static struct list usual_directories(struct tree *tree, const struct machine *machine)
+static struct string_list usual_directories(struct tree *tree, const struct machine *machine)
 {
     const char *multiarch = text_format("/lib/%s /usr/lib/%s", machine->triplet, machine->triplet);
-    struct list directories = text_words(multiarch, " ");
+    struct string_list directories = text_words(multiarch, " ");
     if (!tree_find(tree, directories.items[0]) && !tree_find(tree, directories.items[1]))
         directories.count = 0;
-    struct list plain = text_words("/lib64 /usr/lib64 /lib /usr/lib", " ");
+    struct string_list plain = text_words("/lib64 /usr/lib64 /lib /usr/lib", " ");
     list_add_all(&directories, &plain);
     return directories;
 }
@@ -81,7 +81,7 @@ static struct version glibc_version(struct elf *libc)
 
 static void read_libc(const struct loader_system *system, struct platform *platform)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     const char *cached = loader_cached_path(system, platform, "libc.so.6");
     if (cached)
         list_add(&paths, cached);
@@ -98,10 +98,10 @@ static void read_libc(const struct loader_system *system, struct platform *platf
 }
 
 /* Every combination of the names, the fullest first: tls/x86_64, tls, x86_64. */
-static void add_legacy_subdirectories(struct platform *platform, const struct list *names)
+static void add_legacy_subdirectories(struct platform *platform, const struct string_list *names)
 {
     for (unsigned chosen = (1U << names->count) - 1; chosen; chosen--) {
-        struct list parts = {0};
+        struct string_list parts = {0};
         for (size_t i = 0; i < names->count; i++)
             if (chosen >> (names->count - 1 - i) & 1)
                 list_add(&parts, names->items[i]);
@@ -144,7 +144,7 @@ static void add_subdirectories(struct platform *platform)
             list_add(&platform->subdirectories, text_format("glibc-hwcaps/x86-64-v%d", level));
     if (!range_admits("<2.37", platform->glibc))
         return;
-    struct list names = {0};
+    struct string_list names = {0};
     list_add(&names, "tls");
     list_add(&names, platform->name);
     if (is_x86 && processor.is_intel && processor.level == 4)

@@ -130,7 +130,7 @@ static struct load *load_name(struct process *process, struct request *request,
 static void load_dependencies(struct process *process, struct request *request,
                               struct object *object)
 {
-    const struct list *versioned = knowledge_list(knowledge_of(process), "system-libraries");
+    const struct string_list *versioned = knowledge_list(knowledge_of(process), "system-libraries");
     LIST_EACH(const char, name, &object->elf->needed) {
         struct load *load = load_name(process, request, object, name);
         if (load_is_first(load))
@@ -143,9 +143,9 @@ static void load_dependencies(struct process *process, struct request *request,
 }
 
 /* Loads breadth first from `scope`, which grows into the request's local scope. */
-static void complete(struct process *process, struct request *request, struct list *scope)
+static void complete(struct process *process, struct request *request, struct object_list *scope)
 {
-    struct list new_objects = {0};
+    struct object_list new_objects = {0};
     LIST_EACH(struct object, object, scope) {
         if (object->load ? object->load->request == request : request->stage == STAGE_START) {
             list_add(&new_objects, object);
@@ -175,7 +175,7 @@ struct request *process_dlopen(struct process *process, const struct request *ar
     request->load = load_name(process, request, request->requester, request->name);
     if (request->via && request->load->via == VIA_PATH)
         request->load->via = request->via;
-    struct list scope = {0};
+    struct object_list scope = {0};
     if (request->load->object)
         list_add(&scope, request->load->object);
     complete(process, request, &scope);
@@ -204,7 +204,7 @@ static struct object *unknown_program(struct process *process)
     program->elf = memory_copy(&process->platform->machine, sizeof(struct elf));
     program->origin = process->system->inventory->tree->directory;
     list_add(&process->objects, program);
-    struct list names = text_words("libm.so.6 libdl.so.2 libpthread.so.0 libc.so.6", " ");
+    struct string_list names = text_words("libm.so.6 libdl.so.2 libpthread.so.0 libc.so.6", " ");
     process->program = program;
     LIST_EACH(const char, name, &names) {
         struct load lookup = {.name = name, .requester = program};
@@ -234,9 +234,9 @@ static void add_loader(struct process *process, struct request *start)
 }
 
 /* The loader only complains of a preload that it cannot use. */
-static void add_preloads(struct process *process, struct request *start, struct list *scope)
+static void add_preloads(struct process *process, struct request *start, struct object_list *scope)
 {
-    struct list names =
+    struct string_list names =
         text_words(variables_get(&process->consumer->variables, "LD_PRELOAD"), ": ");
     list_add_all(&names, &process->system->preloads);
     LIST_EACH(const char, name, &names) {
@@ -271,7 +271,7 @@ struct process *process_start(struct loader_system *system, struct consumer *con
                                                .stage = STAGE_START,
                                                .global = true,
                                                .by_host = consumer->host != NULL});
-    struct list scope = {0};
+    struct object_list scope = {0};
     list_add(&scope, process->program);
     add_loader(process, start);
     add_preloads(process, start, &scope);
@@ -279,9 +279,9 @@ struct process *process_start(struct loader_system *system, struct consumer *con
     return process;
 }
 
-struct list process_loads(const struct process *process)
+struct load_list process_loads(const struct process *process)
 {
-    struct list loads = {0};
+    struct load_list loads = {0};
     LIST_EACH(const struct request, request, &process->requests)
         if (!request->undone)
             list_add_all(&loads, &request->loads);

@@ -33,6 +33,11 @@ struct attempt {
     enum via via;
     const char *outcome;
 };
+DECLARE_LIST(attempt_list, struct attempt);
+
+DECLARE_LIST(object_list, struct object);
+
+DECLARE_LIST(place_list, struct place);
 
 /* A file in the process. */
 struct object {
@@ -42,8 +47,8 @@ struct object {
     struct load *load;                  /* that brought it in; NULL for the program */
     struct object *loader;              /* the next in its RPATH chain */
     const char *origin;                 /* $ORIGIN */
-    struct list dependencies;           /* struct object */
-    struct list run_path;               /* for search.c */
+    struct object_list dependencies;
+    struct place_list run_path; /* for search.c */
     bool run_path_read;
     bool incomplete; /* something that it needs is not in the model */
 };
@@ -60,10 +65,11 @@ struct load {
     struct file *file;         /* also set if the file was found and then refused */
     struct object *object;     /* NULL if the load failed, or is assumed */
     enum failure failure;
-    const char *reason; /* why the file was refused: "is empty" */
-    bool assumed;       /* not in the tree, but taken as present */
-    struct list tried;  /* struct attempt, if the image is traced */
+    const char *reason;        /* why the file was refused: "is empty" */
+    bool assumed;              /* not in the tree, but taken as present */
+    struct attempt_list tried; /* if the image is traced */
 };
+DECLARE_LIST(load_list, struct load);
 
 /* A symbol, or with no name a whole symbol version, that nothing provides. */
 struct unresolved {
@@ -74,6 +80,7 @@ struct unresolved {
     bool doubtful;         /* an unknown program may supply it */
     bool excused;          /* and surely will: it is Python's */
 };
+DECLARE_LIST(unresolved_list, struct unresolved);
 
 /* The start of the program, or one dlopen, with all that it pulls in. */
 struct request {
@@ -87,13 +94,14 @@ struct request {
     bool by_host; /* made by the host framework, which is judged by itself */
 
     struct load *load;
-    struct list loads;      /* struct load: `load` and the NEEDED ones below it */
-    struct list unresolved; /* struct unresolved */
+    struct load_list loads; /* `load` and the NEEDED ones below it */
+    struct unresolved_list unresolved;
     bool failed;
     bool lacks_driver;           /* which is no failure of its own: the driver is judged apart */
     bool undone;                 /* it was tried and left nothing in the process */
     struct request *passed_over; /* a candidate that was found first, and failed to load */
 };
+DECLARE_LIST(request_list, struct request);
 
 struct process {
     struct loader_system *system;
@@ -101,16 +109,17 @@ struct process {
     struct consumer *consumer;
     bool traced;
     struct object *program;
-    struct list objects;      /* in load order */
-    struct list global;       /* the global scope */
-    struct list requests;     /* in order, the undone ones too */
-    struct list absent_steps; /* struct step: those whose file should exist and does not */
-    struct list assumed_path; /* paths */
+    struct object_list objects;    /* in load order */
+    struct object_list global;     /* the global scope */
+    struct request_list requests;  /* in order, the undone ones too */
+    struct step_list absent_steps; /* those whose file should exist and does not */
+    struct string_list assumed_path;
     bool assumed_path_first;
-    bool program_provides;    /* some library binds to a symbol of the program */
-    struct map by_name;       /* struct object */
-    struct list library_path; /* for search.c */
+    bool program_provides;          /* some library binds to a symbol of the program */
+    struct map by_name;             /* struct object */
+    struct place_list library_path; /* for search.c */
 };
+DECLARE_LIST(process_list, struct process);
 
 /* Starts the consumer's program. `like` gives the machine where the program is not known. */
 struct process *process_start(struct loader_system *system, struct consumer *consumer,
@@ -122,7 +131,7 @@ struct request *process_dlopen(struct process *process, const struct request *ar
 void process_undo(struct process *process, struct request *request);
 
 /* The loads of all requests that were not undone. */
-struct list process_loads(const struct process *process);
+struct load_list process_loads(const struct process *process);
 /* The first object that is this library, or NULL. */
 struct object *process_find(const struct process *process, const struct library *library);
 /* The object whose version the process is told when it asks for the library's, or NULL. */

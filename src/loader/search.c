@@ -12,16 +12,17 @@
 struct place {
     const char *entry;
     const char *path;
-    struct file *directory;     /* NULL if it does not exist */
-    struct list subdirectories; /* names of those that exist, of the processor's */
+    struct file *directory;            /* NULL if it does not exist */
+    struct string_list subdirectories; /* names of those that exist, of the processor's */
 };
 
 /* One search path, and on whose account it is searched. */
 struct route {
-    const struct list *places;
+    const struct place_list *places;
     enum via via;
     struct object *owner;
 };
+DECLARE_LIST(route_list, struct route);
 
 enum outcome { GO_ON, ABANDON_ROUTE, SETTLED };
 
@@ -90,10 +91,10 @@ static const struct place *place_for(struct process *process, const char *entry,
     return place;
 }
 
-static struct list places_of(struct process *process, const struct object *owner,
-                             struct list entries)
+static struct place_list places_of(struct process *process, const struct object *owner,
+                                   struct string_list entries)
 {
-    struct list places = {0};
+    struct place_list places = {0};
     struct map seen = {0};
     LIST_EACH(const char, entry, &entries)
         if (!map_get(&seen, entry)) {
@@ -104,12 +105,12 @@ static struct list places_of(struct process *process, const struct object *owner
 }
 
 /* A path that is wholly empty is ignored; otherwise an empty element is the working directory. */
-static struct list entries_of(const char *path, const char *separators)
+static struct string_list entries_of(const char *path, const char *separators)
 {
     return text_split(path && *path ? path : NULL, separators);
 }
 
-static const struct list *run_path_of(struct process *process, struct object *object)
+static const struct place_list *run_path_of(struct process *process, struct object *object)
 {
     if (!object->run_path_read) {
         const char *path = text_or(object->elf->runpath, object->elf->rpath);
@@ -119,15 +120,17 @@ static const struct list *run_path_of(struct process *process, struct object *ob
     return &object->run_path;
 }
 
-static void add_route(struct list *routes, struct list places, enum via via, struct object *owner)
+static void add_route(struct route_list *routes, struct place_list places, enum via via,
+                      struct object *owner)
 {
     if (!places.count)
         return;
     struct route route = {memory_copy(&places, sizeof(places)), via, owner};
-    list_add(routes, memory_copy(&route, sizeof(route)));
+    list_add_copy(routes, &route);
 }
 
-static void add_rpath_chain(struct process *process, struct object *requester, struct list *routes)
+static void add_rpath_chain(struct process *process, struct object *requester,
+                            struct route_list *routes)
 {
     bool program_seen = false;
     for (struct object *link = requester; link; link = link->loader) {
@@ -139,30 +142,34 @@ static void add_rpath_chain(struct process *process, struct object *requester, s
         add_route(routes, *run_path_of(process, process->program), VIA_RPATH, process->program);
 }
 
-static struct list routes_for(struct process *process, struct object *requester,
-                              enum search_scope scope)
+static struct route_list routes_for(struct process *process, struct object *requester,
+                                    enum search_scope scope)
 {
-    struct list routes = {0}, none = {0};
+    struct route_list routes = {0};
     if (!process->library_path.count) {
         const char *path = variables_get(&process->consumer->variables, "LD_LIBRARY_PATH");
         process->library_path = places_of(process, process->program, entries_of(path, ":;"));
     }
-    struct list assumed = places_of(process, process->program,
-                                    scope == SEARCH_EVERYWHERE ? process->assumed_path : none);
+    struct place_list assumed = {0};
+    if (scope == SEARCH_EVERYWHERE)
+        assumed = places_of(process, process->program, process->assumed_path);
     if (!requester->elf->runpath)
         add_rpath_chain(process, requester, &routes);
-    add_route(&routes, process->assumed_path_first ? assumed : none, VIA_ASSUMED, NULL);
+    if (process->assumed_path_first)
+        add_route(&routes, assumed, VIA_ASSUMED, NULL);
     if (scope != SEARCH_WITHOUT_VARIABLES)
         add_route(&routes, process->library_path, VIA_LD_LIBRARY_PATH, NULL);
-    add_route(&routes, process->assumed_path_first ? none : assumed, VIA_ASSUMED, NULL);
+    if (!process->assumed_path_first)
+        add_route(&routes, assumed, VIA_ASSUMED, NULL);
     if (requester->elf->runpath)
         add_route(&routes, *run_path_of(process, requester), VIA_RUNPATH, requester);
     return routes;
 }
 
-struct list search_directories(struct process *process, struct object *requester)
+struct string_list search_directories(struct process *process, struct object *requester)
 {
-    struct list paths = {0}, routes = routes_for(process, requester, SEARCH_EVERYWHERE);
+    struct string_list paths = {0};
+    struct route_list routes = routes_for(process, requester, SEARCH_EVERYWHERE);
     LIST_EACH(const struct route, route, &routes)
         LIST_EACH(const struct place, place, route->places)
             list_add(&paths, place->path);
@@ -178,7 +185,7 @@ static void trace(const struct process *process, struct load *load, const char *
     LIST_EACH(const struct attempt, earlier, &load->tried)
         if (earlier->via == via && text_equal(earlier->path, attempt.path))
             return; /* /lib and /usr/lib are often one directory */
-    list_add(&load->tried, memory_copy(&attempt, sizeof(attempt)));
+    list_add_copy(&load->tried, &attempt);
 }
 
 /* Like the loader, this passes over a file that it may not read or that is for another machine,
@@ -268,13 +275,13 @@ void search_library(struct process *process, struct load *load, enum search_scop
         try_path(process, load, search_expand(process, load->requester, load->name), VIA_PATH);
         return;
     }
-    struct list routes = routes_for(process, load->requester, scope);
+    struct route_list routes = routes_for(process, load->requester, scope);
     LIST_EACH(const struct route, route, &routes)
         if (try_route(process, load, route))
             return;
     if (try_cache(process, load) || load->requester->elf->no_default_paths)
         return;
-    struct list defaults =
+    struct place_list defaults =
         places_of(process, process->program, process->platform->default_directories);
     try_route(process, load, &(struct route){&defaults, VIA_DEFAULT, NULL});
 }

@@ -13,7 +13,7 @@ enum search_scope {
 void search_library(struct process *process, struct load *load, enum search_scope scope);
 /* The directories, existing or not, that a search for this requester goes through before the
  * cache, as paths. */
-struct list search_directories(struct process *process, struct object *requester);
+struct string_list search_directories(struct process *process, struct object *requester);
 /* With $ORIGIN, $LIB and $PLATFORM filled in. */
 const char *search_expand(const struct process *process, const struct object *owner,
                           const char *text);

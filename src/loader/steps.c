@@ -21,8 +21,8 @@ static struct request dlopen_args_for(const struct step_runner *runner, const st
 
 /* The caller tries each name until one loads. If none does, the attempt that tells most is kept:
  * the first that found a file, else the one for `usual`. */
-static void open_first_of(struct process *process, struct request args, const struct list *names,
-                          const char *usual)
+static void open_first_of(struct process *process, struct request args,
+                          const struct string_list *names, const char *usual)
 {
     struct request *refused = NULL;
     LIST_EACH(const char, name, names) {
@@ -45,7 +45,7 @@ static void open_first_of(struct process *process, struct request args, const st
 
 static void open_name(struct process *process, struct request args)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     list_add(&names, args.name);
     open_first_of(process, args, &names, args.name);
 }
@@ -63,11 +63,11 @@ static const char *recorded_match(struct step_runner *runner, const char *form)
 }
 
 /* A file that the consumer's own record lists, and that is gone, is opened all the same. */
-static struct list files_to_open(struct step_runner *runner, const struct step *step)
+static struct string_list files_to_open(struct step_runner *runner, const struct step *step)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     LIST_EACH(const char, form, &step->open) {
-        struct list one = {0};
+        struct string_list one = {0};
         list_add(&one, form);
         paths = consumer_files(runner->inventory, runner->consumer, &one);
         const char *lost = paths.count ? NULL : recorded_match(runner, form);
@@ -81,7 +81,7 @@ static struct list files_to_open(struct step_runner *runner, const struct step *
 
 static void run_open(struct step_runner *runner, const struct step *step)
 {
-    struct list paths = files_to_open(runner, step);
+    struct string_list paths = files_to_open(runner, step);
     if (!paths.count && step->absent && !runner->by_host)
         list_add(&runner->process->absent_steps, step);
     paths.count = step->all ? paths.count : MIN_OF(paths.count, (size_t)1);
@@ -103,16 +103,17 @@ static const char *preload_path(struct step_runner *runner, const struct step *s
     const struct library *front = knowledge_front(runner->inventory->knowledge, library);
     const char *name = text_or(consumer_soname(runner->inventory, consumer, library),
                                text_format("lib%s.so.*[0-9]", library->record.name));
-    struct list facts = pairs_copy(&consumer->facts);
+    struct pair_list facts = pairs_copy(&consumer->facts);
     pairs_set(&facts, "wheel_dir", front->wheel_dir);
-    struct list roots = consumer->environment ? environment_module_path(consumer->environment)
-                                              : text_words(consumer->base, "");
+    struct string_list roots = consumer->environment
+                                   ? environment_module_path(consumer->environment)
+                                   : list_of_text(consumer->base);
     LIST_EACH(const char, root, &roots)
         LIST_EACH(const char, form, &step->places) {
             const char *place = pairs_expand(&facts, form);
-            struct list paths =
+            struct string_list paths =
                 place ? tree_glob(runner->inventory->tree, root, path_join(place, name))
-                      : (struct list){0};
+                      : (struct string_list){0};
             if (paths.count)
                 return list_first(&paths);
         }
@@ -138,7 +139,7 @@ static void run_preload(struct step_runner *runner, const struct step *step)
 
 static struct object *requester_for(struct step_runner *runner, const struct step *step)
 {
-    struct list paths = consumer_files(runner->inventory, runner->consumer, &step->by);
+    struct string_list paths = consumer_files(runner->inventory, runner->consumer, &step->by);
     if (!paths.count)
         return runner->process->program;
     const struct file *file = tree_find(runner->inventory->tree, list_first(&paths));
@@ -152,9 +153,10 @@ static struct object *requester_for(struct step_runner *runner, const struct ste
 
 /* "{series}" stands for .9.10.2, .9.10, .9 and nothing, in turn. */
 static void run_dlopen(struct step_runner *runner, const struct step *step,
-                       struct object *requester, const struct list *facts, struct version version)
+                       struct object *requester, const struct pair_list *facts,
+                       struct version version)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     const char *usual = NULL;
     LIST_EACH(const char, form, &step->dlopen) {
         unsigned parts = strstr(form, "{series}") ? version.count : 0;
@@ -201,7 +203,7 @@ static bool anything_loaded_matches(const struct process *process, const char *g
     return false;
 }
 
-void run_steps(struct step_runner *runner, const struct list *steps)
+void run_steps(struct step_runner *runner, const struct step_list *steps)
 {
     LIST_EACH(const struct step, step, steps) {
         if (!range_admits(step->versions, runner->consumer->number) ||
@@ -250,7 +252,7 @@ void run_library_steps(struct step_runner *runner)
         struct version version = library->version.count
                                      ? library->version
                                      : version_cut(soname_version(object->elf->soname), 1);
-        struct list facts = {0};
+        struct pair_list facts = {0};
         facts_set_cuda(&facts, cuda_of_part(runner->process, object));
         pairs_set(&facts, "major", version_text(version_cut(version, 1)));
         pairs_set(&facts, "minor", version.count > 1 ? text_format("%u", version.part[1]) : NULL);

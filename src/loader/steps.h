@@ -10,6 +10,6 @@ struct step_runner {
     bool by_host;
 };
 
-void run_steps(struct step_runner *runner, const struct list *steps);
+void run_steps(struct step_runner *runner, const struct step_list *steps);
 /* The steps of each library in the image, and of each that those bring in. */
 void run_library_steps(struct step_runner *runner);

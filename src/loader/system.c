@@ -14,9 +14,9 @@ static void index_cache(struct loader_system *system)
 {
     system->cache_by_name = (struct map){0};
     LIST_EACH(const struct cache_entry, entry, &system->cache) {
-        struct list *entries = map_get(&system->cache_by_name, entry->name);
+        struct cache_entry_list *entries = map_get(&system->cache_by_name, entry->name);
         if (!entries)
-            map_put(&system->cache_by_name, entry->name, entries = NEW(struct list));
+            map_put(&system->cache_by_name, entry->name, entries = NEW(struct cache_entry_list));
         list_add(entries, entry);
     }
 }
@@ -40,9 +40,10 @@ static void read_cache(struct loader_system *system)
 
 static void read_preloads(struct loader_system *system)
 {
-    struct list lines = text_words(inventory_text(system->inventory, "/etc/ld.so.preload"), "\n");
+    struct string_list lines =
+        text_words(inventory_text(system->inventory, "/etc/ld.so.preload"), "\n");
     LIST_EACH(const char, line, &lines) {
-        struct list names = text_words(text_slice(line, strcspn(line, "#")), " \t:");
+        struct string_list names = text_words(text_slice(line, strcspn(line, "#")), " \t:");
         list_add_all(&system->preloads, &names);
     }
 }
@@ -78,7 +79,7 @@ static int rank_of(const struct platform *platform, const struct cache_entry *en
         return count;
     for (int i = 0; i < count; i++)
         if (text_ends(path_parent(entry->path),
-                      text_format("/%s", (const char *)platform->subdirectories.items[i])))
+                      text_format("/%s", platform->subdirectories.items[i])))
             return i;
     return -1;
 }
@@ -88,7 +89,7 @@ const char *loader_cached_path(const struct loader_system *system, const struct 
 {
     const struct cache_entry *best = NULL;
     uint32_t flags = cache_flags_for(&platform->machine);
-    const struct list *entries = map_get(&system->cache_by_name, name);
+    const struct cache_entry_list *entries = map_get(&system->cache_by_name, name);
     if (!entries)
         return NULL;
     LIST_EACH(const struct cache_entry, entry, entries)
@@ -106,9 +107,10 @@ const char *loader_configured_at(const struct loader_system *system, const struc
     return NULL;
 }
 
-struct list loader_cached_directories(struct loader_system *system)
+struct file_list loader_cached_directories(struct loader_system *system)
 {
-    struct list paths = {0}, directories = {0};
+    struct string_list paths = {0};
+    struct file_list directories = {0};
     LIST_EACH(const struct configured_directory, configured, &system->configured)
         list_add(&paths, configured->path);
     list_add_all(&paths, &loader_platform(system, NULL)->default_directories);
@@ -135,7 +137,7 @@ static void predict_entry(struct loader_system *system, struct file *directory, 
     /* Where the soname's link is missing, ldconfig makes it. */
     if (!file_find(directory, soname))
         predicted.path = entry->path;
-    list_add(&system->cache, memory_copy(&predicted, sizeof(predicted)));
+    list_add_copy(&system->cache, &predicted);
 }
 
 static void predict_directory(struct loader_system *system, struct file *directory,
@@ -149,8 +151,8 @@ static void predict_directory(struct loader_system *system, struct file *directo
 
 void loader_predict_cache(struct loader_system *system)
 {
-    struct list directories = loader_cached_directories(system);
-    system->cache = (struct list){0};
+    struct file_list directories = loader_cached_directories(system);
+    system->cache = (struct cache_entry_list){0};
     system->cache_problem = NULL;
     system->has_cache = true;
     LIST_EACH(struct file, directory, &directories) {

@@ -7,27 +7,28 @@
 struct platform {
     struct elf machine; /* only its class, byte order and machine are set */
     const char *interpreter;
-    struct list default_directories; /* paths */
-    const char *lib, *name;          /* what $LIB and $PLATFORM stand for */
-    struct list subdirectories;      /* searched, in this order, before each directory itself */
+    struct string_list default_directories;
+    const char *lib, *name;            /* what $LIB and $PLATFORM stand for */
+    struct string_list subdirectories; /* searched, in this order, before each directory itself */
     struct version glibc;
     bool has_libc;
     struct map places; /* for search.c */
 };
+DECLARE_LIST(platform_list, struct platform);
 
 struct loader_system {
     struct inventory *inventory;
-    struct list cache;        /* struct cache_entry */
+    struct cache_entry_list cache;
     struct map cache_by_name; /* lists of those */
     bool has_cache;
     const char *cache_problem;
-    struct list configured; /* struct configured_directory */
-    struct list preloads;   /* names from /etc/ld.so.preload */
+    struct configured_directory_list configured;
+    struct string_list preloads; /* names from /etc/ld.so.preload */
     /* Globs of names that are taken as present wherever they are not found, such as those that a
      * package's dependencies supply. */
-    struct list assumed;
+    struct string_list assumed;
     struct map mapped; /* by soname: the struct file that the process under audit has */
-    struct list platforms;
+    struct platform_list platforms;
     struct map started_programs; /* for process.c: struct process, by the program's path */
 };
 
@@ -41,6 +42,6 @@ const char *loader_cached_path(const struct loader_system *system, const struct 
 /* The line of ld.so.conf that names the directory, or NULL. */
 const char *loader_configured_at(const struct loader_system *system, const struct file *directory);
 /* The directories that ldconfig reads, in its order: struct file. */
-struct list loader_cached_directories(struct loader_system *system);
+struct file_list loader_cached_directories(struct loader_system *system);
 /* Replaces the cache by what ldconfig would write for the tree as it is. */
 void loader_predict_cache(struct loader_system *system);

@@ -18,7 +18,7 @@ static const char *loader_trace(const char *line)
 static const char *last_error_line(const struct child *child)
 {
     enum { LONGEST = 400 };
-    struct list lines = text_words(child->output, "\n");
+    struct string_list lines = text_words(child->output, "\n");
     const char *last = NULL;
     LIST_EACH(const char, line, &lines) {
         if (loader_trace(line))
@@ -36,7 +36,7 @@ static const char *last_error_line(const struct child *child)
 
 static const char *last_initialised(const struct child *child)
 {
-    struct list lines = text_words(child->output, "\n");
+    struct string_list lines = text_words(child->output, "\n");
     const char *path = NULL;
     LIST_EACH(const char, line, &lines)
         if (loader_trace(line))
@@ -80,7 +80,7 @@ void answer_read(struct probe *probe)
 {
     const struct child *child = probe->child;
     struct operation *start = list_first(&probe->operations), *running = start;
-    struct list lines = text_words(child->answer, "\n");
+    struct string_list lines = text_words(child->answer, "\n");
     struct inventory *inventory = probe->process->system->inventory;
     LIST_EACH(const char, line, &lines)
         read_line(probe, line, &running);

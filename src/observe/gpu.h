@@ -12,11 +12,13 @@ struct fault {
     const char *reporter; /* the function that gave the status */
     const char *text;     /* the status, the wrong number or how the process ended */
 };
+DECLARE_LIST(fault_list, struct fault);
 
 struct holder {
     unsigned pid;
     unsigned long memory_mib;
 };
+DECLARE_LIST(holder_list, struct holder);
 
 /* What happened on one GPU, or before any was chosen. */
 struct gpu_attempt {
@@ -27,18 +29,19 @@ struct gpu_attempt {
     enum compute_mode mode;
     bool has_watchdog;
     unsigned long free_mib, total_mib; /* both 0 if unknown */
-    struct list holders;               /* struct holder */
-    struct list faults;                /* struct fault */
+    struct holder_list holders;
+    struct fault_list faults;
     enum gpu_result result;
 };
+DECLARE_LIST(gpu_attempt_list, struct gpu_attempt);
 
 struct gpu_probe {
     struct probe probe; /* as the first of its users would start */
     const char *setting;
-    struct list files;    /* identities */
-    struct list users;    /* struct probe */
-    struct list attempts; /* struct gpu_attempt */
-    bool is_partial;      /* some call was not made, for no fault of the GPU's */
+    struct string_list files; /* identities */
+    struct probe_list users;
+    struct gpu_attempt_list attempts;
+    bool is_partial; /* some call was not made, for no fault of the GPU's */
 };
 
 /* The node that stands for the GPUs if CUDA can start without changing the system, or NULL. */
@@ -48,11 +51,11 @@ bool gpu_is_dormant(const struct model *model);
 /* Whether the child's user may open it. */
 bool gpu_node_admits(const struct file *node, const struct child *child);
 /* Returns struct gpu_probe, each with a child that has yet to run. */
-struct list gpu_plan(struct model *model, const struct list *probes);
+struct gpu_probe_list gpu_plan(struct model *model, const struct probe_list *probes);
 /* Also tells the host what the driver knows of its GPUs. */
 void gpu_read(struct model *model, struct gpu_probe *gpu);
-void gpu_reconcile(struct model *model, const struct list *gpus);
+void gpu_reconcile(struct model *model, const struct gpu_probe_list *gpus);
 /* Reports the GPUs that were busy or full. */
-void gpu_report_occupied(struct model *model, const struct list *gpus);
+void gpu_report_occupied(struct model *model, const struct gpu_probe_list *gpus);
 /* "GPU 0 (NVIDIA H200)" */
 const char *attempt_label(const struct gpu_attempt *attempt);

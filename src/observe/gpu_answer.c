@@ -45,7 +45,7 @@ static void add_fault(struct reading *reading, enum fault_kind kind, const char 
     struct gpu_attempt *attempt = list_last(&reading->gpu->attempts);
     struct fault fault = {kind, reading->function, *reporter ? reporter : reading->function, text};
     if (reading->function)
-        list_add(&attempt->faults, memory_copy(&fault, sizeof(fault)));
+        list_add_copy(&attempt->faults, &fault);
 }
 
 static void read_line(struct reading *reading, char kind, char *text)
@@ -117,7 +117,7 @@ static void settle_end(struct model *model, struct reading *reading)
 void gpu_read(struct model *model, struct gpu_probe *gpu)
 {
     struct reading reading = {.gpu = gpu};
-    struct list lines = text_words(gpu->probe.child->answer, "\n");
+    struct string_list lines = text_words(gpu->probe.child->answer, "\n");
     list_add(&gpu->attempts, NEW(struct gpu_attempt));
     LIST_EACH(char, line, &lines) {
         char *text = line + 1;

@@ -183,7 +183,8 @@ static void judge_first_fault(struct model *model, const struct gpu_probe *gpu,
 static void contradict_doubts(struct model *model, const struct gpu_probe *gpu,
                               const struct consumer *consumer)
 {
-    const struct list *ids = knowledge_list(model->inventory->knowledge, "findings-that-stop-cuda");
+    const struct string_list *ids =
+        knowledge_list(model->inventory->knowledge, "findings-that-stop-cuda");
     LIST_EACH(const struct gpu_attempt, attempt, &gpu->attempts)
         LIST_EACH(struct finding, finding, &model->findings)
             if (attempt->result == GPU_USED && finding->severity == SEVERITY_ERROR &&
@@ -192,7 +193,7 @@ static void contradict_doubts(struct model *model, const struct gpu_probe *gpu,
                                    text_format("CUDA started on %s", attempt_label(attempt)));
 }
 
-void gpu_reconcile(struct model *model, const struct list *gpus)
+void gpu_reconcile(struct model *model, const struct gpu_probe_list *gpus)
 {
     struct map reported = {0};
     LIST_EACH(const struct gpu_probe, gpu, gpus)

@@ -28,7 +28,7 @@ static const char *name_of(const struct model *model, unsigned pid)
 
 static const char *holders_of(const struct model *model, struct gpu_attempt *attempt)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     list_sort(&attempt->holders, larger_first);
     LIST_EACH(const struct holder, holder, &attempt->holders) {
         const char *name = name_of(model, holder->pid);
@@ -81,7 +81,7 @@ static bool leaves_nothing(const struct gpu_probe *gpu)
     return true;
 }
 
-void gpu_report_occupied(struct model *model, const struct list *gpus)
+void gpu_report_occupied(struct model *model, const struct gpu_probe_list *gpus)
 {
     struct map by_device = {0};
     LIST_EACH(const struct gpu_probe, gpu, gpus)

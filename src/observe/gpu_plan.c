@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool are_all_open(struct tree *tree, const struct list *paths)
+static bool are_all_open(struct tree *tree, const struct string_list *paths)
 {
     LIST_EACH(const char, path, paths)
         if (!file_is(tree_find(tree, path), FILE_SPECIAL) || access(path, R_OK | W_OK) != 0)
@@ -27,7 +27,7 @@ const struct file *gpu_usable_node(const struct model *model)
         !tree_glob(inventory->tree, "/dev", "nvidia[0-9]*").count)
         return NULL;
     LIST_EACH(const char, line, knowledge_list(inventory->knowledge, "gpu-device-nodes")) {
-        struct list paths = text_words(line, " ");
+        struct string_list paths = text_words(line, " ");
         if (paths.count && are_all_open(inventory->tree, &paths))
             return tree_find(inventory->tree, list_first(&paths));
     }
@@ -40,7 +40,7 @@ bool gpu_is_dormant(const struct model *model)
     if (host->is_wsl || host->is_jetson || host->gpus_given || !host->gpus.count)
         return false;
     LIST_EACH(const char, line, knowledge_list(model->inventory->knowledge, "gpu-device-nodes")) {
-        struct list paths = text_words(line, " ");
+        struct string_list paths = text_words(line, " ");
         size_t found = 0;
         LIST_EACH(const char, path, &paths)
             found += tree_find(model->inventory->tree, path) != NULL;
@@ -76,7 +76,8 @@ static bool is_opened_by_a_library(const struct object *object)
     return request->step && request->requester->library && !object->library->library->driver;
 }
 
-static void add_opening(struct list *operations, const struct object *object, struct list *seen)
+static void add_opening(struct operation_list *operations, const struct object *object,
+                        struct object_list *seen)
 {
     if (!object->load || object->load->request->stage == STAGE_START ||
         !list_add_once(seen, object))
@@ -106,9 +107,10 @@ static const char *handle_for_calls(const struct object *object)
     return object && !object->library->is_stub ? script_handle(object) : "";
 }
 
-static struct list operations_for(const struct process *process, const struct file *node)
+static struct operation_list operations_for(const struct process *process, const struct file *node)
 {
-    struct list operations = {0}, seen = {0};
+    struct operation_list operations = {0};
+    struct object_list seen = {0};
     const struct object *cudnn = find(process, "cudnn");
     script_add(&operations, DO_TAKE_TURNS, '\0', "", node->path);
     LIST_EACH(const struct object, object, &process->objects)
@@ -124,7 +126,7 @@ static const char *setting_of(const struct probe *probe)
 {
     BUFFER(key);
     buffer_format(&key, "%u\n", probe->child->uid);
-    struct list variables = launch_variables(probe->process, "probe-variables");
+    struct string_list variables = launch_variables(probe->process, "probe-variables");
     buffer_format(&key, "%s\n", text_join(&variables, "\n"));
     buffer_add(&key,
                text_or(variables_get(&probe->process->consumer->variables, "LD_PRELOAD"), ""));
@@ -183,10 +185,10 @@ static bool wants_gpu(const struct probe *probe, const struct file *node)
     return gpu_node_admits(node, probe->child);
 }
 
-struct list gpu_plan(struct model *model, const struct list *probes)
+struct gpu_probe_list gpu_plan(struct model *model, const struct probe_list *probes)
 {
     const struct file *node = gpu_usable_node(model);
-    struct list candidates = {0}, gpus = {0};
+    struct gpu_probe_list candidates = {0}, gpus = {0};
     if (!node)
         return gpus;
     LIST_EACH(const struct probe, probe, probes)

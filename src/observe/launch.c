@@ -60,10 +60,11 @@ bool launch_runs_python(const struct process *process)
     return elf_defines(program->elf, &query, NULL);
 }
 
-struct list launch_variables(const struct process *process, const char *list_name)
+struct string_list launch_variables(const struct process *process, const char *list_name)
 {
-    const struct list *admitted = knowledge_list(process->system->inventory->knowledge, list_name);
-    struct list settings = {0};
+    const struct string_list *admitted =
+        knowledge_list(process->system->inventory->knowledge, list_name);
+    struct string_list settings = {0};
     LIST_EACH(const struct pair, pair, &process->consumer->variables.values)
         if (text_matches_any(pair->key, admitted))
             list_add(&settings, text_format("%s=%s", pair->key, pair->value));
@@ -72,7 +73,7 @@ struct list launch_variables(const struct process *process, const char *list_nam
 
 void launch_set(struct child *child, const char *setting)
 {
-    struct list settings = {0};
+    struct string_list settings = {0};
     LIST_EACH(const char, other, &child->environment)
         if (strncmp(other, setting, strcspn(setting, "=") + 1) != 0)
             list_add(&settings, other);
@@ -93,10 +94,10 @@ static const char *library_path_for(const struct process *process)
                                        : text_format("%s:%s", own, assumed);
 }
 
-static struct list environment_for(const struct process *process)
+static struct string_list environment_for(const struct process *process)
 {
     const struct variables *variables = &process->consumer->variables;
-    struct list settings = launch_variables(process, "probe-variables");
+    struct string_list settings = launch_variables(process, "probe-variables");
     /* The loader then names each library that it initialises, even before the probe runs. */
     list_add(&settings, "LD_DEBUG=files");
     list_add(&settings, text_format("LD_LIBRARY_PATH=%s", library_path_for(process)));
@@ -149,7 +150,7 @@ struct child *launch_plan(struct probe *probe, int time_limit_ms)
      * stand-in goes through the loader, since a system may forbid executing a file in memory. */
     bool in_python = launch_runs_python(process);
     child->program = in_python ? process->program->file->path : process->platform->interpreter;
-    struct list arguments = text_words(
+    struct string_list arguments = text_words(
         in_python ? "-E -S -c pass" : text_format("/proc/self/fd/%d", DUMMY_EXECUTABLE_FD), " ");
     list_add(&child->arguments, child->program);
     list_add_all(&child->arguments, &arguments);

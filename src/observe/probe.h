@@ -17,20 +17,25 @@ struct operation {
     const char *text;     /* the error, or the answer */
     struct file *culprit; /* whose initialisation was running when the probe died, or NULL */
 };
+DECLARE_LIST(operation_list, struct operation);
 
 /* One consumer's probe. Consumers that resolve to the same set share one child. */
 struct probe {
     struct process *process;
-    struct list operations; /* struct operation; the first stands for the program's start */
+    struct operation_list
+        operations; /* struct operation; the first stands for the program's start */
     struct child *child;
-    struct list mapped; /* struct file */
+    struct file_list mapped;
 };
+DECLARE_LIST(probe_list, struct probe);
+
+DECLARE_LIST(gpu_probe_list, struct gpu_probe);
 
 struct probes {
     struct model *model;
-    struct list loads;       /* struct probe */
-    struct list gpus;        /* struct gpu_probe */
-    struct list smoke_tests; /* struct probe */
+    struct probe_list loads;
+    struct gpu_probe_list gpus;
+    struct probe_list smoke_tests;
 };
 
 /* Runs the probes, and corrects or completes the libraries' versions by what they say. It comes
@@ -41,12 +46,12 @@ void probes_reconcile(struct model *model, const struct probes *probes);
 
 /* For the files of src/probe alone. */
 /* Without `may_call`, it only loads. */
-struct list script_operations(const struct process *process, bool may_call);
-struct operation *script_add(struct list *operations, enum operation_kind kind, char flag,
+struct operation_list script_operations(const struct process *process, bool may_call);
+struct operation *script_add(struct operation_list *operations, enum operation_kind kind, char flag,
                              const char *object, const char *name);
 /* The name by which the probe finds a loaded object. */
 const char *script_handle(const struct object *object);
-void script_write(const struct list *operations, struct buffer *script);
+void script_write(const struct operation_list *operations, struct buffer *script);
 /* NULL, with a note, if the image cannot or may not be probed. */
 struct child *launch_plan(struct probe *probe, int time_limit_ms);
 /* Puts NAME=VALUE in place of whatever the child has of that name. */
@@ -54,7 +59,7 @@ void launch_set(struct child *child, const char *setting);
 /* Only a true interpreter is started, and only one that takes preloads. */
 bool launch_runs_python(const struct process *process);
 /* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */
-struct list launch_variables(const struct process *process, const char *list_name);
+struct string_list launch_variables(const struct process *process, const char *list_name);
 void answer_read(struct probe *probe);
 /* "crashed (Aborted): its last words" */
 const char *child_ending(const struct child *child);

@@ -79,7 +79,7 @@ static const struct operation *crash_over(const struct probe *probe, const struc
 }
 
 static void judge_finding(const struct probe *probe, struct finding *finding,
-                          struct list *explained)
+                          struct operation_list *explained)
 {
     const struct operation *failure = crash_over(probe, list_first(&finding->loads));
     if (failure)
@@ -210,7 +210,7 @@ static bool leans_on_failure(const struct probe *probe, const struct request *re
 
 /* After the first failure the model and the process part ways, so only that one can be news. */
 static void report_unexplained(struct model *model, const struct probe *probe,
-                               const struct list *explained)
+                               const struct operation_list *explained)
 {
     const struct consumer *consumer = probe->process->consumer;
     LIST_EACH(const struct operation, operation, &probe->operations) {
@@ -281,7 +281,7 @@ static void report_surprises(struct model *model, const struct probe *probe)
 void probes_reconcile(struct model *model, const struct probes *probes)
 {
     LIST_EACH(const struct probe, probe, &probes->loads) {
-        struct list explained = {0};
+        struct operation_list explained = {0};
         LIST_EACH(struct finding, finding, &model->findings)
             if (is_about(probe, finding))
                 judge_finding(probe, finding, &explained);

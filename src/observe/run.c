@@ -81,9 +81,9 @@ static size_t probes_at_once(void)
     return (size_t)MIN_OF(count, MOST_PROBES_AT_ONCE);
 }
 
-static struct list plan_loads(struct model *model, int time_limit_ms)
+static struct probe_list plan_loads(struct model *model, int time_limit_ms)
 {
-    struct list probes = {0};
+    struct probe_list probes = {0};
     struct map shared = {0};
     /* Version checks and getters may start CUDA themselves. */
     bool is_dormant = gpu_is_dormant(model);
@@ -109,7 +109,7 @@ static struct list plan_loads(struct model *model, int time_limit_ms)
 static void read_loads(struct model *model, struct probe *probe)
 {
     answer_read(probe);
-    if (((const struct operation *)list_first(&probe->operations))->result != RESULT_NOT_RUN)
+    if (list_first(&probe->operations)->result != RESULT_NOT_RUN)
         probe->process->consumer->live = "load";
     LIST_EACH(const struct operation, operation, &probe->operations)
         adopt_version(model, probe, operation);
@@ -118,7 +118,7 @@ static void read_loads(struct model *model, struct probe *probe)
 struct probes probes_run(struct model *model, enum live_level level, int time_limit_ms)
 {
     struct probes probes = {.model = model, .loads = plan_loads(model, time_limit_ms)};
-    struct list children = {0};
+    struct child_list children = {0};
     if (level >= LIVE_GPU)
         probes.gpus = gpu_plan(model, &probes.loads);
     /* The GPU's probes take longest, so they start first. */

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-struct operation *script_add(struct list *operations, enum operation_kind kind, char flag,
+struct operation *script_add(struct operation_list *operations, enum operation_kind kind, char flag,
                              const char *object, const char *name)
 {
     struct operation *operation = NEW(struct operation);
@@ -23,7 +23,7 @@ const char *script_handle(const struct object *object)
     return object->load ? text_or(object->elf->soname, object->load->opened_as) : "";
 }
 
-static void add_start(struct list *operations, const struct process *process)
+static void add_start(struct operation_list *operations, const struct process *process)
 {
     const struct request *start = list_first(&process->requests);
     script_add(operations, DO_OPEN, '\0', "", "libc.so.6")->request = start;
@@ -47,7 +47,8 @@ static const char *entry_of(const struct request *request)
     return entry && elf_symbol_bytes(request->requester->elf, entry, NULL).size ? entry : NULL;
 }
 
-static void add_version(struct list *operations, const struct object *object, bool may_abort)
+static void add_version(struct operation_list *operations, const struct object *object,
+                        bool may_abort)
 {
     static const char flags[] = {[GETTER_RETURNS] = FLAG_RETURNS,
                                  [GETTER_STORES] = FLAG_STORES,
@@ -67,7 +68,7 @@ static void add_version(struct list *operations, const struct object *object, bo
 
 /* Stands in for a file whose constructors call back into a framework that is not running. The
  * loader still searches for each name, unless only the file's own run path leads there. */
-static void add_dependencies(struct list *operations, const struct request *request)
+static void add_dependencies(struct operation_list *operations, const struct request *request)
 {
     LIST_EACH(const struct load, load, &request->loads) {
         if (load->requester != request->load->object || !load_is_first(load))
@@ -93,9 +94,9 @@ static bool lacks_driver(const struct process *process)
     return false;
 }
 
-struct list script_operations(const struct process *process, bool may_call)
+struct operation_list script_operations(const struct process *process, bool may_call)
 {
-    struct list operations = {0};
+    struct operation_list operations = {0};
     bool may_abort = lacks_driver(process);
     add_start(&operations, process);
     LIST_EACH(const struct request, request, &process->requests) {
@@ -120,7 +121,7 @@ struct list script_operations(const struct process *process, bool may_call)
     return operations;
 }
 
-void script_write(const struct list *operations, struct buffer *script)
+void script_write(const struct operation_list *operations, struct buffer *script)
 {
     LIST_EACH(const struct operation, operation, operations) {
         const char kind[] = {(char)operation->kind, '\0'};

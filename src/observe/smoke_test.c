@@ -40,15 +40,15 @@ static bool may_compute(const struct probes *probes, const struct probe *probe)
     return false;
 }
 
-static struct list environment_for(const struct process *process,
-                                   const struct permission *permission)
+static struct string_list environment_for(const struct process *process,
+                                          const struct permission *permission)
 {
     const struct variables *variables = &process->consumer->variables;
-    struct list settings = launch_variables(process, "probe-variables"),
-                more = launch_variables(process, "trial-variables");
-    struct list names = text_words(permission->switch_user ? "LD_LIBRARY_PATH LD_PRELOAD"
-                                                           : "LD_LIBRARY_PATH LD_PRELOAD HOME",
-                                   " ");
+    struct string_list settings = launch_variables(process, "probe-variables"),
+                       more = launch_variables(process, "trial-variables");
+    struct string_list names = text_words(
+        permission->switch_user ? "LD_LIBRARY_PATH LD_PRELOAD" : "LD_LIBRARY_PATH LD_PRELOAD HOME",
+        " ");
     list_add_all(&settings, &more);
     LIST_EACH(const char, name, &names)
         if (variables_get(variables, name))
@@ -91,9 +91,9 @@ static struct probe *plan(const struct probes *probes, const struct probe *load_
     return probe;
 }
 
-struct list smoke_tests_run(struct model *model, const struct probes *probes)
+struct probe_list smoke_tests_run(struct model *model, const struct probes *probes)
 {
-    struct list smoke_tests = {0};
+    struct probe_list smoke_tests = {0};
     LIST_EACH(const struct probe, load_probe, &probes->loads) {
         struct consumer *consumer = load_probe->process->consumer;
         const struct smoke_test *smoke_test =
@@ -139,7 +139,7 @@ static void report_failure(struct model *model, const struct consumer *consumer,
 
 static void note_unpredicted(struct model *model, const struct probe *probe)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(struct file, file, &probe->mapped) {
         const struct library_file *library = library_file_of(model->inventory, file);
         bool is_predicted = !library || library->library->driver;
@@ -155,7 +155,7 @@ static void note_unpredicted(struct model *model, const struct probe *probe)
                        probe->process->consumer->name, text_enumerate(&names, 3));
 }
 
-void smoke_tests_reconcile(struct model *model, const struct list *smoke_tests)
+void smoke_tests_reconcile(struct model *model, const struct probe_list *smoke_tests)
 {
     LIST_EACH(const struct probe, probe, smoke_tests) {
         const struct operation *run = list_first(&probe->operations);

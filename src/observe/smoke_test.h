@@ -4,5 +4,5 @@
 #include "observe/probe.h"
 
 /* Returns struct probe, whose one operation stands for the whole run. */
-struct list smoke_tests_run(struct model *model, const struct probes *probes);
-void smoke_tests_reconcile(struct model *model, const struct list *smoke_tests);
+struct probe_list smoke_tests_run(struct model *model, const struct probes *probes);
+void smoke_tests_reconcile(struct model *model, const struct probe_list *smoke_tests);

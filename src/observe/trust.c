@@ -20,27 +20,29 @@ struct controller {
     uid_t uid;
     const char *path; /* one of the places that this user controls */
 };
+DECLARE_LIST(controller_list, struct controller);
 
 struct trust_check {
     struct process *process;
     struct tree *tree;
-    struct list controllers; /* other than root and ourselves */
+    struct controller_list controllers; /* other than root and ourselves */
     struct map seen;
 };
 
 /* The local files only: a static program cannot ask a directory service. */
-static struct list records_of(struct tree *tree, const char *path)
+static struct row_list records_of(struct tree *tree, const char *path)
 {
-    struct list records = {0}, lines = text_words(tree_text(tree, path), "\n");
+    struct row_list records = {0};
+    struct string_list lines = text_words(tree_text(tree, path), "\n");
     LIST_EACH(const char, line, &lines) {
-        struct list fields = text_split(line, ":");
+        struct string_list fields = text_split(line, ":");
         if (fields.count >= LEAST_FIELDS)
-            list_add(&records, memory_copy(&fields, sizeof(fields)));
+            list_add_copy(&records, &fields);
     }
     return records;
 }
 
-static unsigned number_in(const struct list *record, size_t field)
+static unsigned number_in(const struct string_list *record, size_t field)
 {
     return (unsigned)strtoul(record->items[field], NULL, 10);
 }
@@ -52,8 +54,8 @@ static void add_controller(struct trust_check *check, uid_t uid, const char *pat
     LIST_EACH(const struct controller, known, &check->controllers)
         if (known->uid == uid)
             return;
-    list_add(&check->controllers,
-             memory_copy(&(struct controller){uid, path}, sizeof(struct controller)));
+    struct controller controller = {uid, path};
+    list_add_copy(&check->controllers, &controller);
 }
 
 /* With an access list, the group's bits are only a mask over entries that are not read here. */
@@ -65,19 +67,19 @@ static void add_group(struct trust_check *check, const struct file *file)
     if (map_get(&check->seen, key))
         return;
     map_put(&check->seen, key, key);
-    struct list groups = records_of(check->tree, "/etc/group");
-    struct list accounts = records_of(check->tree, "/etc/passwd");
-    const struct list *group = NULL;
-    LIST_EACH(const struct list, record, &groups)
+    struct row_list groups = records_of(check->tree, "/etc/group");
+    struct row_list accounts = records_of(check->tree, "/etc/passwd");
+    const struct string_list *group = NULL;
+    LIST_EACH(const struct string_list, record, &groups)
         if (number_in(record, ACCOUNT_ID) == file->status.gid)
             group = record;
     if (!group) {
         add_controller(check, SEVERAL_USERS, file->path);
         return;
     }
-    struct list members = text_words(group->items[GROUP_MEMBERS], ",");
+    struct string_list members = text_words(group->items[GROUP_MEMBERS], ",");
     size_t members_found = 0;
-    LIST_EACH(const struct list, account, &accounts) {
+    LIST_EACH(const struct string_list, account, &accounts) {
         bool is_listed = list_has_text(&members, account->items[ACCOUNT_NAME]);
         members_found += is_listed;
         if (is_listed || number_in(account, ACCOUNT_GROUP) == file->status.gid)
@@ -98,7 +100,7 @@ static void add_writers(struct trust_check *check, const struct file *file)
 /* In a sticky directory others cannot replace what exists, but they can add what does not. */
 static void consider_path(struct trust_check *check, const char *path)
 {
-    struct list visited = {0};
+    struct file_list visited = {0};
     if (!path || map_get(&check->seen, path))
         return;
     map_put(&check->seen, path, path);
@@ -130,7 +132,7 @@ static void consider_directory(struct trust_check *check, const char *path)
 
 static void consider_object(struct trust_check *check, struct object *object)
 {
-    struct list directories = search_directories(check->process, object);
+    struct string_list directories = search_directories(check->process, object);
     LIST_EACH(const char, path, &directories)
         consider_directory(check, path);
 }
@@ -151,7 +153,7 @@ static void consider_driver_parts(struct trust_check *check)
 static void consider_process(struct trust_check *check)
 {
     struct process *process = check->process;
-    struct list preloads =
+    struct string_list preloads =
         text_words(variables_get(&process->consumer->variables, "LD_PRELOAD"), ": ");
     consider_path(check, process->consumer->program);
     consider_path(check, process->platform->interpreter);
@@ -197,10 +199,10 @@ static void consider_modules(struct trust_check *check, const char *path)
 
 static void consider_site(struct trust_check *check, const char *site)
 {
-    struct list files = tree_glob(check->tree, site, "*.pth");
+    struct string_list files = tree_glob(check->tree, site, "*.pth");
     consider_modules(check, site);
     LIST_EACH(const char, file, &files) {
-        struct list lines = text_words(tree_text(check->tree, file), "\n");
+        struct string_list lines = text_words(tree_text(check->tree, file), "\n");
         LIST_EACH(const char, line, &lines)
             if (*line != '#' && !text_starts(line, "import"))
                 consider_modules(check, path_join(site, text_trim(line)));
@@ -211,12 +213,12 @@ static void consider_python(struct trust_check *check)
 {
     const struct consumer *consumer = check->process->consumer;
     const char *home = check->process->program->file->parent->parent->path;
-    struct list sites = environment_module_path(consumer->environment);
-    struct list extra = text_words(variables_get(&consumer->variables, "PYTHONPATH"), ":");
-    struct list standard =
+    struct string_list sites = environment_module_path(consumer->environment);
+    struct string_list extra = text_words(variables_get(&consumer->variables, "PYTHONPATH"), ":");
+    struct string_list standard =
         tree_glob(check->tree, home,
                   text_format("lib*/python%s", text_or(consumer->environment->python, "*")));
-    struct list programs = text_words(variables_get(&consumer->variables, "PATH"), ":");
+    struct string_list programs = text_words(variables_get(&consumer->variables, "PATH"), ":");
     consider_path(check, path_join(consumer->environment->prefix->path, "pyvenv.cfg"));
     list_add_all(&sites, &extra);
     list_add_all(&sites, &standard);
@@ -237,8 +239,8 @@ static const char *describe(const struct controller *controller)
 static struct permission as_user(struct tree *tree, uid_t uid)
 {
     struct permission permission = {.switch_user = true, .uid = uid, .gid = NOBODY};
-    struct list accounts = records_of(tree, "/etc/passwd");
-    LIST_EACH(const struct list, account, &accounts)
+    struct row_list accounts = records_of(tree, "/etc/passwd");
+    LIST_EACH(const struct string_list, account, &accounts)
         if (number_in(account, ACCOUNT_ID) == uid && number_in(account, ACCOUNT_GROUP) != 0)
             permission.gid = number_in(account, ACCOUNT_GROUP);
     return permission;

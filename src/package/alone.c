@@ -12,7 +12,7 @@ static const char PREFIX[] = "/prefix";
 static const char LOADER_CONFIGURATION[] =
     "include /etc/ld.so.conf.d/*.conf\n/usr/local/lib\n/usr/local/lib64\n";
 
-static const char *python_of(const struct list *archives)
+static const char *python_of(const struct package_archive_list *archives)
 {
     const char *minor = NULL;
     LIST_EACH(const struct package_archive, archive, archives) {
@@ -27,7 +27,8 @@ static const char *python_of(const struct list *archives)
 
 static bool has_toolkit_listed(const struct package_audit *audit)
 {
-    const struct list *listing = knowledge_list(audit->knowledge, "packages-that-list-the-toolkit");
+    const struct string_list *listing =
+        knowledge_list(audit->knowledge, "packages-that-list-the-toolkit");
     LIST_EACH(const struct package_archive, archive, &audit->archives)
         LIST_EACH(const struct relation, relation, &archive->depends)
             if (text_matches_any(relation->name, listing))
@@ -37,7 +38,7 @@ static bool has_toolkit_listed(const struct package_audit *audit)
 
 static const char *loader_configuration(const struct package_audit *audit)
 {
-    struct list lines = text_words(LOADER_CONFIGURATION, "\n");
+    struct string_list lines = text_words(LOADER_CONFIGURATION, "\n");
     if (has_toolkit_listed(audit))
         LIST_EACH(const struct package_archive, archive, &audit->archives)
             LIST_EACH(const struct member, member, &archive->members)
@@ -48,9 +49,9 @@ static const char *loader_configuration(const struct package_audit *audit)
 }
 
 /* Python packages are judged as part of their environment. */
-static struct list targets_of(const struct package_audit *audit)
+static struct string_list targets_of(const struct package_audit *audit)
 {
-    struct list targets = {0};
+    struct string_list targets = {0};
     list_add(&targets, PREFIX);
     LIST_EACH(const struct package_archive, archive, &audit->archives)
         LIST_EACH(const struct file, file, &archive->binaries) {
@@ -99,7 +100,7 @@ static const char *remedy_for_packager(const struct finding *finding)
 
 static void keep_what_concerns_packages(struct package_audit *audit)
 {
-    struct list kept = {0};
+    struct finding_list kept = {0};
     LIST_EACH(struct finding, finding, &audit->model->findings) {
         finding->remedy = remedy_for_packager(finding);
         if (!is_about_a_machine(audit, finding))
@@ -128,7 +129,7 @@ const char *package_audit_one_set(struct package_audit *audit)
         PREFIX, text_format("%s/lib/python%s/site-packages", PREFIX, python_of(&audit->archives))};
     overlay_put(overlay, PREFIX, &(struct overlay_entry){.status.kind = FILE_DIRECTORY});
     LIST_EACH(struct package_archive, archive, &audit->archives) {
-        archive->binaries = (struct list){0};
+        archive->binaries = (struct file_list){0};
         layout_place(archive, &destination);
         layout_files(overlay, archive);
     }

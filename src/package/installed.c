@@ -23,8 +23,9 @@ const char *verdict_change_name(const struct verdict_change *change)
     return change->verdict_after > change->verdict_before ? "worsens" : "improves";
 }
 
-static const char *find_destination(struct inventory *inventory, const struct list *archives,
-                                    const char *into, struct destination *destination)
+static const char *find_destination(struct inventory *inventory,
+                                    const struct package_archive_list *archives, const char *into,
+                                    struct destination *destination)
 {
     struct file *prefix = into ? tree_find_directory(inventory->tree, into) : NULL;
     if (into && !prefix)
@@ -38,7 +39,7 @@ static const char *find_destination(struct inventory *inventory, const struct li
         destination->site =
             text_format("%s/lib/python%s/site-packages", prefix->path, environment->python);
     for (size_t i = environment ? environment->sites.count : 0; i-- > 0;) {
-        const char *path = ((const struct site *)environment->sites.items[i])->directory->path;
+        const char *path = environment->sites.items[i]->directory->path;
         if (path_within(path, prefix->path) && text_ends(path, "-packages"))
             destination->site = path;
     }
@@ -78,7 +79,7 @@ static void add_change(struct package_audit *audit, const struct consumer *befor
     struct verdict_change change = {before, after,
                                     before ? model_verdict(audit->before, before) : VERDICT_UNKNOWN,
                                     after ? model_verdict(audit->model, after) : VERDICT_UNKNOWN};
-    list_add(&audit->changes, memory_copy(&change, sizeof(change)));
+    list_add_copy(&audit->changes, &change);
 }
 
 static bool was_there(const struct package_audit *audit, const struct finding *finding)
@@ -104,7 +105,7 @@ static bool breaks_anew(const struct package_audit *audit, const struct finding 
 
 static void compare(struct package_audit *audit)
 {
-    struct list new = {0};
+    struct finding_list new = {0};
     LIST_EACH(const struct process, process, &audit->model->processes)
         add_change(audit, counterpart(audit->before, process->consumer), process->consumer);
     LIST_EACH(const struct process, process, &audit->before->processes)
@@ -164,7 +165,7 @@ const char *package_audit_installed(struct package_audit *audit, struct tree *sy
     audit_judge(before, &audit->options);
     audit->before = before;
 
-    installed->notes = (struct list){0};
+    installed->notes = (struct note_list){0};
     audit->tree = install(audit, installed, &destination);
     package_audit_find_binaries(audit);
     audit->options.predict_cache = whole_system; /* pip and conda do not run ldconfig */

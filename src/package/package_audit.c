@@ -52,12 +52,13 @@ static void add_directories(struct package_audit *audit, const struct package_ar
 }
 
 /* Returns the consumers made for the libraries that nothing in the model loads. */
-static struct list add_unused_libraries(struct package_audit *audit,
-                                        const struct package_archive *archive)
+static struct consumer_list add_unused_libraries(struct package_audit *audit,
+                                                 const struct package_archive *archive)
 {
     struct inventory *inventory = audit->model->inventory;
     struct map loaded = model_loaded_files(audit->model);
-    struct list consumers = {0}, directories = {0};
+    struct consumer_list consumers = {0};
+    struct library_directory_list directories = {0};
     size_t first = inventory->consumers.count;
     LIST_EACH(struct file, file, &archive->binaries)
         if (library_file_is_usable(library_file_of(inventory, file), NULL) &&
@@ -65,7 +66,7 @@ static struct list add_unused_libraries(struct package_audit *audit,
             list_add_once(&directories,
                           inventory_add_directory(inventory, file->parent->path, true));
     LIST_EACH(const struct library_directory, directory, &directories) {
-        struct list one = {0};
+        struct library_directory_list one = {0};
         list_add(&one, directory);
         struct consumer *consumer = inventory_add_directory_consumer(
             inventory, "libraries", directory->directory->path, &one);
@@ -89,9 +90,9 @@ static bool lacks_only_neighbours(const struct finding *finding)
 
 /* Whoever uses a bare directory of libraries will say where the others are. A program that finds a
  * library mostly finds its neighbours the same way. */
-static void soften_unreachable(struct model *model, const struct list *bare)
+static void soften_unreachable(struct model *model, const struct consumer_list *bare)
 {
-    struct list kept = {0};
+    struct finding_list kept = {0};
     LIST_EACH(struct finding, finding, &model->findings) {
         bool is_unreachable = text_equal(finding->id, "library-unreachable") &&
                               finding->severity == SEVERITY_ERROR && finding->consumer;
@@ -108,7 +109,7 @@ static void soften_unreachable(struct model *model, const struct list *bare)
 static void forgive_system_symbols(const struct package_audit *audit, const struct process *process)
 {
     LIST_EACH(struct request, request, &process->requests) {
-        struct list kept = {0};
+        struct unresolved_list kept = {0};
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (process->platform->has_libc || symbol->provider || !symbol->name ||
                 knowledge_library_of_symbol(audit->knowledge, symbol->name))
@@ -128,14 +129,15 @@ static void note_unplaced(struct package_audit *audit, const struct package_arch
 
 void package_audit_judge(struct package_audit *audit)
 {
-    struct list binaries = {0}, bare = {0};
+    struct file_list binaries = {0};
+    struct consumer_list bare = {0};
     LIST_EACH(const struct package_archive, archive, &audit->archives) {
         list_add_all(&binaries, &archive->binaries);
         add_directories(audit, archive);
     }
     model_add_programs(audit->model, &binaries);
     LIST_EACH(const struct package_archive, archive, &audit->archives) {
-        struct list added = add_unused_libraries(audit, archive);
+        struct consumer_list added = add_unused_libraries(audit, archive);
         list_add_all(&bare, &added);
     }
     LIST_EACH(const struct process, process, &audit->model->processes)

@@ -9,9 +9,10 @@ struct verdict_change {
     const struct consumer *before, *after;
     enum verdict verdict_before, verdict_after;
 };
+DECLARE_LIST(verdict_change_list, struct verdict_change);
 
 struct package_audit {
-    struct list archives;
+    struct package_archive_list archives;
     const struct knowledge *knowledge;
     struct audit_options options;
     struct tree *tree;
@@ -20,8 +21,8 @@ struct package_audit {
     struct map shipped; /* alone: the file names and sonames that the set provides */
 
     const struct model *before; /* with --installed; else NULL */
-    struct list changes;        /* struct verdict_change */
-    struct list preexisting;    /* struct finding: taken out of the model */
+    struct verdict_change_list changes;
+    struct finding_list preexisting; /* taken out of the model */
 };
 
 /* These return NULL, or why the audit cannot be made. */

@@ -4,9 +4,10 @@
 
 #include "base/text.h"
 
-static struct list namesakes_of(const struct list *archives, const struct package_archive *archive)
+static struct package_archive_list namesakes_of(const struct package_archive_list *archives,
+                                                const struct package_archive *archive)
 {
-    struct list namesakes = {0};
+    struct package_archive_list namesakes = {0};
     LIST_EACH(const struct package_archive, other, archives)
         if (other == archive ||
             (archive_declares_dependencies(archive) && archive->name &&
@@ -17,11 +18,12 @@ static struct list namesakes_of(const struct list *archives, const struct packag
 
 /* Takes the package at this rank among those of each name, or the last where there are fewer. Sets
  * `*variants` to those that have a namesake. */
-static struct list set_at(const struct list *archives, size_t rank, struct list *variants)
+static struct package_archive_list set_at(const struct package_archive_list *archives, size_t rank,
+                                          struct string_list *variants)
 {
-    struct list set = {0};
+    struct package_archive_list set = {0};
     LIST_EACH(const struct package_archive, archive, archives) {
-        struct list namesakes = namesakes_of(archives, archive);
+        struct package_archive_list namesakes = namesakes_of(archives, archive);
         if ((rank < namesakes.count ? namesakes.items[rank] : list_last(&namesakes)) != archive)
             continue;
         list_add(&set, archive);
@@ -59,7 +61,7 @@ static void join(struct model *whole, const struct model *part)
 const char *package_audit_alone(struct package_audit *audit)
 {
     for (size_t rank = 0;; rank++) {
-        struct list variants = {0};
+        struct string_list variants = {0};
         struct package_audit set = {.archives = set_at(&audit->archives, rank, &variants),
                                     .knowledge = audit->knowledge,
                                     .options = audit->options};

@@ -8,9 +8,9 @@ static bool is_known(const struct machine_profile *machine)
     return machine->driver.count || machine->gpus.count;
 }
 
-static struct list capabilities_of(const struct machine_profile *machine)
+static struct string_list capabilities_of(const struct machine_profile *machine)
 {
-    struct list texts = {0};
+    struct string_list texts = {0};
     LIST_EACH(const struct version, gpu, &machine->gpus)
         list_add_text_once(&texts, version_text(*gpu));
     return texts;
@@ -75,7 +75,7 @@ static const char *reservation(const struct advice_report *report, const struct 
 static const char *machine_line(const struct advice_report *report)
 {
     const struct machine_profile *machine = &report->machine;
-    struct list gpus = capabilities_of(machine);
+    struct string_list gpus = capabilities_of(machine);
     const char *cuda = version_text(knowledge_cuda_of_driver(report->knowledge, machine->driver));
     if (!is_known(machine))
         return "No driver or GPU was found, so nothing is ruled out. --driver and --gpu name a machine.";
@@ -197,7 +197,7 @@ static json_t *json_of_advice(const struct advice_report *report,
 
 void advice_report_json(FILE *out, const struct advice_report *report)
 {
-    struct list gpus = capabilities_of(&report->machine);
+    struct string_list gpus = capabilities_of(&report->machine);
     json_t *frameworks = json_array();
     LIST_EACH(const struct framework_advice, entry, &report->entries) {
         json_t *item = json_object(), *builds = json_array();

@@ -12,5 +12,5 @@ void diff_json(FILE *out, const struct difference *difference,
 void diff_brief(FILE *out, const struct difference *difference, const char *command);
 
 /* `groups` holds struct group. */
-void groups_text(FILE *out, const struct list *groups, const struct report_options *options);
-void groups_json(FILE *out, const struct list *groups, const struct report_options *options);
+void groups_text(FILE *out, const struct group_list *groups, const struct report_options *options);
+void groups_json(FILE *out, const struct group_list *groups, const struct report_options *options);

@@ -12,7 +12,7 @@ static json_t *json_of_change(const struct item_change *change)
                      json_of_text(change->after ? change->after->value : NULL));
 }
 
-static json_t *json_of_findings(const struct list *findings)
+static json_t *json_of_findings(const struct finding_list *findings)
 {
     json_t *array = json_array();
     LIST_EACH(const struct finding, finding, findings)
@@ -37,7 +37,7 @@ void diff_json(FILE *out, const struct difference *difference, const struct repo
     json_write(out, with_difference(json_pack("{s:i}", "schema", REPORT_SCHEMA), difference));
 }
 
-void groups_json(FILE *out, const struct list *groups, const struct report_options *options)
+void groups_json(FILE *out, const struct group_list *groups, const struct report_options *options)
 {
     json_t *array = json_array();
     (void)options;

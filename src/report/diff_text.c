@@ -14,6 +14,7 @@ struct bundle {
     const struct item_change *first;
     size_t others;
 };
+DECLARE_LIST(bundle_list, struct bundle);
 
 static const char *counted(size_t count, const char *noun)
 {
@@ -33,9 +34,9 @@ static const char *bundle_key(const struct item_change *change)
                        has_both || subject->kind == ITEM_LOAD ? subject->compare_key : "");
 }
 
-static struct list bundles_of(const struct list *changes, bool singly)
+static struct bundle_list bundles_of(const struct item_change_list *changes, bool singly)
 {
-    struct list bundles = {0};
+    struct bundle_list bundles = {0};
     struct map by_key = {0};
     LIST_EACH(const struct item_change, change, changes) {
         const char *key = bundle_key(change);
@@ -61,10 +62,10 @@ static const char *subject_text(const struct snapshot_item *item, size_t others)
     return name ? text_format("%s%s: ", name, place) : "";
 }
 
-static void put_changes(const struct page *page, size_t indent, const struct list *changes,
-                        size_t most, bool singly)
+static void put_changes(const struct page *page, size_t indent,
+                        const struct item_change_list *changes, size_t most, bool singly)
 {
-    struct list bundles = bundles_of(changes, singly);
+    struct bundle_list bundles = bundles_of(changes, singly);
     for (size_t i = 0; i < bundles.count && i < most; i++) {
         const struct bundle *bundle = bundles.items[i];
         const struct item_change *change = bundle->first;
@@ -94,7 +95,8 @@ static void put_headline(const struct page *page, size_t indent, enum colour col
 void diff_text(FILE *out, const struct difference *difference, const struct report_options *options)
 {
     struct page page = {out, options->use_colour};
-    const struct list *added = &difference->new_findings, *gone = &difference->gone_findings;
+    const struct finding_list *added = &difference->new_findings,
+                              *gone = &difference->gone_findings;
     if (!difference->changes.count && !added->count && !gone->count) {
         fputs("Nothing changed.\n", out);
         return;
@@ -120,8 +122,8 @@ void diff_text(FILE *out, const struct difference *difference, const struct repo
 void diff_brief(FILE *out, const struct difference *difference, const char *command)
 {
     struct page page = {out, false};
-    struct list added = findings_at_least(&difference->new_findings, SEVERITY_WARNING),
-                gone = findings_at_least(&difference->gone_findings, SEVERITY_WARNING);
+    struct finding_list added = findings_at_least(&difference->new_findings, SEVERITY_WARNING),
+                        gone = findings_at_least(&difference->gone_findings, SEVERITY_WARNING);
     if (!added.count && !gone.count)
         return;
     fprintf(out, "cudaudit: %s, %zu gone since the last check\n",
@@ -139,7 +141,7 @@ void diff_brief(FILE *out, const struct difference *difference, const char *comm
 }
 
 /* Reports are named after their machines; the directory is left out where all share it. */
-static bool share_directory(const struct list *groups)
+static bool share_directory(const struct group_list *groups)
 {
     const char *directory = NULL;
     LIST_EACH(const struct group, group, groups)
@@ -154,7 +156,7 @@ static bool share_directory(const struct list *groups)
 static void put_members(const struct page *page, size_t number, const struct group *group,
                         bool short_names, bool verbose)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct snapshot, member, &group->members)
         list_add(&names, short_names ? path_name(member->source) : member->source);
     fputc('\n', page->out);
@@ -166,7 +168,7 @@ static void put_members(const struct page *page, size_t number, const struct gro
 /* What the other groups are compared with. */
 static void put_reference(const struct page *page, const struct snapshot *snapshot)
 {
-    struct list faults = findings_at_least(&snapshot->findings, SEVERITY_WARNING);
+    struct finding_list faults = findings_at_least(&snapshot->findings, SEVERITY_WARNING);
     LIST_EACH(const struct snapshot_item, item, &snapshot->items)
         if (item->kind <= ITEM_GPU)
             page_paragraph(page, 2, COLOUR_BOLD, item->kind == ITEM_GPU ? "GPU" : "driver",
@@ -185,11 +187,11 @@ static void put_departures(const struct page *page, const struct difference *dif
         put_headline(page, 2, COLOUR_GREEN, "lacks", finding);
 }
 
-static const char *what_differs(const struct list *groups)
+static const char *what_differs(const struct group_list *groups)
 {
     static const char *const nouns[] = {"the driver", "the GPU",   "consumers",
                                         "verdicts",   "libraries", "loaded files"};
-    struct list differing = {0};
+    struct string_list differing = {0};
     unsigned kinds = groups_differing_kinds(groups);
     for (unsigned kind = 0; kind < COUNT_OF(nouns); kind++)
         if (kinds & 1U << kind)
@@ -200,7 +202,7 @@ static const char *what_differs(const struct list *groups)
                        text_enumerate(&differing, COUNT_OF(nouns)));
 }
 
-void groups_text(FILE *out, const struct list *groups, const struct report_options *options)
+void groups_text(FILE *out, const struct group_list *groups, const struct report_options *options)
 {
     struct page page = {out, options->use_colour};
     size_t machines = 0, shown = options->verbose ? groups->count : MOST_GROUPS;

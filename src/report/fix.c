@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/json.h"
 
-const char *count_of_changes(const struct list *changes)
+const char *count_of_changes(const struct file_change_list *changes)
 {
     return text_format("%zu change%s", changes->count, changes->count == 1 ? "" : "s");
 }
@@ -25,7 +25,7 @@ static const char *change_text(const struct file_change *change)
     if (change->after.target)
         text = text_format("%s -> %s", text, text_shell_word(change->after.target));
     if (change->after.content) {
-        struct list lines = text_words(change->after.content, "\n");
+        struct string_list lines = text_words(change->after.content, "\n");
         text = text_format("%s, listing %s", text, text_shell_word(list_last(&lines)));
     }
     if (change->before.target)
@@ -48,15 +48,15 @@ static void show_repair(const struct page *page, size_t number, const struct rep
     fputc('\n', page->out);
 }
 
-static void add_verdicts(struct list *rows, const struct model *before, const struct model *after,
-                         const struct model *shown)
+static void add_verdicts(struct row_list *rows, const struct model *before,
+                         const struct model *after, const struct model *shown)
 {
     LIST_EACH(const struct process, process, &before->processes) {
         const struct consumer *old = process->consumer, *new = counterpart(after, old);
         enum verdict was = model_verdict(before, old), is = new ? model_verdict(after, new) : was;
         if (shown ? was == is || counterpart(shown, old) : was == is && !old->named)
             continue;
-        struct list *row = page_row(rows);
+        struct string_list *row = page_row(rows);
         list_add(row, old->location);
         list_add(row, old->name);
         list_add(row, verdict_names[was]);
@@ -65,7 +65,7 @@ static void add_verdicts(struct list *rows, const struct model *before, const st
 }
 
 /* Each consumer that was named, and any other whose verdict changes. */
-static void add_all_verdicts(struct list *rows, const struct plan *plan)
+static void add_all_verdicts(struct row_list *rows, const struct plan *plan)
 {
     add_verdicts(rows, plan->before->model, plan->after->model, NULL);
     if (plan->wide_after)
@@ -74,7 +74,7 @@ static void add_all_verdicts(struct list *rows, const struct plan *plan)
 
 void show_plan(const struct page *page, const struct plan *plan)
 {
-    struct list rows = {0};
+    struct row_list rows = {0};
     size_t number = 0;
     LIST_EACH(const struct repair, repair, &plan->repairs)
         show_repair(page, ++number, repair);
@@ -92,9 +92,9 @@ static bool is_same_finding(const struct finding *left, const struct finding *ri
            text_equal(left->environment, right->environment);
 }
 
-static struct list reasons_for(const struct plan *plan, const struct finding *finding)
+static struct string_list reasons_for(const struct plan *plan, const struct finding *finding)
 {
-    struct list reasons = {0};
+    struct string_list reasons = {0};
     LIST_EACH(const struct withheld, withheld, &plan->withheld)
         if (is_same_finding(withheld->finding, finding))
             list_add_text_once(&reasons, withheld->reason);
@@ -111,14 +111,14 @@ void show_remaining(const struct page *page, const struct plan *plan, const stru
             fprintf(page->out, "%s\n\n", heading);
         heading = NULL;
         page_finding(page, finding);
-        struct list reasons = reasons_for(plan, finding);
+        struct string_list reasons = reasons_for(plan, finding);
         LIST_EACH(const char, reason, &reasons)
             page_paragraph(page, 2, COLOUR_NONE, "not repaired:", reason);
         fputc('\n', page->out);
     }
 }
 
-static json_t *json_of_changes(const struct list *changes)
+static json_t *json_of_changes(const struct file_change_list *changes)
 {
     json_t *array = json_array();
     LIST_EACH(const struct file_change, change, changes)
@@ -132,9 +132,9 @@ static json_t *json_of_changes(const struct list *changes)
 static json_t *json_of_verdicts(const struct plan *plan)
 {
     json_t *array = json_array();
-    struct list rows = {0};
+    struct row_list rows = {0};
     add_all_verdicts(&rows, plan);
-    LIST_EACH(const struct list, row, &rows)
+    LIST_EACH(const struct string_list, row, &rows)
         json_array_append_new(array,
                               json_pack("{so so ss ss}", "environment", json_of_text(row->items[0]),
                                         "consumer", json_of_text(row->items[1]), "before",
@@ -151,7 +151,7 @@ void show_fix_json(FILE *out, const struct plan *plan, const struct journal *jou
                                                  "answers", repair->finding->id, "changes",
                                                  json_of_changes(&repair->changes)));
     LIST_EACH(const struct finding, finding, &model->findings) {
-        struct list reasons = reasons_for(plan, finding);
+        struct string_list reasons = reasons_for(plan, finding);
         json_t *value = json_of_finding(finding);
         json_object_set_new(value, "not_repaired", json_of_texts(&reasons));
         if (finding->ignored)
@@ -165,12 +165,12 @@ void show_fix_json(FILE *out, const struct plan *plan, const struct journal *jou
                          repairs, "verdicts", json_of_verdicts(plan), "findings", findings));
 }
 
-void show_journals(const struct page *page, const struct list *journals)
+void show_journals(const struct page *page, const struct journal_list *journals)
 {
-    struct list rows = {0};
+    struct row_list rows = {0};
     *page_row(&rows) = text_words("ID TIME STATE CHANGES TARGETS", " ");
     LIST_EACH(const struct journal, journal, journals) {
-        struct list *row = page_row(&rows);
+        struct string_list *row = page_row(&rows);
         list_add(row, text_format("%u", journal->id));
         list_add(row, journal->time);
         list_add(row, journal_state_names[journal->state]);
@@ -180,7 +180,7 @@ void show_journals(const struct page *page, const struct list *journals)
     page_table(page, &rows, NULL);
 }
 
-void show_journals_json(FILE *out, const struct list *journals)
+void show_journals_json(FILE *out, const struct journal_list *journals)
 {
     json_t *fixes = json_array();
     LIST_EACH(const struct journal, journal, journals)

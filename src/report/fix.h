@@ -12,8 +12,8 @@ void show_remaining(const struct page *page, const struct plan *plan, const stru
 void show_fix_json(FILE *out, const struct plan *plan, const struct journal *journal,
                    const struct model *model);
 
-void show_journals(const struct page *page, const struct list *journals);
-void show_journals_json(FILE *out, const struct list *journals);
+void show_journals(const struct page *page, const struct journal_list *journals);
+void show_journals_json(FILE *out, const struct journal_list *journals);
 void show_undone(const struct page *page, const struct journal *journal);
 /* "1 change" */
-const char *count_of_changes(const struct list *changes);
+const char *count_of_changes(const struct file_change_list *changes);

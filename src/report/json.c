@@ -11,7 +11,7 @@ json_t *json_of_text(const char *text)
     return text ? json_string(text_valid_utf8(text)) : json_null();
 }
 
-json_t *json_of_texts(const struct list *texts)
+json_t *json_of_texts(const struct string_list *texts)
 {
     json_t *array = json_array();
     LIST_EACH(const char, text, texts)
@@ -69,7 +69,7 @@ static void describe_library(json_t *item, const struct library_file *library)
     json_object_set_new(item, "stub", json_boolean(library->is_stub));
     set_text(item, "machine", library->elf->has_header ? elf_machine_name(library->elf) : NULL);
     json_object_set_new(item, "needed", json_of_texts(&library->elf->needed));
-    struct list definitions = {0};
+    struct string_list definitions = {0};
     LIST_EACH(const char, name, &library->elf->version_definitions)
         list_add_text_once(&definitions, name);
     json_object_set_new(item, "version_definitions", json_of_texts(&definitions));
@@ -110,7 +110,7 @@ static void describe_consumer(json_t *item, const struct model *model,
     set_text(item, "built_for_cuda", version_text(consumer->cuda));
     set_text(item, "live_level", consumer->live);
     json_t *loads = add_array(item, "loads");
-    struct list listed = report_loads(process);
+    struct load_list listed = report_loads(process);
     LIST_EACH(const struct load, load, &listed)
         json_array_append_new(loads, json_of_load(load));
 }
@@ -146,7 +146,7 @@ json_t *json_of_report(const struct model *model)
     json_t *libraries = add_array(report, "libraries"), *consumers = add_array(report, "consumers");
     json_t *findings = add_array(report, "findings"), *ignored = add_array(report, "ignored");
     json_t *notes = add_array(report, "notes");
-    struct list listed = report_libraries(model);
+    struct library_file_list listed = report_libraries(model);
     LIST_EACH(const struct library_file, library, &listed)
         describe_library(add_object(libraries), library);
     LIST_EACH(const struct process, process, &model->processes)

@@ -10,7 +10,7 @@ enum { REPORT_SCHEMA = 1 };
 
 /* null for NULL. Bytes that are not UTF-8 are spelled \xNN. */
 json_t *json_of_text(const char *text);
-json_t *json_of_texts(const struct list *texts);
+json_t *json_of_texts(const struct string_list *texts);
 json_t *json_of_load(const struct load *load);
 json_t *json_of_finding(const struct finding *finding);
 json_t *json_of_report(const struct model *model);

@@ -63,7 +63,7 @@ static void put_consumers(struct document *document, const struct model *model)
 
 static void put_detail(struct document *document, const struct detail *detail)
 {
-    struct list parts = {0};
+    struct string_list parts = {0};
     if (detail->name && !(detail->path && text_ends(detail->path, detail->name)))
         list_add(&parts, code(document, detail->name));
     if (detail->path)
@@ -95,7 +95,7 @@ static void put_finding(struct document *document, const struct finding *finding
 
 static void put_loads(struct document *document, const struct process *process)
 {
-    struct list loads = report_loads(process);
+    struct load_list loads = report_loads(process);
     fprintf(document->out, "\n<details><summary>What it loads</summary>\n\n%s in %s\n\n",
             plain(document, consumer_label(process->consumer)),
             code(document, process->consumer->location));

@@ -17,9 +17,9 @@ static int longest_first(const void *left, const void *right)
 }
 
 /* These tell nothing about anybody, and masking them would garble the report. */
-static void add_name(struct list *names, const char *name)
+static void add_name(struct string_list *names, const char *name)
 {
-    struct list common =
+    struct string_list common =
         text_words("conda cuda gpu jax lib localhost nvidia python root tensorflow "
                    "torch usr venv",
                    " ");
@@ -29,7 +29,7 @@ static void add_name(struct list *names, const char *name)
 
 static void add_host(struct mask *mask, const char *text)
 {
-    struct list names = text_words(text, " \t\n");
+    struct string_list names = text_words(text, " \t\n");
     const char *name = list_first(&names);
     if (!name || *name == '#')
         return;
@@ -104,7 +104,7 @@ static size_t home_length(const struct mask *mask, const char *at)
     return 0;
 }
 
-static size_t word_length(const struct list *words, const char *at)
+static size_t word_length(const struct string_list *words, const char *at)
 {
     LIST_EACH(const char, word, words)
         if (text_starts(at, word) && !is_alphanumeric(at[strlen(word)]))

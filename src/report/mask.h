@@ -4,10 +4,10 @@
 #include "inventory/inventory.h"
 
 struct mask {
-    struct list homes; /* paths */
-    struct list users; /* names */
-    struct list hosts; /* names */
-    struct list seen;  /* the homes met so far: the first is "~", the next "~user2" */
+    struct string_list homes;
+    struct string_list users;
+    struct string_list hosts;
+    struct string_list seen; /* the homes met so far: the first is "~", the next "~user2" */
 };
 
 struct mask mask_of(const struct inventory *inventory);

@@ -30,7 +30,7 @@ static enum colour change_colour(const char *name)
 
 static void put_changes(const struct page *page, const struct package_audit *audit, bool verbose)
 {
-    struct list rows = {0};
+    struct row_list rows = {0};
     size_t unchanged = 0;
     *page_row(&rows) = text_words("ENVIRONMENT CONSUMER NOW AFTER CHANGE", " ");
     LIST_EACH(const struct verdict_change, change, &audit->changes) {
@@ -39,7 +39,7 @@ static void put_changes(const struct page *page, const struct package_audit *aud
             unchanged++;
             continue;
         }
-        struct list *row = page_row(&rows);
+        struct string_list *row = page_row(&rows);
         list_add(row, consumer->location);
         list_add(row, consumer_label(consumer));
         list_add(row, text_or(verdict_of(change->before, change->verdict_before), "-"));
@@ -77,9 +77,9 @@ void package_audit_text(FILE *out, const struct package_audit *audit,
             audit->before ? "nothing was installed" : "judged from the packages alone");
 }
 
-static json_t *json_of_relations(const struct list *relations)
+static json_t *json_of_relations(const struct relation_list *relations)
 {
-    struct list texts = {0};
+    struct string_list texts = {0};
     LIST_EACH(const struct relation, relation, relations)
         if (relation->kind != DEPENDENCY_CONSTRAINT && list_last(&texts) != relation->text)
             list_add(&texts, relation->text);

@@ -108,16 +108,16 @@ const char *page_shorten(const char *text, size_t width)
     return text_format("%.*s...%s", (int)head, text, text + tail);
 }
 
-struct list *page_row(struct list *rows)
+struct string_list *page_row(struct row_list *rows)
 {
-    list_add(rows, NEW(struct list));
+    list_add(rows, NEW(struct string_list));
     return list_last(rows);
 }
 
-static void fit_widths(const struct list *rows, size_t widths[MOST_COLUMNS])
+static void fit_widths(const struct row_list *rows, size_t widths[MOST_COLUMNS])
 {
     size_t total = 0;
-    LIST_EACH(const struct list, row, rows)
+    LIST_EACH(const struct string_list, row, rows)
         for (size_t i = 0; i < row->count && i < MOST_COLUMNS; i++)
             widths[i] = MAX_OF(widths[i],
                                MIN_OF(strlen(text_printable(row->items[i])), (size_t)PAGE_WIDTH));
@@ -131,12 +131,12 @@ static void fit_widths(const struct list *rows, size_t widths[MOST_COLUMNS])
     }
 }
 
-void page_table(const struct page *page, const struct list *rows,
+void page_table(const struct page *page, const struct row_list *rows,
                 enum colour (*colour_of)(const char *))
 {
     size_t widths[MOST_COLUMNS] = {0};
     fit_widths(rows, widths);
-    LIST_EACH(const struct list, row, rows)
+    LIST_EACH(const struct string_list, row, rows)
         for (size_t i = 0; i < row->count && i < MOST_COLUMNS; i++) {
             bool is_last = i + 1 == row->count;
             const char *cell = page_shorten(row->items[i], widths[i]);

@@ -23,9 +23,9 @@ void page_remedy(const struct page *page, size_t indent, const char *label, cons
 const char *page_shorten(const char *text, size_t width);
 /* Rows are lists of strings, the first row the headings. The widest columns are shortened to fit.
  * `colour_of`, which may be NULL, colours the last column. */
-void page_table(const struct page *page, const struct list *rows,
+void page_table(const struct page *page, const struct row_list *rows,
                 enum colour (*colour_of)(const char *));
-struct list *page_row(struct list *rows);
+struct string_list *page_row(struct row_list *rows);
 
 enum colour severity_colour(enum severity severity);
 enum colour verdict_colour(const char *verdict);

@@ -9,12 +9,13 @@ struct series {
     const char *labels;
     size_t value;
 };
+DECLARE_LIST(series_list, struct series);
 
 struct gauge {
     const char *name;
     const char *help;
     bool counts; /* samples with the same labels add up; otherwise the greatest stands */
-    struct list series;
+    struct series_list series;
     struct map by_labels;
 };
 
@@ -23,7 +24,7 @@ struct gauge {
 /* Names and values alternate. Prometheus takes an empty value as no label. */
 static const char *labels_text(const char *const *pairs)
 {
-    struct list labels = {0};
+    struct string_list labels = {0};
     for (; *pairs; pairs += 2) {
         const char *value = text_replace(text_printable(text_or(pairs[1], "")), "\\", "\\\\");
         list_add(&labels, text_format("%s=\"%s\"", pairs[0], text_replace(value, "\"", "\\\"")));

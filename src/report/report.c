@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static struct list registered;
+static struct report_format_list registered;
 
 static int compare_formats(const void *left, const void *right)
 {
@@ -18,7 +18,7 @@ void report_register(const struct report_format *format)
     list_sort(&registered, compare_formats);
 }
 
-const struct list *report_formats(void)
+const struct report_format_list *report_formats(void)
 {
     return &registered;
 }
@@ -29,7 +29,7 @@ static int compare_libraries(const void *left, const void *right)
                         ((const struct library_file *)right)->file);
 }
 
-static void add_library(struct list *libraries, struct map *seen,
+static void add_library(struct library_file_list *libraries, struct map *seen,
                         const struct library_file *library)
 {
     if (library && !map_get(seen, library->file->path)) {
@@ -38,9 +38,9 @@ static void add_library(struct list *libraries, struct map *seen,
     }
 }
 
-struct list report_libraries(const struct model *model)
+struct library_file_list report_libraries(const struct model *model)
 {
-    struct list libraries = {0};
+    struct library_file_list libraries = {0};
     struct map seen = {0};
     add_library(&libraries, &seen, model->host->driver_library);
     LIST_EACH(const struct library_directory, directory, &model->inventory->directories)
@@ -60,9 +60,10 @@ static bool is_runtime(const struct process *process, const struct load *load)
     return text_matches_any(load->name, knowledge_list(knowledge, "system-libraries"));
 }
 
-struct list report_loads(const struct process *process)
+struct load_list report_loads(const struct process *process)
 {
-    struct list all = process_loads(process), loads = {0}, failed_names = {0};
+    struct load_list all = process_loads(process), loads = {0};
+    struct string_list failed_names = {0};
     LIST_EACH(const struct load, load, &all) {
         bool is_own = load == load->request->load || !load->requester->load;
         bool is_listed = load->failure != FAILURE_NONE

@@ -14,6 +14,7 @@ struct report_format {
     const char *name;
     void (*write)(FILE *out, const struct model *model, const struct report_options *options);
 };
+DECLARE_LIST(report_format_list, struct report_format);
 
 /* Stands at the end of a format's own file. */
 #define REGISTER_FORMAT(format_name, writer)                                                       \
@@ -24,15 +25,15 @@ struct report_format {
     }
 void report_register(const struct report_format *format);
 /* By name. */
-const struct list *report_formats(void);
+const struct report_format_list *report_formats(void);
 
 void report_text(FILE *out, const struct model *model, const struct report_options *options);
 void report_json(FILE *out, const struct model *model, const struct report_options *options);
 
 /* The libraries of the audited directories and those that were loaded, by path. */
-struct list report_libraries(const struct model *model);
+struct library_file_list report_libraries(const struct model *model);
 /* The loads worth listing: CUDA libraries, the consumer's own entry files, and failures. */
-struct list report_loads(const struct process *process);
+struct load_list report_loads(const struct process *process);
 /* The version of a library in the process: its number, "mixed", "?" if unknown, or "-". */
 const char *report_version_cell(const struct process *process, const char *library_name);
 /* Findings of that severity that are not ignored. */

@@ -18,14 +18,14 @@ static const char *cuda_cell(const struct process *process)
 
 static void put_consumers(const struct page *page, const struct model *model, bool verbose)
 {
-    struct list rows = {0};
+    struct row_list rows = {0};
     size_t healthy = 0;
     *page_row(&rows) = text_words("ENVIRONMENT CONSUMER CUDA cuDNN cuBLAS VERDICT", " ");
     LIST_EACH(const struct process, process, &model->processes) {
         enum verdict verdict = model_verdict(model, process->consumer);
         if (verdict == VERDICT_OK && ++healthy > MOST_HEALTHY_ROWS && !verbose)
             continue;
-        struct list *row = page_row(&rows);
+        struct string_list *row = page_row(&rows);
         list_add(row, process->consumer->location);
         list_add(row, consumer_label(process->consumer));
         list_add(row, cuda_cell(process));
@@ -44,10 +44,11 @@ static void put_consumers(const struct page *page, const struct model *model, bo
 
 static void put_libraries(const struct page *page, const struct model *model)
 {
-    struct list rows = {0}, libraries = report_libraries(model);
+    struct row_list rows = {0};
+    struct library_file_list libraries = report_libraries(model);
     *page_row(&rows) = text_words("LIBRARY VERSION EVIDENCE PACKAGE", " ");
     LIST_EACH(const struct library_file, library, &libraries) {
-        struct list *row = page_row(&rows);
+        struct string_list *row = page_row(&rows);
         list_add(row, library->file->path);
         list_add(row, library->is_stub ? "stub" : text_or(library->version_text, "?"));
         list_add(row, text_or(library->version_source, "-"));
@@ -96,7 +97,7 @@ static void put_findings(const struct page *page, const struct model *model, boo
     }
 }
 
-static void put_notes(const struct page *page, const struct list *notes, bool verbose)
+static void put_notes(const struct page *page, const struct note_list *notes, bool verbose)
 {
     size_t shown = 0;
     if (notes->count)

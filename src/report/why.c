@@ -23,9 +23,9 @@ const char *why_result(const struct load *load)
     return text_format("%s, which %s", path, text_or(load->reason, "asks for an executable stack"));
 }
 
-struct list why_unresolved(const struct load *load)
+struct string_list why_unresolved(const struct load *load)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct unresolved, symbol, &load->request->unresolved)
         if (!symbol->excused && (symbol->importer == load->object || symbol->provider == load))
             list_add(&names,
@@ -34,9 +34,9 @@ struct list why_unresolved(const struct load *load)
 }
 
 /* With the names that the same step tried in vain before: cuDNN's fully versioned ones. */
-static struct list load_attempts(const struct process *process, const struct load *load)
+static struct attempt_list load_attempts(const struct process *process, const struct load *load)
 {
-    struct list attempts = {0};
+    struct attempt_list attempts = {0};
     const struct request *own = load->request;
     LIST_EACH(const struct request, request, &process->requests) {
         if (request == own)
@@ -63,7 +63,7 @@ static const char *fitted(const struct process *process, const char *text, size_
 static void put_load(const struct page *page, size_t indent, const struct load *load,
                      const char *result)
 {
-    struct list unresolved = why_unresolved(load);
+    struct string_list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
     page_paragraph(page, indent, fails ? COLOUR_RED : COLOUR_BOLD,
                    page_shorten(path_name(load->name), 60), text_format("=> %s", result));
@@ -124,12 +124,13 @@ static void put_search(const struct page *page, const struct process *process,
                    asker);
     if (load->file)
         page_paragraph(page, 4, COLOUR_NONE, "rule:", load_reason(process, load));
-    struct list attempts = load_attempts(process, load);
+    struct attempt_list attempts = load_attempts(process, load);
     LIST_EACH(const struct attempt, attempt, &attempts)
         put_attempt(page, process, attempt);
 }
 
-void why_text(FILE *out, const struct list *answers, const struct report_options *options)
+void why_text(FILE *out, const struct why_answer_list *answers,
+              const struct report_options *options)
 {
     struct page page = {out, options->use_colour};
     LIST_EACH(const struct why_answer, answer, answers) {
@@ -149,7 +150,8 @@ void why_text(FILE *out, const struct list *answers, const struct report_options
 static json_t *json_of_search(const struct process *process, const struct load *load)
 {
     json_t *item = json_of_load(load), *tried = json_array();
-    struct list attempts = load_attempts(process, load), unresolved = why_unresolved(load);
+    struct attempt_list attempts = load_attempts(process, load);
+    struct string_list unresolved = why_unresolved(load);
     LIST_EACH(const struct attempt, attempt, &attempts)
         json_array_append_new(tried, json_pack("{s:o,s:s,s:o}", "path", json_of_text(attempt->path),
                                                "via", via_name(attempt->via), "outcome",
@@ -160,7 +162,8 @@ static json_t *json_of_search(const struct process *process, const struct load *
     return item;
 }
 
-void why_json(FILE *out, const struct list *answers, const struct report_options *options)
+void why_json(FILE *out, const struct why_answer_list *answers,
+              const struct report_options *options)
 {
     json_t *loads = json_array();
     (void)options;

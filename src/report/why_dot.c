@@ -57,7 +57,7 @@ static const char *put_result(struct graph *graph, const struct load *load)
 static void put_edge(struct graph *graph, const struct load *load)
 {
     const char *from = put_object(graph, load->requester), *to = put_result(graph, load);
-    struct list unresolved = why_unresolved(load);
+    struct string_list unresolved = why_unresolved(load);
     const char *label = load->via == VIA_LOADED ? "" : text_or(via_name(load->via), "");
     if (unresolved.count)
         label = text_format("%s undefined: %s", label, text_enumerate(&unresolved, 1));
@@ -88,7 +88,7 @@ static void put_answer(struct graph *graph, const struct why_answer *answer)
     fputs("  }\n", graph->out);
 }
 
-void why_dot(FILE *out, const struct list *answers, const struct report_options *options)
+void why_dot(FILE *out, const struct why_answer_list *answers, const struct report_options *options)
 {
     struct graph graph = {out};
     (void)options;

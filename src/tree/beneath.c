@@ -39,7 +39,7 @@ static int enter(int directory, const char *name, bool create)
 int beneath_open(const char *root, const char *path, bool create)
 {
     AUTO_CLOSE int at = open(text_or(root, "/"), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    struct list names = text_words(path, "/");
+    struct string_list names = text_words(path, "/");
     for (size_t i = 0; at >= 0 && i < names.count; i++) {
         int next = enter(at, names.items[i], create);
         descriptor_close(&at);

@@ -54,7 +54,7 @@ static int disk_status(void *root, const char *path, struct file_status *status,
     return 0;
 }
 
-static int disk_list(void *root, const char *path, struct list *entries)
+static int disk_list(void *root, const char *path, struct directory_entry_list *entries)
 {
     char located[PATH_MAX];
     DIR *stream = locate(root, path, located) ? opendir(located) : NULL;

@@ -11,7 +11,7 @@ static bool has_wildcard(const char *pattern)
 }
 
 static void add_matches(struct tree *tree, const char *directory, const char *pattern,
-                        struct list *matches)
+                        struct string_list *matches)
 {
     if (!has_wildcard(pattern)) {
         if (file_find_entry(tree_find(tree, directory), pattern))
@@ -23,17 +23,17 @@ static void add_matches(struct tree *tree, const char *directory, const char *pa
             list_add(matches, path_join(directory, entry->name));
 }
 
-struct list tree_glob(struct tree *tree, const char *directory, const char *pattern)
+struct string_list tree_glob(struct tree *tree, const char *directory, const char *pattern)
 {
-    struct list paths = {0};
+    struct string_list paths = {0};
     if (*pattern && !has_wildcard(pattern)) {
         add_matches(tree, *pattern == '/' ? "/" : directory, pattern, &paths);
         return paths;
     }
-    struct list names = text_words(pattern, "/");
+    struct string_list names = text_words(pattern, "/");
     list_add(&paths, *pattern == '/' ? "/" : directory);
     LIST_EACH(const char, name, &names) {
-        struct list deeper = {0};
+        struct string_list deeper = {0};
         LIST_EACH(const char, path, &paths)
             add_matches(tree, path, name, &deeper);
         paths = deeper;

@@ -49,11 +49,11 @@ static int overlay_status(void *state, const char *path, struct file_status *sta
     return status->kind == FILE_UNKNOWN ? ENOENT : 0;
 }
 
-static int overlay_list(void *state, const char *path, struct list *entries)
+static int overlay_list(void *state, const char *path, struct directory_entry_list *entries)
 {
     const struct overlay *overlay = state;
     const struct slot *own = map_get(&overlay->slots, path);
-    const struct list *names = map_get(&overlay->names, path);
+    const struct string_list *names = map_get(&overlay->names, path);
     struct file *below = own && own->hides_base ? NULL : base_file(overlay, path);
     int error = 0;
     LIST_EACH(const struct directory_entry, entry, file_list(below, below ? &error : NULL))
@@ -63,7 +63,7 @@ static int overlay_list(void *state, const char *path, struct list *entries)
         const struct slot *slot = map_get(&overlay->slots, path_join(path, names->items[i]));
         struct directory_entry entry = {names->items[i], slot->entry.status.kind};
         if (entry.kind != FILE_UNKNOWN)
-            list_add(entries, memory_copy(&entry, sizeof(entry)));
+            list_add_copy(entries, &entry);
     }
     return error;
 }
@@ -102,9 +102,9 @@ static void store(struct overlay *overlay, struct file *directory, const char *n
     const char *path = path_join(directory->path, name);
     struct slot *slot = map_get(&overlay->slots, path);
     if (!slot) {
-        struct list *names = map_get(&overlay->names, directory->path);
+        struct string_list *names = map_get(&overlay->names, directory->path);
         if (!names)
-            map_put(&overlay->names, directory->path, names = NEW(struct list));
+            map_put(&overlay->names, directory->path, names = NEW(struct string_list));
         list_add(names, path_name(path));
         map_put(&overlay->slots, path, slot = NEW(struct slot));
     }
@@ -130,7 +130,7 @@ static struct file *make_directories(struct overlay *overlay, const char *path)
     if (at || errno != ENOENT)
         return at;
     at = overlay->view->root;
-    struct list names = text_words(path, "/");
+    struct string_list names = text_words(path, "/");
     LIST_EACH(const char, name, &names) {
         if (!file_find_entry(at, name) && errno == ENOENT)
             store(overlay, at, name, &directory);

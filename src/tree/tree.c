@@ -11,13 +11,13 @@
 enum { MOST_LINKS = 40 }; /* as in Linux */
 
 struct listing {
-    struct list entries;
+    struct directory_entry_list entries;
     int error;
 };
 
 struct walk {
     int links_left;
-    struct list *visited;
+    struct file_list *visited;
 };
 
 /* Stands in the table for each path known not to exist. */
@@ -153,7 +153,7 @@ struct file *tree_find_directory(struct tree *tree, const char *path)
     return file_find_directory(start_for(tree, path), path);
 }
 
-struct file *tree_trace(struct tree *tree, const char *path, struct list *visited)
+struct file *tree_trace(struct tree *tree, const char *path, struct file_list *visited)
 {
     list_add(visited, tree->root);
     if (*path != '/')
@@ -198,7 +198,7 @@ static int compare_entries(const void *left, const void *right)
                   ((const struct directory_entry *)right)->name);
 }
 
-const struct list *file_list(struct file *directory, int *error)
+const struct directory_entry_list *file_list(struct file *directory, int *error)
 {
     static const struct listing none = {.error = ENOTDIR};
     if (file_is(directory, FILE_DIRECTORY) && !directory->listing) {

@@ -34,17 +34,19 @@ struct file {
     struct listing *listing;
     const char *identity;
 };
+DECLARE_LIST(file_list, struct file);
 
 struct directory_entry {
     const char *name;
     enum file_kind kind; /* a hint, which may be FILE_UNKNOWN */
 };
+DECLARE_LIST(directory_entry_list, struct directory_entry);
 
 /* A backend is given only absolute paths with no link before the last name. `status` and `list`
  * return 0 or an errno value; `open` returns a descriptor, or -1 and sets errno. */
 struct tree_backend {
     int (*status)(void *state, const char *path, struct file_status *status, const char **target);
-    int (*list)(void *state, const char *path, struct list *entries);
+    int (*list)(void *state, const char *path, struct directory_entry_list *entries);
     int (*open)(void *state, const char *path);
 };
 
@@ -72,7 +74,7 @@ struct file *file_find_entry(struct file *directory, const char *path);
 struct file *file_find_directory(struct file *directory, const char *path);
 struct file *file_follow(struct file *entry);
 /* Also adds to `visited` each entry that the way passes through, as far as it leads. */
-struct file *tree_trace(struct tree *tree, const char *path, struct list *visited);
+struct file *tree_trace(struct tree *tree, const char *path, struct file_list *visited);
 
 /* A link that leads nowhere, as opposed to one that may not be followed. */
 bool entry_dangles(struct file *entry);
@@ -85,10 +87,10 @@ const char *file_identity(struct file *file);
 int file_compare(const void *left, const void *right);
 
 /* Entries sorted by name; `*error`, if given, is 0 or an errno value. NULL has no entries. */
-const struct list *file_list(struct file *directory, int *error);
+const struct directory_entry_list *file_list(struct file *directory, int *error);
 /* The paths that match a shell pattern, sorted and with links unresolved. `directory` is taken
  * literally, and is ignored if the pattern is absolute. */
-struct list tree_glob(struct tree *tree, const char *directory, const char *pattern);
+struct string_list tree_glob(struct tree *tree, const char *directory, const char *pattern);
 
 /* Opens a regular file; anything else fails, so a FIFO never blocks. -1 with errno set. */
 int file_open(const struct file *file);

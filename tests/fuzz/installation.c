@@ -63,7 +63,7 @@ void fuzz_fatbin(struct bytes input)
 
 void fuzz_cache(struct bytes input)
 {
-    struct list entries = {0};
+    struct cache_entry_list entries = {0};
     cache_parse(input, &entries);
     LIST_EACH(const struct cache_entry, entry, &entries)
         text_format("%s %s", entry->name, entry->path);

@@ -73,7 +73,7 @@ static void saved_files_read_like_clean_ones(void **state)
 
 static void a_template_needs_all_its_values(void **state)
 {
-    struct list facts = {0};
+    struct pair_list facts = {0};
     (void)state;
     pairs_set(&facts, "major", "12");
     assert_string_equal(pairs_expand(&facts, "cu{major}/lib"), "cu12/lib");

@@ -10,7 +10,7 @@ static struct variables after(const char *text)
     struct variables variables = variables_from(start);
     struct overlay *overlay = overlay_new(NULL);
     overlay_put_bytes(overlay, "/site/nvidia/cudnn/__init__.py", "", 0);
-    struct list module_path = text_words("/site", " ");
+    struct string_list module_path = text_words("/site", " ");
     shell_apply(&(struct script){"/rc", text, &module_path, overlay_tree(overlay)}, &variables);
     return variables;
 }

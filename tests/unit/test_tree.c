@@ -38,7 +38,7 @@ static void an_overlay_hides_and_adds(void **state)
     overlay_remove(overlay, "/lib/liba.so.1");
     overlay_put_bytes(overlay, "/lib/libb.so.2", "b", 1);
     struct tree *tree = overlay_tree(overlay);
-    struct list found = tree_glob(tree, "/usr", "l*/lib*");
+    struct string_list found = tree_glob(tree, "/usr", "l*/lib*");
     assert_int_equal(found.count, 1);
     assert_string_equal(tree_text(tree, list_first(&found)), "b");
 }

@@ -9,14 +9,15 @@
 
 struct want {
     const struct knowledge *knowledge;
-    const struct list *dependencies;
+    const struct relation_list *dependencies;
     const struct library *library, *front;
     const char *soname;
     struct version number; /* of the soname */
     struct version cuda;
 };
 
-static const struct package_archive *archive_named(const struct list *archives, const char *name)
+static const struct package_archive *archive_named(const struct package_archive_list *archives,
+                                                   const char *name)
 {
     LIST_EACH(const struct package_archive, archive, archives) {
         if (archive->name && text_equal(distribution_name(archive->name), distribution_name(name)))
@@ -28,9 +29,11 @@ static const struct package_archive *archive_named(const struct list *archives, 
     return NULL;
 }
 
-struct list supply_dependencies(const struct list *archives, const struct package_archive *archive)
+struct relation_list supply_dependencies(const struct package_archive_list *archives,
+                                         const struct package_archive *archive)
 {
-    struct list reached = {0}, outside = {0};
+    struct package_archive_list reached = {0};
+    struct relation_list outside = {0};
     list_add(&reached, archive);
     LIST_EACH(const struct package_archive, dependent, &reached)
         LIST_EACH(const struct relation, relation, &dependent->depends) {
@@ -148,7 +151,7 @@ static enum supply supply_of_soname(const struct want *want, const char *declare
 static bool extras_bring(const struct want *want, const struct relation *relation)
 {
     const char *library = want->front->record.name;
-    struct list extras = text_words(relation->extras, ", ");
+    struct string_list extras = text_words(relation->extras, ", ");
     LIST_EACH(const char, extra, &extras)
         if (text_equal(extra, "all") || text_equal(extra, distribution_name(library)) ||
             is_listed(want, text_format("suppliers-of-%s", library),
@@ -184,8 +187,9 @@ static enum supply supply_of(const struct want *want, const struct relation *rel
     return supply == SUPPLY_LOOSE ? supply_of_pin(want) : supply;
 }
 
-struct offer supply_offer(const struct knowledge *knowledge, const struct list *dependencies,
-                          const char *soname, struct version cuda)
+struct offer supply_offer(const struct knowledge *knowledge,
+                          const struct relation_list *dependencies, const char *soname,
+                          struct version cuda)
 {
     const struct library *library = knowledge_library_of_file(knowledge, soname);
     struct offer best = {SUPPLY_NONE, NULL};

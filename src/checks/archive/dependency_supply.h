@@ -19,10 +19,12 @@ struct offer {
 
 /* The dependencies that lead out of the set. One that is in the set has shown what it ships, and
  * stands for its own dependencies. */
-struct list supply_dependencies(const struct list *archives, const struct package_archive *archive);
+struct relation_list supply_dependencies(const struct package_archive_list *archives,
+                                         const struct package_archive *archive);
 /* The best of them for a CUDA library. `cuda`, if known, is that of the file that needs it. */
-struct offer supply_offer(const struct knowledge *knowledge, const struct list *dependencies,
-                          const char *soname, struct version cuda);
+struct offer supply_offer(const struct knowledge *knowledge,
+                          const struct relation_list *dependencies, const char *soname,
+                          struct version cuda);
 
 /* What a package's name says: 12 for "nvidia-cublas-cu12" and "libcublas-12-4"; else 0. */
 unsigned cuda_major_in_name(const char *name);

@@ -60,7 +60,7 @@ static void check_installed_owner(struct package_audit *audit, struct map *findi
         archive_needs_environment(archive) ||
         !knowledge_library_of_file(audit->knowledge, entry->name))
         return;
-    struct list claims = package_claims(audit->model->inventory, entry);
+    struct recorded_file_list claims = package_claims(audit->model->inventory, entry);
     LIST_EACH(const struct recorded_file, claim, &claims) {
         const struct package *owner = claim->package;
         bool is_new = false;

@@ -14,9 +14,9 @@ static int compare_targets(const void *left_item, const void *right_item)
                : left->suffix - right->suffix;
 }
 
-static struct list targets_of(struct file *file)
+static struct device_target_list targets_of(struct file *file)
 {
-    struct list targets = {0};
+    struct device_target_list targets = {0};
     if (!elf_is_sound(elf_of(file)))
         return targets;
     const struct device_code *code = fatbin_of(elf_of(file));
@@ -26,15 +26,15 @@ static struct list targets_of(struct file *file)
     return targets;
 }
 
-static struct list names_of(const struct list *targets)
+static struct string_list names_of(const struct device_target_list *targets)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct device_target, target, targets)
         list_add_text_once(&names, device_target_name(target));
     return names;
 }
 
-static bool has_gap(const struct package_audit *audit, const struct list *targets,
+static bool has_gap(const struct package_audit *audit, const struct device_target_list *targets,
                     struct version gpu)
 {
     LIST_EACH(const struct device_target, target, targets)
@@ -50,7 +50,8 @@ static void check_gpu(struct package_audit *audit, const struct package_archive 
 {
     struct finding *finding = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
-        struct list targets = targets_of(file), names = names_of(&targets);
+        struct device_target_list targets = targets_of(file);
+        struct string_list names = names_of(&targets);
         if (!has_gap(audit, &targets, gpu) ||
             package_audit_reported(audit, "gpu-unsupported", file->path) ||
             (file != largest && library_file_of(audit->model->inventory, file)))
@@ -70,11 +71,11 @@ static void check_gpu(struct package_audit *audit, const struct package_archive 
 
 void check_coverage(struct package_audit *audit, struct package_archive *archive)
 {
-    struct list all = {0};
+    struct device_target_list all = {0};
     struct file *largest = NULL;
     size_t most = 0;
     LIST_EACH(struct file, file, &archive->binaries) {
-        struct list targets = targets_of(file);
+        struct device_target_list targets = targets_of(file);
         size_t size = targets.count ? elf_section(elf_of(file), ".nv_fatbin").size : 0;
         list_add_all(&all, &targets);
         if (size > most) {

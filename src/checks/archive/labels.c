@@ -27,7 +27,7 @@ static const char *declared_machine(const struct package_archive *archive)
                                            {"i386", "i386 i686 linux-32"},
                                            {"", "all any noarch"}};
     for (size_t i = 0; i < COUNT_OF(machines); i++) {
-        struct list spellings = text_words(machines[i].value, " ");
+        struct string_list spellings = text_words(machines[i].value, " ");
         if (archive->architecture && list_has_text(&spellings, archive->architecture))
             return machines[i].key;
     }
@@ -62,7 +62,7 @@ static void check_architecture(struct package_audit *audit, const struct package
 static struct version cuda_of_binary(struct package_audit *audit, struct file *file)
 {
     const struct library_file *library = library_file_of(audit->model->inventory, file);
-    struct list paths = text_words(file->path, "");
+    struct string_list paths = list_of_text(file->path);
     struct version cuda = knowledge_cuda_of_soname(audit->knowledge, elf_of(file)->soname);
     if (!cuda.count)
         cuda = cuda_of_files(audit->model->inventory, &paths);
@@ -180,9 +180,9 @@ static const struct library_file *library_at_odds(struct package_audit *audit, c
 }
 
 static void check_header(struct package_audit *audit, const struct package_archive *archive,
-                         const char *path, const struct list *words)
+                         const char *path, const struct string_list *words)
 {
-    struct list macros = {words->items + 2, words->count - 2, 0};
+    struct string_list macros = {words->items + 2, words->count - 2, 0};
     struct version version = header_version(audit->model->inventory, path, &macros);
     if (macros.count == 1 && version.count)
         version = evidence_decode(version.part[0], ENCODING_CUDA, 0);
@@ -201,7 +201,7 @@ static void check_header(struct package_audit *audit, const struct package_archi
 void check_headers(struct package_audit *audit, const struct package_archive *archive)
 {
     LIST_EACH(const char, line, knowledge_list(audit->knowledge, "version-headers")) {
-        struct list words = text_words(line, " ");
+        struct string_list words = text_words(line, " ");
         LIST_EACH(const struct member, member, &archive->members)
             if (words.count > 2 && member->payload && member->path &&
                 text_matches(path_name(member->path), words.items[1]))

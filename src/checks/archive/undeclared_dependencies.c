@@ -10,7 +10,7 @@
 
 /* A dependency on the package's very version is on another part of the same build. */
 static bool depends_on_sibling(const struct package_archive *archive,
-                               const struct list *dependencies)
+                               const struct relation_list *dependencies)
 {
     LIST_EACH(const struct relation, relation, dependencies)
         if (relation->exact && text_equal(relation->exact, archive->version))
@@ -33,9 +33,9 @@ static const char *end_of_chain(struct file *link)
 void needs_drop_outward_links(struct package_audit *audit, struct overlay *overlay)
 {
     struct tree *tree = overlay_tree(overlay);
-    struct list dropped = {0};
+    struct member_list dropped = {0};
     LIST_EACH(const struct package_archive, archive, &audit->archives) {
-        struct list dependencies = supply_dependencies(&audit->archives, archive);
+        struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
         LIST_EACH(struct member, member, &archive->members) {
             struct file *link = member->target ? layout_entry(tree, member) : NULL;
             const char *name = link && !file_follow(link) ? end_of_chain(link) : NULL;
@@ -83,7 +83,7 @@ static struct file *part_that_commits(const struct package_audit *audit,
         const struct library *own = knowledge_library_of_file(knowledge, file->name);
         if (!own || !text_equal(own->family, library->family) || strstr(file->path, "/stubs/"))
             continue;
-        struct list dependencies = supply_dependencies(&audit->archives, archive);
+        struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
         const char *soname =
             text_format("lib%s.so.%u", library->record.name, soname_version(file->name).part[0]);
         struct offer offer = supply_offer(knowledge, &dependencies, soname, (struct version){0});
@@ -101,9 +101,9 @@ static bool must_be_shipped(const struct package_audit *audit, const struct libr
 }
 
 /* Returns the CUDA libraries among what is shipped. */
-static struct list find_shipped(struct package_audit *audit)
+static struct library_list find_shipped(struct package_audit *audit)
 {
-    struct list libraries = {0};
+    struct library_list libraries = {0};
     LIST_EACH(const struct package_archive, archive, &audit->archives) {
         LIST_EACH(const struct member, member, &archive->members) {
             if (!member->path || !strstr(member->path, ".so") || strstr(member->path, "/stubs/"))
@@ -124,7 +124,8 @@ static struct list find_shipped(struct package_audit *audit)
 /* A copy that is shipped off the search path does no harm where a dependency brings another. */
 static void assume_needed(struct package_audit *audit, const struct package_archive *archive)
 {
-    struct list dependencies = supply_dependencies(&audit->archives, archive), names = {0};
+    struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
+    struct string_list names = {0};
     LIST_EACH(struct file, file, &archive->binaries)
         LIST_EACH(const char, name, &elf_of(file)->needed)
             list_add_text_once(&names, name);
@@ -140,7 +141,7 @@ static void assume_needed(struct package_audit *audit, const struct package_arch
 
 void needs_assume(struct package_audit *audit)
 {
-    struct list shipped = find_shipped(audit);
+    struct library_list shipped = find_shipped(audit);
     LIST_EACH(const struct library, library, &audit->knowledge->libraries)
         if (!list_has(&shipped, library) && !must_be_shipped(audit, library))
             list_add(&audit->options.assumed, text_format("lib%s.so*", library->record.name));
@@ -151,10 +152,10 @@ void needs_assume(struct package_audit *audit)
 struct journal_dir {
     struct package_audit *audit;
     const struct package_archive *archive;
-    struct list dependencies;
-    struct list names;                      /* those already judged */
+    struct relation_list dependencies;
+    struct string_list names;               /* those already judged */
     struct finding *findings[SUPPLY_HOLDS]; /* one for each kind of fault */
-    struct list unmet[SUPPLY_HOLDS];
+    struct string_list unmet[SUPPLY_HOLDS];
 };
 
 /* A wheel cannot depend on a system's CUDA. One that offers it as an extra, or is a framework known
@@ -187,7 +188,7 @@ static void judge_need(struct journal_dir *dir, struct file *file, const char *n
     if (!library || library->driver || map_get(&audit->shipped, name) ||
         must_be_shipped(audit, library) || !list_add_text_once(&dir->names, name))
         return;
-    struct list paths = text_words(file->path, "");
+    struct string_list paths = list_of_text(file->path);
     struct offer offer = supply_offer(audit->knowledge, &dir->dependencies, name,
                                       cuda_of_files(audit->model->inventory, &paths));
     if (offer.supply == SUPPLY_HOLDS)
@@ -214,7 +215,7 @@ static void judge_need(struct journal_dir *dir, struct file *file, const char *n
 
 static void judge_opened(struct journal_dir *dir, const struct process *process)
 {
-    struct list loads = process_loads(process);
+    struct load_list loads = process_loads(process);
     LIST_EACH(const struct load, load, &loads) {
         enum need need = load->request->need;
         if (load->assumed && need <= NEED_FRAGILE &&

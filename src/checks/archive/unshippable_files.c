@@ -15,6 +15,7 @@ struct fault {
     const char *message, *remedy;
     struct finding *finding;
 };
+DECLARE_LIST(fault_list, struct fault);
 
 static void report(struct package_audit *audit, const struct package_archive *archive,
                    struct fault *fault, const char *path, const char *why)
@@ -71,7 +72,8 @@ static void check_run_paths(struct package_audit *audit, const struct package_ar
     LIST_EACH(struct file, file, &archive->binaries) {
         const struct elf *elf = elf_of(file);
         const char *path = text_or(elf->runpath, text_or(elf->rpath, ""));
-        struct list entries = *path ? text_split(path, ":") : (struct list){0}, seen = {0};
+        struct string_list entries = *path ? text_split(path, ":") : (struct string_list){0};
+        struct fault_list seen = {0};
         LIST_EACH(const char, entry, &entries) {
             enum hazard hazard = hazard_of(audit, file, entry);
             if (hazard != HAZARD_NONE && list_add_once(&seen, &faults[hazard]))

@@ -16,9 +16,10 @@ static const char WSL_DIRECTORY[] = "/usr/lib/wsl", NVML[] = "libnvidia-ml.so.1"
 struct driver_users {
     struct check_context check; /* of the first of them */
     struct load *load;
-    struct list consumers;
+    struct consumer_list consumers;
     bool is_default; /* any program gets it */
 };
+DECLARE_LIST(driver_users_list, struct driver_users);
 
 bool driver_is_compat(const struct library_file *driver)
 {
@@ -76,7 +77,7 @@ static const char *compat_fault(const struct model *model, const struct library_
         if (gpu->name && text_matches_any(gpu->name, knowledge_list(model->inventory->knowledge,
                                                                     "gpus-without-compat")))
             return text_format("does not serve a %s (error 804)", gpu->name);
-    struct list branches = text_words(accepted_branches(driver), ", ");
+    struct string_list branches = text_words(accepted_branches(driver), ", ");
     if (branches.count && !list_has_text(&branches, version_text(version_cut(kernel, 1))))
         return text_format("accepts only kernel modules of branches %s, not %s (error 803)",
                            text_join(&branches, ", "), host->kernel_version);
@@ -255,7 +256,7 @@ static void judge_library(struct driver_users *users, bool module_serves)
     }
 }
 
-static struct driver_users *users_for(struct model *model, struct list *groups,
+static struct driver_users *users_for(struct model *model, struct driver_users_list *groups,
                                       struct process *process)
 {
     struct load *load = process_driver_load(process);
@@ -264,14 +265,14 @@ static struct driver_users *users_for(struct model *model, struct list *groups,
             return users;
     struct driver_users users = {
         .check = check_context_of(model, process), .load = load, .is_default = !groups->count};
-    list_add(groups, memory_copy(&users, sizeof(users)));
+    list_add_copy(groups, &users);
     return list_last(groups);
 }
 
 void check_driver(struct model *model)
 {
     bool module_serves = check_module(model);
-    struct list groups = {0};
+    struct driver_users_list groups = {0};
     users_for(model, &groups, model->bare_process);
     LIST_EACH(struct process, process, &model->processes)
         if (process_uses_gpu(process))

@@ -20,9 +20,9 @@ static void report(struct model *model, enum severity severity, const char *path
 
 static const char *group_name(struct inventory *inventory, gid_t gid)
 {
-    struct list lines = text_words(tree_text(inventory->tree, "/etc/group"), "\n");
+    struct string_list lines = text_words(tree_text(inventory->tree, "/etc/group"), "\n");
     LIST_EACH(const char, line, &lines) {
-        struct list fields = text_split(line, ":");
+        struct string_list fields = text_split(line, ":");
         if (fields.count > 2 && text_equal(fields.items[2], text_format("%u", gid)))
             return fields.items[0];
     }
@@ -74,7 +74,7 @@ static bool judge_node(struct model *model, const char *path)
     return false;
 }
 
-static void check_nodes(struct model *model, const struct list *gpu_nodes)
+static void check_nodes(struct model *model, const struct string_list *gpu_nodes)
 {
     struct tree *tree = model->inventory->tree;
     /* An image's /dev is filled only when it runs. */
@@ -117,7 +117,7 @@ static bool names_a_gpu(const struct host *host, const char *entry, size_t count
 /* The driver reads the list up to the first entry that names no GPU. */
 static const char *visibility_fault(const struct host *host, const char *value, size_t count)
 {
-    struct list entries = text_split(value, ","), seen = {0};
+    struct string_list entries = text_split(value, ","), seen = {0};
     LIST_EACH(const char, raw, &entries) {
         const char *entry = text_trim(raw);
         if (!names_a_gpu(host, entry, count))
@@ -139,7 +139,7 @@ static void check_visibility(struct model *model, const struct process *process,
         return;
     struct finding *finding = map_get(by_value, value);
     if (!finding) {
-        struct list entries = text_split(value, ":");
+        struct string_list entries = text_split(value, ":");
         const char *origin =
             inventory_origin(model->inventory, &consumer->variables, name, list_first(&entries));
         finding = finding_add(model, process == model->bare_process ? NULL : consumer, "gpu-hidden",
@@ -155,11 +155,11 @@ static void check_visibility(struct model *model, const struct process *process,
 void check_devices(struct model *model)
 {
     const struct host *host = model->host;
-    struct list own = host_own_gpus(host);
+    struct gpu_list own = host_own_gpus(host);
     if (!own.count || gpu_is_held_elsewhere(list_first(&own)))
         return;
     bool is_here = !host->driver_given && !host->gpus_given;
-    struct list gpu_nodes = tree_glob(model->inventory->tree, "/dev", "nvidia[0-9]*");
+    struct string_list gpu_nodes = tree_glob(model->inventory->tree, "/dev", "nvidia[0-9]*");
     /* Where libcuda is missing altogether, that is the finding. */
     if (is_here && host->kernel_version && host->driver_library && !host->is_wsl &&
         !host->is_jetson) {

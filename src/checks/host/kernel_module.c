@@ -68,7 +68,8 @@ static struct misfit misfit_of(const struct model *model, const struct gpu *gpu)
                                text_format("driver %s is older than %s", driver, label),
                                text_format("upgrade the driver to %u or later", first)};
     const char *needed = host->open_module ? "proprietary" : "open";
-    const struct list *needing = knowledge_list(knowledge, text_format("need-%s-module", needed));
+    const struct string_list *needing =
+        knowledge_list(knowledge, text_format("need-%s-module", needed));
     if (host->gpus_given || !text_starts(text_or(host->version_file, ""), "/proc") ||
         !list_has_text(needing, gpu->chip->architecture))
         return (struct misfit){0};
@@ -77,7 +78,7 @@ static struct misfit misfit_of(const struct model *model, const struct gpu *gpu)
         text_format("install the driver's %s kernel module, and restart", needed)};
 }
 
-static void check_generations(struct model *model, const struct list *gpus)
+static void check_generations(struct model *model, const struct gpu_list *gpus)
 {
     LIST_EACH(const struct gpu, gpu, gpus) {
         struct misfit misfit = gpu->chip ? misfit_of(model, gpu) : (struct misfit){0};
@@ -94,7 +95,7 @@ static void check_generations(struct model *model, const struct list *gpus)
 bool check_module(struct model *model)
 {
     const struct host *host = model->host;
-    struct list gpus = host_own_gpus(host);
+    struct gpu_list gpus = host_own_gpus(host);
     const struct gpu *first = list_first(&gpus);
     if (host->kernel_version && (!first || host->driver_given || !gpu_is_held_elsewhere(first))) {
         check_generations(model, &gpus);

@@ -12,7 +12,7 @@ struct link_check {
     struct model *model;
     struct inventory *inventory;
     const struct library_directory *directory;
-    struct list findings; /* of this directory: one for each id */
+    struct finding_list findings; /* of this directory: one for each id */
 };
 
 static void report(struct link_check *check, const char *id, const struct file *entry,
@@ -191,7 +191,7 @@ static void check_cache(struct model *model)
 /* The link that names the default toolkit: every path through it fails at once. */
 static void check_toolkit_links(struct model *model)
 {
-    struct list homes = inventory_places(model->inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(model->inventory, "toolkit-homes");
     LIST_EACH(const char, path, &homes) {
         struct file *link = tree_find_entry(model->inventory->tree, path);
         if (!file_is(link, FILE_LINK) || file_follow(link) || errno == EACCES)
@@ -221,7 +221,7 @@ static bool stub_is_reported(const struct model *model)
 
 static void check_stub_directories(struct model *model, const struct process *process)
 {
-    struct list entries =
+    struct string_list entries =
         text_words(variables_get(&process->consumer->variables, "LD_LIBRARY_PATH"), ":;");
     LIST_EACH(const char, entry, &entries) {
         struct file *directory = tree_find_directory(model->inventory->tree, entry);

@@ -11,8 +11,8 @@ struct package_set {
     struct model *model;
     struct inventory *inventory;
     const struct environment *environment; /* NULL for the system's packages */
-    struct list packages;
-    struct list in_conflict;
+    struct package_list packages;
+    struct package_list in_conflict;
 };
 
 static bool is_judged(const struct package_set *set, const struct recorded_file *record)
@@ -20,8 +20,7 @@ static bool is_judged(const struct package_set *set, const struct recorded_file 
     if (knowledge_library_of_file(set->inventory->knowledge, path_name(record->path)))
         return true;
     for (size_t i = 0; set->environment && i < set->environment->consumers.count; i++)
-        if (((const struct consumer *)set->environment->consumers.items[i])->package ==
-            record->package)
+        if (set->environment->consumers.items[i]->package == record->package)
             return true;
     return false;
 }
@@ -40,7 +39,8 @@ static const char *label_of(const struct package *package)
 }
 
 /* The build for the CUDA that the environment's frameworks use; else the first, the GPU's. */
-static const struct package *one_to_keep(const struct package_set *set, const struct list *packages)
+static const struct package *one_to_keep(const struct package_set *set,
+                                         const struct package_list *packages)
 {
     for (size_t i = 0; set->environment && i < set->environment->consumers.count; i++) {
         const struct consumer *consumer = set->environment->consumers.items[i];
@@ -52,10 +52,11 @@ static const struct package *one_to_keep(const struct package_set *set, const st
     return list_first(packages);
 }
 
-static const char *conflict_remedy(const struct package_set *set, const struct list *packages)
+static const char *conflict_remedy(const struct package_set *set,
+                                   const struct package_list *packages)
 {
     const struct package *kept = one_to_keep(set, packages);
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct package, package, packages)
         list_add_text_once(&names, text_shell_word(package->name));
     const char *removal =
@@ -69,7 +70,7 @@ static const char *conflict_remedy(const struct package_set *set, const struct l
 /* What goes wrong with the shared file is this conflict's effect, and no second finding. */
 static void absorb_effects(struct package_set *set, struct finding *conflict)
 {
-    struct list findings = {0};
+    struct finding_list findings = {0};
     list_add_all(&findings, &set->model->findings);
     LIST_EACH(struct finding, effect, &findings) {
         const char *culprit = list_first(&effect->paths);
@@ -88,7 +89,7 @@ static void absorb_effects(struct package_set *set, struct finding *conflict)
 }
 
 static void affect_users(struct package_set *set, struct finding *finding,
-                         const struct list *packages)
+                         const struct package_list *packages)
 {
     LIST_EACH(const struct process, process, &set->model->processes) {
         bool uses = list_has(packages, process->consumer->package);
@@ -108,9 +109,9 @@ static struct finding *add_finding(struct package_set *set, const char *id, cons
     return finding;
 }
 
-static void report_conflict(struct package_set *set, const struct list *packages)
+static void report_conflict(struct package_set *set, const struct package_list *packages)
 {
-    struct list labels = {0};
+    struct string_list labels = {0};
     const struct package *kept = one_to_keep(set, packages), *winner = NULL;
     LIST_EACH(const struct package, package, packages)
         list_add(&labels, label_of(package));
@@ -119,12 +120,13 @@ static void report_conflict(struct package_set *set, const struct list *packages
                     text_format("%s install the same files", text_enumerate(&labels, 3)));
     LIST_EACH(const struct recorded_file, record, &kept->files) {
         struct file *entry = tree_find_entry(set->inventory->tree, record->path);
-        struct list claims = entry ? package_claims(set->inventory, entry) : (struct list){0};
+        struct recorded_file_list claims =
+            entry ? package_claims(set->inventory, entry) : (struct recorded_file_list){0};
         if (claims.count < 2)
             continue;
         finding_add_path(finding, record->path);
         if (record->size >= 0 && record->size != (int64_t)entry->status.size)
-            winner = ((const struct recorded_file *)list_first(&claims))->package;
+            winner = list_first(&claims)->package;
     }
     LIST_EACH(const struct package, package, packages)
         finding_add_path(finding, package->record);
@@ -142,7 +144,7 @@ static void report_conflict(struct package_set *set, const struct list *packages
 
 static void check_rivals(struct package_set *set, const struct name_list *rivals)
 {
-    struct list present = {0};
+    struct package_list present = {0};
     LIST_EACH(const char, glob, &rivals->items)
         LIST_EACH(const struct package, package, &set->packages)
             if (package->manager == MANAGER_PIP && text_matches(package->name, glob))
@@ -159,7 +161,7 @@ static void check_shared_files(struct package_set *set, const struct package *pa
             other->package->manager != package->manager || !is_judged(set, record) ||
             !records_disagree(record, other))
             continue;
-        struct list pair = {0};
+        struct package_list pair = {0};
         list_add(&pair, package);
         list_add(&pair, other->package);
         report_conflict(set, &pair);
@@ -223,7 +225,7 @@ static void check_package_set(struct package_set *set)
 static void check_conda(struct model *model, const struct environment *environment)
 {
     struct package_set set = {model, model->inventory, environment, {0}, {0}};
-    const struct list *likely = knowledge_list(model->inventory->knowledge, "cuda-packages");
+    const struct string_list *likely = knowledge_list(model->inventory->knowledge, "cuda-packages");
     LIST_EACH(struct package, package, conda_packages(model->inventory, environment->prefix))
         if (text_matches_any(package->name, likely) &&
             package_files(model->inventory, package)->count)

@@ -148,7 +148,7 @@ void check_driver_age(struct check_context *check)
 struct code_targets {
     const char *name;
     const char *path;
-    struct list targets;
+    struct device_target_list targets;
     bool unverified;
 };
 
@@ -164,7 +164,7 @@ static struct code_targets code_targets_of(struct object *object)
 
 static const char *target_names(const struct code_targets *code)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct device_target, target, &code->targets)
         list_add(&names, device_target_name(target));
     return text_join(&names, " ");
@@ -202,7 +202,7 @@ static bool judge_code(struct check_context *check, const struct code_targets *c
 {
     const struct host *host = check->model->host;
     const struct device_target *too_new = NULL;
-    struct list refused = {0}, gpus = host_visible_gpus(host, &check->consumer->variables);
+    struct gpu_list refused = {0}, gpus = host_visible_gpus(host, &check->consumer->variables);
     size_t known = 0;
     LIST_EACH(const struct gpu, gpu, &gpus) {
         if (!gpu->compute_capability.count)
@@ -253,13 +253,13 @@ static struct code_targets code_targets_by_table(const struct check_context *che
 static struct code_targets code_targets_by_toolkit(const struct check_context *check)
 {
     struct version cuda = process_cuda(check->process);
-    struct list gpus = advice_toolkit_gpus(check->knowledge, cuda);
+    struct string_list gpus = advice_toolkit_gpus(check->knowledge, cuda);
     struct code_targets code = {.name = text_format("CUDA %s", text_or(version_text(cuda), ""))};
     struct version lowest = version_parse(list_first(&gpus));
     struct device_target target = {.is_ptx = true,
                                    .architecture = lowest.part[0] * 10 + lowest.part[1]};
     if (lowest.count)
-        list_add(&code.targets, memory_copy(&target, sizeof(target)));
+        list_add_copy(&code.targets, &target);
     return code;
 }
 

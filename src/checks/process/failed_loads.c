@@ -10,10 +10,12 @@
 #include <errno.h>
 #include <string.h>
 
-static struct list searched_directories(const struct check_context *check, const struct load *load)
+static struct file_list searched_directories(const struct check_context *check,
+                                             const struct load *load)
 {
-    struct list paths = search_directories(check->process, load->requester), directories = {0};
-    struct list cached = loader_cached_directories(check->process->system);
+    struct string_list paths = search_directories(check->process, load->requester);
+    struct file_list directories = {0};
+    struct file_list cached = loader_cached_directories(check->process->system);
     LIST_EACH(const char, path, &paths) {
         const struct file *directory = tree_find_directory(check->model->inventory->tree, path);
         if (directory)
@@ -38,9 +40,9 @@ static struct finding *finding_for(struct check_context *check, const char *id,
     return finding;
 }
 
-static struct list names_in(const struct finding *finding)
+static struct string_list names_in(const struct finding *finding)
 {
-    struct list names = {0};
+    struct string_list names = {0};
     LIST_EACH(const struct load, load, &finding->loads)
         list_add_text_once(&names, path_name(load->name));
     return names;
@@ -50,7 +52,7 @@ static struct finding *report(struct check_context *check, const char *id, enum 
                               struct load *load, const struct file *entry, const char *cause)
 {
     struct finding *finding = finding_for(check, id, severity, load);
-    struct list names = names_in(finding);
+    struct string_list names = names_in(finding);
     const struct library_file *library =
         library_file_of(check->model->inventory, (struct file *)entry);
     finding->message = text_format("%s cannot load %s: %s", subject_of(check->consumer),
@@ -98,7 +100,7 @@ static struct finding *report_link(struct check_context *check, struct load *loa
 
 static const char *unreachable_remedy(const struct finding *finding)
 {
-    struct list directories = {0};
+    struct string_list directories = {0};
     LIST_EACH(const struct detail, detail, &finding->details)
         list_add_text_once(&directories, path_parent(detail->path));
     return remedy_add_to_path(text_join(&directories, ":"));
@@ -107,7 +109,7 @@ static const char *unreachable_remedy(const struct finding *finding)
 static void mention_dangling_home(const struct check_context *check, struct finding *finding)
 {
     struct inventory *inventory = check->model->inventory;
-    struct list homes = inventory_places(inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(inventory, "toolkit-homes");
     LIST_EACH(const char, home, &homes)
         LIST_EACH(const struct configured_directory, line, &check->process->system->configured)
             if (path_within(line->path, home) &&
@@ -121,7 +123,7 @@ static void mention_dangling_home(const struct check_context *check, struct find
 struct finding *report_misplaced(struct check_context *check, struct load *load,
                                  enum severity severity)
 {
-    struct list searched = searched_directories(check, load);
+    struct file_list searched = searched_directories(check, load);
     LIST_EACH(struct file, directory, &searched) {
         struct finding *finding = report_link(check, load, severity, directory);
         if (finding)
@@ -152,7 +154,7 @@ struct finding *report_misplaced(struct check_context *check, struct load *load,
 
 static void word_missing(struct check_context *check, struct finding *finding)
 {
-    struct list names = names_in(finding);
+    struct string_list names = names_in(finding);
     const struct load *first = list_first(&finding->loads);
     finding->message = text_format(
         "%s %s %s, which %s not installed%s", subject_of(check->consumer),
@@ -274,7 +276,8 @@ static enum severity severity_with_siblings(const struct check_context *check,
     return severity;
 }
 
-static void judge_not_found(struct check_context *check, struct load *load, struct list *missing)
+static void judge_not_found(struct check_context *check, struct load *load,
+                            struct finding_list *missing)
 {
     const struct consumer *consumer = check->consumer;
     enum severity severity = is_meant_for_cpu(check) && load->request->stage == STAGE_USE
@@ -317,7 +320,7 @@ static void check_program_loader(struct check_context *check)
 
 void check_failed_loads(struct check_context *check)
 {
-    struct list missing = {0};
+    struct finding_list missing = {0};
     check_program_loader(check);
     LIST_EACH(struct load, load, &check->loads) {
         if (load->failure == FAILURE_NONE || already_reported(check, load))

@@ -11,8 +11,8 @@ enum { MOST_LISTED_PARTS = 3 };
 struct family_set {
     const struct family *family;
     struct object *front; /* or the first part, if the front is not loaded */
-    struct list parts;
-    struct list mismatched;          /* the parts that are not of the front's release */
+    struct object_list parts;
+    struct object_list mismatched;   /* the parts that are not of the front's release */
     const struct unresolved *symbol; /* that one member lacks and another needs */
     enum severity severity;
 };
@@ -89,10 +89,10 @@ static void find_broken_symbols(struct check_context *check, struct family_set *
         LIST_EACH(const struct unresolved, symbol, &request->unresolved) {
             struct object *provider = symbol->provider ? symbol->provider->object : NULL;
             if (request->undone || !is_member(set, symbol->importer) ||
-                list_has(&check->explained, symbol) ||
+                list_has(&check->explained_symbols, symbol) ||
                 !(provider ? is_member(set, provider) : set->mismatched.count > 0))
                 continue;
-            list_add(&check->explained, symbol);
+            list_add(&check->explained_symbols, symbol);
             worsen(set, load_severity(check, symbol->importer->load));
             set->symbol = set->symbol ? set->symbol : symbol;
         }
@@ -219,7 +219,7 @@ static unsigned major_of(const struct object *object)
 /* A process may hold two majors side by side, and each is a set of its own. */
 static void judge_family(struct check_context *check, const struct family *family)
 {
-    struct list seen = {0};
+    struct object_list seen = {0};
     LIST_EACH(struct object, first, &check->objects) {
         if (!belongs(check, first, family) || list_has(&seen, first))
             continue;

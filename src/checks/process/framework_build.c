@@ -34,7 +34,7 @@ static void check_cpu_build(struct check_context *check)
 static const char *companion_remedy(const struct check_context *check)
 {
     const struct consumer *consumer = check->consumer, *host = consumer->host;
-    struct list facts = {0};
+    struct pair_list facts = {0};
     facts_set_cuda(&facts, host->cuda);
     LIST_EACH(const struct release, release, &consumer->framework->releases)
         if (release->host && range_admits(release->host, host->number) &&
@@ -62,7 +62,7 @@ static void report(struct check_context *check, bool unverified, const char *mes
     /* Its missing symbols and its CUDA's libraries follow from this. */
     list_add_all(&check->explained, &check->objects);
     LIST_EACH(const struct request, request, &check->process->requests)
-        list_add_all(&check->explained, &request->unresolved);
+        list_add_all(&check->explained_symbols, &request->unresolved);
     check->loads.count = 0;
 }
 
@@ -122,7 +122,7 @@ static const char *realign_remedy(const struct check_context *check)
     const struct consumer *consumer = check->consumer;
     if (is_from_conda(check) && consumer->framework->conda_install)
         return consumer->framework->conda_install;
-    struct list facts = pairs_copy(&consumer->facts);
+    struct pair_list facts = pairs_copy(&consumer->facts);
     pairs_set(&facts, "release", version_text(consumer->number));
     const char *own = consumer->build ? consumer->build->install : NULL;
     const char *command = pairs_expand(&facts, text_or(own, consumer->framework->install));

@@ -4,14 +4,15 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-static struct list visible_gpus(const struct check_context *check)
+static struct gpu_list visible_gpus(const struct check_context *check)
 {
     return host_visible_gpus(check->model->host, &check->consumer->variables);
 }
 
-static struct list matching_gpus(const struct check_context *check, const struct known_issue *issue)
+static struct gpu_list matching_gpus(const struct check_context *check,
+                                     const struct known_issue *issue)
 {
-    struct list gpus = visible_gpus(check), matching = {0};
+    struct gpu_list gpus = visible_gpus(check), matching = {0};
     LIST_EACH(const struct gpu, gpu, &gpus)
         if (range_admits(issue->gpu, gpu->compute_capability) &&
             (!issue->gpu_names.count ||
@@ -82,7 +83,7 @@ static void report_issue(struct check_context *check, const struct known_issue *
         return;
     if (reported)
         list_remove(&check->model->findings, reported);
-    struct list gpus = matching_gpus(check, issue);
+    struct gpu_list gpus = matching_gpus(check, issue);
     bool names_gpu = issue->id && issue->gpu;
     struct finding *finding = finding_add(
         check->model, check->consumer, text_or(issue->id, "known-issue"), severity, "%s%s: %s",
@@ -101,7 +102,7 @@ static void report_issue(struct check_context *check, const struct known_issue *
         finding_add_path(finding, check->consumer->location);
 }
 
-static bool import_supplies(const struct process *process, const struct list *loads)
+static bool import_supplies(const struct process *process, const struct load_list *loads)
 {
     LIST_EACH(const struct load, load, loads) {
         const struct object *object = map_get(&process->by_name, load->name);

@@ -165,7 +165,7 @@ static void report_untested_pairing(struct check_context *check, const struct ob
     const struct consumer *consumer = check->consumer;
     struct version cuda = process_cuda(check->process);
     struct version cudnn_version = cudnn ? cudnn->library->version : (struct version){0};
-    struct list tested = {0};
+    struct string_list tested = {0};
     LIST_EACH(const struct build, build, &consumer->release->builds) {
         if (build_covers(build, cuda, cudnn_version))
             return;
@@ -181,9 +181,8 @@ static void report_untested_pairing(struct check_context *check, const struct ob
         finding_add_load(finding, check->process, cudnn->load);
     if (runtime)
         finding_add_load(finding, check->process, runtime->load);
-    finding->remedy =
-        text_format("if it misbehaves, go back to the build for %s, with those libraries",
-                    (const char *)list_last(&tested));
+    finding->remedy = text_format(
+        "if it misbehaves, go back to the build for %s, with those libraries", list_last(&tested));
 }
 
 static void report_older_runtime(struct check_context *check, const struct object *runtime)

@@ -142,7 +142,7 @@ static void judge_pair(struct model *model, const struct process *user,
 /* Frameworks of one environment stand together in the list of images. */
 void check_import_order(struct model *model)
 {
-    const struct list *processes = &model->processes;
+    const struct process_list *processes = &model->processes;
     for (size_t i = 0; i < processes->count; i++) {
         const struct process *one = processes->items[i];
         for (size_t j = i + 1; j < processes->count && one->consumer->environment; j++) {

@@ -40,7 +40,7 @@ static const char *misleading_remedy(const struct check_context *check, const st
         return remedy_link(right->name, entry->path);
     if (record)
         return remedy_reinstall(inventory, record->package);
-    struct list soname = text_words(entry->name, "");
+    struct string_list soname = list_of_text(entry->name);
     const char *removal = text_format("rm %s", text_shell_word(entry->path));
     return copy_on_disk(check, entry->name)
                ? removal
@@ -58,7 +58,7 @@ static bool descends_from(const struct load *load, const struct object *ancestor
 /* What the wrong file goes on to need is nobody's concern. */
 static void dismiss_descendants(struct check_context *check, const struct object *ancestor)
 {
-    struct list kept = {0};
+    struct load_list kept = {0};
     LIST_EACH(struct load, load, &check->loads) {
         if (!descends_from(load, ancestor))
             list_add(&kept, load);
@@ -124,7 +124,7 @@ static void report_stub(struct check_context *check, struct load *load)
 
 void check_identities(struct check_context *check)
 {
-    struct list loads = check->loads;
+    struct load_list loads = check->loads;
     LIST_EACH(struct load, load, &loads) {
         if (!load->object || load->via == VIA_LOADED || list_has(&check->explained, load->object))
             continue;

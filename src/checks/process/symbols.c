@@ -28,11 +28,10 @@ static bool same_cause(const struct unresolved *left, const struct unresolved *r
 /* nvJitLink's symbols end in the release that brought them: __nvJitLinkCreate_12_9. */
 static const char *range_in_name(const struct unresolved *symbol)
 {
-    struct list parts = text_words(symbol->name, "_");
+    struct string_list parts = text_words(symbol->name, "_");
     if (parts.count < 3)
         return NULL;
-    const char *release = text_format("%s.%s", (const char *)parts.items[parts.count - 2],
-                                      (const char *)list_last(&parts));
+    const char *release = text_format("%s.%s", parts.items[parts.count - 2], list_last(&parts));
     return version_is_plain(release)
                ? text_format(">=%s,<%u", release, version_parse(release).part[0] + 1)
                : NULL;
@@ -65,7 +64,7 @@ static size_t explain_alike(struct check_context *check, const struct unresolved
     LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, other, &request->unresolved)
             if (!request->undone && !other->excused && same_cause(first, other)) {
-                list_add(&check->explained, other);
+                list_add(&check->explained_symbols, other);
                 count++;
             }
     return count;
@@ -107,6 +106,6 @@ void check_symbols(struct check_context *check)
     LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (!request->undone && !request->by_host && !symbol->excused && request->loads.count &&
-                !list_has(&check->explained, symbol))
+                !list_has(&check->explained_symbols, symbol))
                 report(check, request, symbol);
 }

@@ -65,10 +65,11 @@ static const char *fault_of(const struct check_context *check, const struct tool
 
 /* The home of a tool that would serve, among those searched and the machine's toolkits. */
 static const char *suitable_home(const struct check_context *check,
-                                 const struct tool_search *search, const struct list *places)
+                                 const struct tool_search *search,
+                                 const struct tool_place_list *places)
 {
     struct inventory *inventory = check->model->inventory;
-    struct list homes = {0};
+    struct string_list homes = {0};
     inventory_survey(inventory, false);
     LIST_EACH(const struct tool_place, place, places)
         list_add(&homes, place->home);
@@ -115,7 +116,7 @@ static const char *mismatch_remedy(const struct check_context *check,
 }
 
 static void judge_found(struct check_context *check, const struct tool_search *search,
-                        const struct list *places, const struct tool_place *place)
+                        const struct tool_place_list *places, const struct tool_place *place)
 {
     const char *fault = fault_of(check, search, place->path);
     if (!fault)
@@ -136,7 +137,7 @@ static void judge_found(struct check_context *check, const struct tool_search *s
 
 /* A place that was meant to hold the tool: it was named, or holds the compiler's other parts. */
 static const struct tool_place *incomplete_place(const struct check_context *check,
-                                                 const struct list *places)
+                                                 const struct tool_place_list *places)
 {
     LIST_EACH(const struct tool_place, place, places) {
         struct file *home = tree_find_directory(check->model->inventory->tree, place->home);
@@ -148,11 +149,12 @@ static const struct tool_place *incomplete_place(const struct check_context *che
 }
 
 static void report_absent(struct check_context *check, const struct tool_search *search,
-                          const struct list *places)
+                          const struct tool_place_list *places)
 {
     const char *name = tool_names[search->tool], *elsewhere = suitable_home(check, search, places);
     const struct tool_place *incomplete = incomplete_place(check, places);
-    struct list homes = {0}, values = {0};
+    struct string_list homes = {0};
+    struct pair_list values = {0};
     LIST_EACH(const struct tool_place, place, places)
         list_add_text_once(&homes, place->home);
     struct finding *finding = finding_add(
@@ -184,7 +186,7 @@ static bool is_skipped(const struct check_context *check, const struct tool_sear
 
 static void judge_search(struct check_context *check, const struct tool_search *search)
 {
-    struct list places = tool_places(check->model->inventory, check->consumer, search);
+    struct tool_place_list places = tool_places(check->model->inventory, check->consumer, search);
     LIST_EACH(const struct tool_place, place, &places)
         if (place->path && !is_skipped(check, search, place->path)) {
             judge_found(check, search, &places, place);
