@@ -1,0 +1,1 @@
+"""What each release wrote, in a folder of its own, and the cases that it was asked."""
