@@ -23,6 +23,6 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments
 int buffer_read(struct buffer *buffer, int fd, size_t limit);
 /* The content, valid until the buffer changes. */
 const char *buffer_text(const struct buffer *buffer);
-/* Moves the content to lasting memory and empties the buffer. */
+/* Moves the content to the current arena and empties the buffer. */
 char *buffer_finish(struct buffer *buffer) __attribute__((returns_nonnull));
 void buffer_release(struct buffer *buffer);

@@ -1,5 +1,7 @@
-/* One region for the whole run. A command is short-lived and its model is a web of shared
- * pointers, so nothing is freed singly. Running out of memory ends the program with status 2. */
+/* Memory comes from the current arena and is freed with it, never singly. There are three
+ * lifetimes: the knowledge, the cache of ELF summaries, and one audit or simulation. Whatever
+ * fills a cache lazily must do so in the arena of the cache's owner. Running out of memory ends the
+ * program with status 2. */
 #pragma once
 
 #include <stddef.h>
@@ -8,6 +10,28 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+
+struct arena;
+
+struct arena *arena_new(void) __attribute__((returns_nonnull));
+/* It must not be the current one. NULL is ignored. */
+void arena_free(struct arena *arena);
+/* At first this is the program's own, which is never freed. */
+struct arena *arena_current(void);
+/* Returns the one that was current. */
+struct arena *arena_switch(struct arena *arena);
+/* Calls `release` when the current arena is freed. */
+void arena_on_free(void (*release)(void *context), void *context);
+/* The current arena's table of compiled patterns, for pattern.c. */
+struct map *arena_patterns(void);
+
+/* Makes `arena` the current one until the end of the block. */
+#define IN_ARENA(inner)                                                                            \
+    __attribute__((cleanup(arena_restore), unused)) struct arena *outer_arena = arena_switch(inner)
+/* A new arena, which is freed at the end of the block. */
+#define SCRATCH_ARENA(name) __attribute__((cleanup(arena_release))) struct arena *name = arena_new()
+void arena_restore(struct arena **outer);
+void arena_release(struct arena **arena);
 
 /* Zeroed, and never NULL. */
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));

@@ -13,10 +13,14 @@ struct compiled {
     const char *error;
 };
 
+static void release_regex(void *regex)
+{
+    regfree(regex);
+}
+
 static const struct compiled *compile(const char *pattern)
 {
-    static struct map cache;
-    struct compiled *compiled = map_get(&cache, pattern);
+    struct compiled *compiled = map_get(arena_patterns(), pattern);
     if (compiled)
         return compiled;
     compiled = NEW(struct compiled);
@@ -25,8 +29,10 @@ static const struct compiled *compile(const char *pattern)
         char message[128];
         regerror(status, &compiled->regex, message, sizeof(message));
         compiled->error = text_copy(message);
+    } else {
+        arena_on_free(release_regex, &compiled->regex);
     }
-    map_put(&cache, text_copy(pattern), compiled);
+    map_put(arena_patterns(), text_copy(pattern), compiled);
     return compiled;
 }
 

@@ -1,4 +1,4 @@
-/* Strings. Results live for the whole run. */
+/* Strings. Results live in the current arena. */
 #pragma once
 
 #include "base/list.h"

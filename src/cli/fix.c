@@ -41,15 +41,6 @@ static bool may_change(void)
     return !flags.dry_run && (flags.yes || isatty(STDIN_FILENO));
 }
 
-/* The disk as it is now; a tree remembers what it has seen. */
-static struct tree *fresh_tree(const struct invocation *invocation)
-{
-    struct tree *tree = tree_new(invocation->tree->backend, invocation->tree->state);
-    tree->directory = invocation->tree->directory;
-    tree->is_host = invocation->tree->is_host;
-    return tree;
-}
-
 static const char *open_journal_dir(struct session *session)
 {
     struct journal_list recovered = {0};
@@ -139,14 +130,15 @@ static enum status carry_out(struct session *session)
     const char *trouble = create_journal_dir(session);
     struct model *after = NULL;
     const struct model *before =
-        trouble ? NULL : verify_audit(&session->planner, fresh_tree(invocation), &trouble);
+        trouble ? NULL : verify_audit(&session->planner, tree_reopen(invocation->tree), &trouble);
     if (!before)
         return cli_trouble("%s; nothing was changed", trouble);
     struct journal *journal =
         journal_new(&session->dir, invocation->operands, session->plan->changes);
     if ((trouble = transaction_apply(&session->dir, journal)))
         return roll_back(session, journal, trouble);
-    trouble = verify_plan(&session->planner, session->plan, fresh_tree(invocation), before, &after);
+    trouble = verify_plan(&session->planner, session->plan, tree_reopen(invocation->tree), before,
+                          &after);
     if (trouble)
         return roll_back(session, journal,
                          text_format("the result is not the predicted one: %s", trouble));
@@ -188,11 +180,12 @@ static enum status run_fix(struct invocation *invocation)
         invocation, {is_json ? stderr : stdout, invocation->report.use_colour}, is_json};
     const char *trouble = open_journal_dir(&session);
     invocation->audit.targets = invocation->operands;
-    session.planner = (struct planner){.simulator = {fresh_tree(invocation), invocation->knowledge,
-                                                     invocation->audit, &session.dir.journals},
-                                       .root = invocation->root,
-                                       .risky = flags.risky,
-                                       .ldconfig = flags.ldconfig};
+    session.planner =
+        (struct planner){.simulator = {tree_reopen(invocation->tree), invocation->knowledge,
+                                       invocation->audit, &session.dir.journals},
+                         .root = invocation->root,
+                         .risky = flags.risky,
+                         .ldconfig = flags.ldconfig};
     if (trouble || (trouble = fixups_load(&session.planner.fixups)) ||
         !(session.plan = plan_make(&session.planner, &trouble)))
         return cli_trouble("%s", trouble);

@@ -26,13 +26,15 @@ struct segment {
 };
 DECLARE_LIST(segment_list, struct segment);
 
-DECLARE_LIST(elf_list, struct elf);
+DECLARE_LIST(elf_content_list, struct elf_content);
 
+/* A file's summary, as seen from one tree. */
 struct elf {
     struct file *file;
-    int read_error;     /* an errno value: nothing is known of the content */
-    const char *damage; /* why no loader would accept it: "is empty" */
-    bool has_header;    /* the next three are valid, even if the rest is damaged */
+    struct elf_content *content; /* NULL where it stands for a program that is not known */
+    int read_error;              /* an errno value: nothing is known of the content */
+    const char *damage;          /* why no loader would accept it: "is empty" */
+    bool has_header;             /* the next three are valid, even if the rest is damaged */
     bool is_64_bit;
     bool big_endian;
     uint16_t machine;
@@ -49,19 +51,32 @@ struct elf {
     struct string_list version_definitions;
     struct version_need_list version_needs;
 
-    /* For the loader: files that together were once found to define all its imports. */
-    struct elf_list providers;
-    bool providers_known;
-
     /* For the files of src/elf alone. */
     struct segment_list segments;
     struct string_list version_names; /* by version index; "" where an index has none */
     struct extent symbols, strings, symbol_versions, gnu_hash, sysv_hash, relocations[2];
+};
+
+/* The entry in the content cache, which all hard links and all trees share. */
+struct elf_content {
+    struct elf summary; /* without a file */
+    const char *path;   /* where it was first seen, for messages */
     struct bytes mapped;
+    const struct device_code *device_code;
+    struct map memos;
+
+    /* For the loader: files that together were once found to define all its imports. */
+    struct elf_content_list providers;
+    bool providers_known;
 };
 
 /* Never NULL. `file` must not be a link. */
 struct elf *elf_of(struct file *file);
+/* The arena for whatever is kept in its `content`. */
+struct arena *elf_cache_arena(const struct elf *elf);
+/* Keeps a value that was costly to read from the file. It may point only at constants. */
+void elf_memo_put(struct elf *elf, const char *name, const void *value, size_t size);
+const void *elf_memo_get(const struct elf *elf, const char *name);
 bool elf_is_sound(const struct elf *elf);
 bool elf_same_machine(const struct elf *left, const struct elf *right);
 /* "x86_64", "aarch64", "ppc64le", "i386", or NULL. */

@@ -106,15 +106,14 @@ static bool walk_containers(struct device_code *code, struct bytes rest)
 
 const struct device_code *fatbin_of(struct elf *elf)
 {
-    static struct map by_identity;
-    const char *identity = file_identity(elf->file);
-    struct device_code *code = map_get(&by_identity, identity);
-    if (!code) {
-        map_put(&by_identity, identity, code = NEW(struct device_code));
+    if (!elf->content->device_code) {
+        IN_ARENA(elf_cache_arena(elf));
+        struct device_code *code = NEW(struct device_code);
         code->damaged = !walk_containers(code, elf_section(elf, ".nv_fatbin"));
         list_sort(&code->targets, compare_targets);
+        elf->content->device_code = code;
     }
-    return code;
+    return elf->content->device_code;
 }
 
 bool fatbin_present(struct elf *elf)

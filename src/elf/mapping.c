@@ -10,8 +10,9 @@
 
 enum { MOST_KEPT_MAPPINGS = 1024, MOST_SHRUNKEN = 64, SMALLEST_BULK = 128 * 1024 };
 
-static struct elf_list mapped_files;
-static const struct elf *volatile shrunken[MOST_SHRUNKEN];
+/* A signal handler has no argument through which to reach these. */
+static struct elf_content_list mapped_files;
+static const struct elf_content *volatile shrunken[MOST_SHRUNKEN];
 static volatile sig_atomic_t shrunken_count;
 static uintptr_t page_size;
 
@@ -19,16 +20,17 @@ static uintptr_t page_size;
 static void on_bus_error(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    LIST_EACH(const struct elf, elf, &mapped_files) {
-        uintptr_t offset = (uintptr_t)info->si_addr - (uintptr_t)elf->mapped.start;
-        if (offset >= elf->mapped.size)
+    LIST_EACH(const struct elf_content, content, &mapped_files) {
+        struct bytes mapped = content->mapped;
+        uintptr_t offset = (uintptr_t)info->si_addr - (uintptr_t)mapped.start;
+        if (offset >= mapped.size)
             continue;
         offset -= offset % page_size;
-        if (mmap((void *)(elf->mapped.start + offset), elf->mapped.size - offset, PROT_READ,
+        if (mmap((void *)(mapped.start + offset), mapped.size - offset, PROT_READ,
                  MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
             break;
         if (shrunken_count < MOST_SHRUNKEN)
-            shrunken[shrunken_count++] = elf;
+            shrunken[shrunken_count++] = content;
         return;
     }
     signal(number, SIG_DFL);
@@ -45,7 +47,9 @@ static void guard_against_shrinking(void)
 
 int elf_map(struct elf *elf)
 {
-    if (elf->mapped.start)
+    if (!elf->content)
+        return ENOENT;
+    if (elf->content->mapped.start)
         return 0;
     int fd = file_open(elf->file);
     if (fd < 0)
@@ -58,8 +62,9 @@ int elf_map(struct elf *elf)
     if (!error) {
         /* Left to guess, the kernel reads up to a megabyte around each page that is touched. */
         madvise(start, size, MADV_RANDOM);
-        elf->mapped = (struct bytes){start, size};
-        list_add(&mapped_files, elf);
+        elf->content->mapped = (struct bytes){start, size};
+        IN_ARENA(elf_cache_arena(elf));
+        list_add(&mapped_files, elf->content);
     }
     return error;
 }
@@ -75,9 +80,9 @@ struct bytes elf_in_bulk(struct bytes bytes)
 
 struct bytes elf_bytes(struct elf *elf, struct extent extent)
 {
-    if (!extent.size || (!elf->mapped.start && elf_map(elf) != 0))
+    if (!extent.size || elf_map(elf) != 0)
         return (struct bytes){NULL, 0};
-    return bytes_part(elf->mapped, extent.offset, extent.size);
+    return bytes_part(elf->content->mapped, extent.offset, extent.size);
 }
 
 struct extent elf_extent_at(const struct elf *elf, uint64_t address, uint64_t size)
@@ -100,9 +105,9 @@ void elf_release_mappings(void)
 {
     if (mapped_files.count < MOST_KEPT_MAPPINGS)
         return;
-    LIST_EACH(struct elf, elf, &mapped_files) {
-        munmap((void *)elf->mapped.start, elf->mapped.size);
-        elf->mapped = (struct bytes){NULL, 0};
+    LIST_EACH(struct elf_content, content, &mapped_files) {
+        munmap((void *)content->mapped.start, content->mapped.size);
+        content->mapped = (struct bytes){NULL, 0};
     }
     mapped_files.count = 0;
 }
@@ -111,6 +116,6 @@ struct string_list elf_shrunken_files(void)
 {
     struct string_list paths = {0};
     for (int i = 0; i < shrunken_count; i++)
-        list_add_text_once(&paths, shrunken[i]->file->path);
+        list_add_text_once(&paths, shrunken[i]->path);
     return paths;
 }

@@ -21,12 +21,12 @@ Elf *elf_open_handle(struct elf *elf)
 {
     if (elf_map(elf) != 0 || elf_version(EV_CURRENT) == EV_NONE)
         return NULL;
-    return elf_memory((char *)elf->mapped.start, elf->mapped.size);
+    return elf_memory((char *)elf->content->mapped.start, elf->content->mapped.size);
 }
 
 static const char *read_identification(struct elf *elf)
 {
-    struct bytes file = elf->mapped;
+    struct bytes file = elf->content->mapped;
     if (file.size < SELFMAG || memcmp(file.start, ELFMAG, SELFMAG) != 0)
         return "is not an ELF file";
     if (file.size < sizeof(Elf64_Ehdr))
@@ -41,9 +41,9 @@ static const char *read_identification(struct elf *elf)
 
 static const char *add_segment(struct elf *elf, const GElf_Phdr *header)
 {
-    if (!bytes_hold(elf->mapped, header->p_offset, header->p_filesz))
+    if (!bytes_hold(elf->content->mapped, header->p_offset, header->p_filesz))
         return text_format("is cut short: it has %zu of at least %" PRIu64 " bytes",
-                           elf->mapped.size, header->p_offset + header->p_filesz);
+                           elf->content->mapped.size, header->p_offset + header->p_filesz);
     struct segment segment = {header->p_vaddr,
                               {header->p_offset, header->p_filesz},
                               header->p_flags & PF_X,
@@ -68,7 +68,7 @@ static const char *read_segments(struct elf *elf, Elf *handle, size_t count, GEl
         if (header.p_type == PT_GNU_STACK)
             elf->executable_stack = header.p_flags & PF_X;
         const char *text =
-            header.p_type == PT_INTERP ? bytes_string(elf->mapped, header.p_offset) : NULL;
+            header.p_type == PT_INTERP ? bytes_string(elf->content->mapped, header.p_offset) : NULL;
         if (text)
             elf->interpreter = text_copy(text);
     }
@@ -212,18 +212,46 @@ static const char *summarise(struct elf *elf)
     return damage;
 }
 
+struct arena *elf_cache_arena(const struct elf *elf)
+{
+    return elf->file->tree->contents->arena;
+}
+
+static struct elf_content *content_of(struct file *file)
+{
+    struct content_cache *cache = file->tree->contents;
+    struct elf_content *content = map_get(&cache->by_identity, file_identity(file));
+    if (content)
+        return content;
+    IN_ARENA(cache->arena);
+    content = NEW(struct elf_content);
+    content->path = text_copy(file->path);
+    content->summary = (struct elf){.file = file, .content = content};
+    content->summary.damage = summarise(&content->summary);
+    content->summary.file = NULL;
+    map_put(&cache->by_identity, text_copy(file_identity(file)), content);
+    return content;
+}
+
 struct elf *elf_of(struct file *file)
 {
-    static struct map by_identity;
-    const char *identity = file_identity(file);
-    struct elf *elf = map_get(&by_identity, identity);
-    if (!elf)
-        map_put(&by_identity, identity, elf = NEW(struct elf));
-    bool is_new = !elf->file;
-    elf->file = file; /* the tree it was first seen in may be out of date */
-    if (is_new)
-        elf->damage = summarise(elf);
-    return elf;
+    if (!file->elf) {
+        IN_ARENA(file->tree->arena);
+        file->elf = memory_copy(&content_of(file)->summary, sizeof(struct elf));
+        file->elf->file = file;
+    }
+    return file->elf;
+}
+
+void elf_memo_put(struct elf *elf, const char *name, const void *value, size_t size)
+{
+    IN_ARENA(elf_cache_arena(elf));
+    map_put(&elf->content->memos, text_copy(name), memory_copy(value, size));
+}
+
+const void *elf_memo_get(const struct elf *elf, const char *name)
+{
+    return map_get(&elf->content->memos, name);
 }
 
 bool elf_is_sound(const struct elf *elf)

@@ -57,30 +57,29 @@ static unsigned promised_major(const struct library_file *file)
     return file->library->free_major ? 0 : soname_version(name).part[0];
 }
 
-static const struct content *content_of(const struct library_file *file)
+static struct content content_of(const struct library_file *file)
 {
     static const char *const sources[] = {
         [EVIDENCE_DATA] = "symbol",    [EVIDENCE_GETTER] = "getter",
         [EVIDENCE_PAIR] = "getter",    [EVIDENCE_NAME_FORMAT] = "getter",
         [EVIDENCE_EXPORTS] = "symbol", [EVIDENCE_STRING] = "string",
         [EVIDENCE_HEADER] = "header",  [EVIDENCE_SONAME] = "soname"};
-    static struct map by_identity;
-    const char *identity = file_identity(file->file);
-    struct content *content = map_get(&by_identity, identity);
-    if (content)
-        return content;
-    map_put(&by_identity, identity, content = NEW(struct content));
+    const struct content *known = elf_memo_get(file->elf, "library");
+    if (known)
+        return *known;
+    struct content content = {0};
     if (!elf_is_sound(file->elf))
         return content;
-    content->is_stub = content_is_stub(file->elf, file->library);
+    content.is_stub = content_is_stub(file->elf, file->library);
     LIST_EACH(const struct evidence, evidence, &file->library->version)
-        if (!content->version.count) {
-            content->version = read_bytes(file->elf, evidence, promised_major(file));
-            content->source = sources[evidence->from];
+        if (!content.version.count) {
+            content.version = read_bytes(file->elf, evidence, promised_major(file));
+            content.source = sources[evidence->from];
         }
     LIST_EACH(const struct evidence, evidence, &file->library->cuda)
-        if (!content->cuda.count)
-            content->cuda = read_bytes(file->elf, evidence, 0);
+        if (!content.cuda.count)
+            content.cuda = read_bytes(file->elf, evidence, 0);
+    elf_memo_put(file->elf, "library", &content, sizeof(content));
     return content;
 }
 
@@ -166,22 +165,22 @@ static struct version infer_cuda(struct inventory *inventory, const struct libra
 
 static void identify(struct inventory *inventory, struct library_file *file)
 {
-    const struct content *content = content_of(file);
-    file->is_stub = content->is_stub || directory_holds_stubs(file->file->parent);
-    file->content_version = content->version;
-    file->content_cuda = content->cuda;
+    struct content content = content_of(file);
+    file->is_stub = content.is_stub || directory_holds_stubs(file->file->parent);
+    file->content_version = content.version;
+    file->content_cuda = content.cuda;
     file->name_version = version_in_name(file);
     if (!elf_is_sound(file->elf))
         return;
     bool package_counts = package_version_applies(inventory, file);
-    adopt_version(file, version_text(content->version), content->source);
+    adopt_version(file, version_text(content.version), content.source);
     adopt_version(file, version_text(file->name_version), "filename");
     if (package_counts)
         adopt_version(file, file->package->version, "package");
     adopt_header_version(inventory, file);
     if (!file->library->driver)
         file->cuda =
-            content->cuda.count ? content->cuda : infer_cuda(inventory, file, package_counts);
+            content.cuda.count ? content.cuda : infer_cuda(inventory, file, package_counts);
 }
 
 struct library_file *library_file_of(struct inventory *inventory, struct file *entry)

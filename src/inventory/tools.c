@@ -87,9 +87,9 @@ static struct file *behind_wrapper(struct inventory *inventory, struct file *fil
 
 struct version tool_release(struct inventory *inventory, const char *path)
 {
-    static struct map by_identity;
+
     struct file *file = behind_wrapper(inventory, tree_find(inventory->tree, path));
-    const struct version *known = map_get(&by_identity, file_identity(file));
+    const struct version *known = elf_memo_get(elf_of(file), "tool release");
     if (known)
         return *known;
     struct version release = {0};
@@ -97,7 +97,7 @@ struct version tool_release(struct inventory *inventory, const char *path)
         release = evidence_from_string(elf_of(file), "Cuda compilation tools, release #.#",
                                        file->status.size);
     if (release.count) {
-        map_put(&by_identity, file_identity(file), memory_copy(&release, sizeof(release)));
+        elf_memo_put(elf_of(file), "tool release", &release, sizeof(release));
         return release;
     }
 

@@ -20,7 +20,7 @@ struct binding {
     /* The scope's, without the program's. The latest to provide a symbol stands first. */
     struct symbol_table *tables;
     size_t table_count;
-    struct elf_list providers; /* of this importer so far */
+    struct elf_content_list providers; /* of this importer so far */
     bool all_provided;
     bool *relocated; /* read only once a symbol of this importer is missing */
     size_t relocated_count;
@@ -84,14 +84,14 @@ static bool is_provided(struct binding *binding, struct symbol_query query)
             struct symbol_table provider = tables[i];
             memmove(tables + 1, tables, i * sizeof(*tables));
             tables[0] = provider;
-            list_add_once(&binding->providers, provider.elf);
+            list_add_once(&binding->providers, provider.elf->content);
         }
         return true;
     }
     struct elf *program = binding->process->program->elf;
     if (!elf_defines(program, &query, NULL))
         return binding->all_provided = false;
-    list_add_once(&binding->providers, program);
+    list_add_once(&binding->providers, program->content);
     return true;
 }
 
@@ -149,12 +149,12 @@ static void check_import(const struct import *import, void *context)
                                                             !binding->importer->library});
 }
 
-static bool scope_holds(const struct binding *binding, const struct elf_list *files)
+static bool scope_holds(const struct binding *binding, const struct elf_content_list *files)
 {
-    LIST_EACH(const struct elf, elf, files) {
+    LIST_EACH(const struct elf_content, content, files) {
         bool held = false;
         LIST_EACH(const struct object, object, &binding->scope)
-            held = held || object->elf == elf;
+            held = held || object->elf->content == content;
         if (!held)
             return false;
     }
@@ -169,22 +169,31 @@ static void prepare_tables(struct binding *binding)
             binding->tables[binding->table_count++] = symbol_table_of(object->elf);
 }
 
+static void find_providers(struct binding *binding, struct elf *elf)
+{
+    if (!binding->tables)
+        prepare_tables(binding);
+    binding->providers = (struct elf_content_list){0};
+    binding->all_provided = true;
+    elf_each_import(elf, check_import, binding);
+    free(binding->relocated);
+    binding->relocated = NULL;
+
+    IN_ARENA(elf_cache_arena(elf));
+    elf->content->providers.count = 0;
+    list_add_all(&elf->content->providers, &binding->providers);
+    elf->content->providers_known = binding->all_provided;
+}
+
 /* Add-ons and hard-linked environments bind the same files again and again. */
 static void check_imports(struct binding *binding)
 {
     struct elf *elf = binding->importer->elf;
-    if (!elf->providers_known || !scope_holds(binding, &elf->providers)) {
-        if (!binding->tables)
-            prepare_tables(binding);
-        binding->providers = (struct elf_list){0};
-        binding->all_provided = true;
-        elf_each_import(elf, check_import, binding);
-        free(binding->relocated);
-        binding->relocated = NULL;
-        elf->providers = binding->providers;
-        elf->providers_known = binding->all_provided;
-    }
-    if (list_has(&elf->providers, binding->process->program->elf))
+    if (!elf->content)
+        return;
+    if (!elf->content->providers_known || !scope_holds(binding, &elf->content->providers))
+        find_providers(binding, elf);
+    if (list_has(&elf->content->providers, binding->process->program->elf->content))
         binding->process->program_provides = true;
 }
 

@@ -87,7 +87,7 @@ static const struct tree_backend disk_backend = {disk_status, disk_list, disk_op
 struct tree *tree_of_host(void)
 {
     char directory[PATH_MAX];
-    struct tree *tree = tree_new(&disk_backend, "");
+    struct tree *tree = tree_new(&disk_backend, "", content_cache_new());
     tree->is_host = true;
     if (getcwd(directory, sizeof(directory)))
         tree->directory = text_copy(directory);
@@ -100,5 +100,5 @@ struct tree *tree_of_root(const char *directory)
     if (fd < 0)
         return NULL;
     close(fd);
-    return tree_new(&disk_backend, text_copy(directory));
+    return tree_new(&disk_backend, text_copy(directory), content_cache_new());
 }

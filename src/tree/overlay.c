@@ -18,6 +18,8 @@ struct slot {
 };
 
 struct overlay {
+    struct arena *arena;
+    struct content_cache *contents;
     struct tree *base;
     struct map slots;  /* by resolved path */
     struct map names;  /* for each directory, the list of its slots' names */
@@ -81,7 +83,7 @@ static int overlay_open(void *state, const char *path)
 struct tree *overlay_tree(struct overlay *overlay)
 {
     static const struct tree_backend backend = {overlay_status, overlay_list, overlay_open};
-    struct tree *tree = tree_new(&backend, overlay);
+    struct tree *tree = tree_new(&backend, overlay, overlay->contents);
     if (overlay->base)
         tree->directory = overlay->base->directory;
     return tree;
@@ -90,6 +92,8 @@ struct tree *overlay_tree(struct overlay *overlay)
 struct overlay *overlay_new(struct tree *base)
 {
     struct overlay *overlay = NEW(struct overlay);
+    overlay->arena = arena_current();
+    overlay->contents = base ? base->contents : content_cache_new();
     overlay->base = base;
     overlay->view = overlay_tree(overlay);
     return overlay;
@@ -98,7 +102,7 @@ struct overlay *overlay_new(struct tree *base)
 static void store(struct overlay *overlay, struct file *directory, const char *name,
                   const struct overlay_entry *entry)
 {
-    static uint64_t last_inode;
+    IN_ARENA(overlay->arena);
     const char *path = path_join(directory->path, name);
     struct slot *slot = map_get(&overlay->slots, path);
     if (!slot) {
@@ -109,10 +113,12 @@ static void store(struct overlay *overlay, struct file *directory, const char *n
         map_put(&overlay->slots, path, slot = NEW(struct slot));
     }
     slot->entry = *entry;
+    if (entry->target)
+        slot->entry.target = text_copy(entry->target);
     slot->hides_base = entry->status.kind == FILE_DIRECTORY;
     if (!entry->status.device && !entry->status.inode) {
         slot->entry.status.device = OVERLAY_DEVICE;
-        slot->entry.status.inode = ++last_inode;
+        slot->entry.status.inode = ++overlay->contents->last_inode;
     }
     map_put(&overlay->view->files, path, NULL);
 }
@@ -173,6 +179,7 @@ static int open_bytes(void *context)
 
 int overlay_put_bytes(struct overlay *overlay, const char *path, const void *bytes, size_t size)
 {
+    IN_ARENA(overlay->arena);
     struct bytes *copy = NEW(struct bytes);
     *copy = (struct bytes){memory_copy(bytes, size), size};
     struct overlay_entry file = {.status = {.kind = FILE_REGULAR, .mode = 0644, .size = size},

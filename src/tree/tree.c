@@ -29,15 +29,36 @@ static struct file *fail(int error)
     return NULL;
 }
 
-struct tree *tree_new(const struct tree_backend *backend, void *state)
+struct content_cache *content_cache_new(void)
+{
+    struct content_cache *contents = NEW(struct content_cache);
+    contents->arena = arena_current();
+    return contents;
+}
+
+struct tree *tree_new(const struct tree_backend *backend, void *state,
+                      struct content_cache *contents)
 {
     struct tree *tree = NEW(struct tree);
     struct file *root = NEW(struct file);
     *root = (struct file){.tree = tree, .parent = root, .path = "/", .name = ""};
-    *tree = (struct tree){.backend = backend, .state = state, .directory = "/", .root = root};
+    *tree = (struct tree){.arena = arena_current(),
+                          .contents = contents,
+                          .backend = backend,
+                          .state = state,
+                          .directory = "/",
+                          .root = root};
     backend->status(state, "/", &root->status, &root->target);
     root->status.kind = FILE_DIRECTORY;
     return tree;
+}
+
+struct tree *tree_reopen(const struct tree *tree)
+{
+    struct tree *fresh = tree_new(tree->backend, tree->state, tree->contents);
+    fresh->directory = tree->directory;
+    fresh->is_host = tree->is_host;
+    return fresh;
 }
 
 static bool listing_lacks(const struct listing *listing, const char *name)
@@ -75,6 +96,7 @@ static struct file *child_of(struct file *directory, const char *name, size_t le
         return file == &absent ? fail(ENOENT) : file;
     if (listing_lacks(directory->listing, path + start))
         return fail(ENOENT);
+    IN_ARENA(tree->arena);
     struct file found = {.tree = tree, .parent = directory};
     int error = tree->backend->status(tree->state, path, &found.status, &found.target);
     if (error == ENOENT)
@@ -181,6 +203,7 @@ bool file_same(const struct file *left, const struct file *right)
 const char *file_identity(struct file *file)
 {
     const struct file_status *status = &file->status;
+    IN_ARENA(file->tree->arena);
     if (!file->identity)
         file->identity = text_format("%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64, status->device,
                                      status->inode, status->size, (uint64_t)status->modified);
@@ -203,6 +226,7 @@ const struct directory_entry_list *file_list(struct file *directory, int *error)
     static const struct listing none = {.error = ENOTDIR};
     if (file_is(directory, FILE_DIRECTORY) && !directory->listing) {
         struct tree *tree = directory->tree;
+        IN_ARENA(tree->arena);
         struct listing *listing = directory->listing = NEW(struct listing);
         listing->error = tree->backend->list(tree->state, directory->path, &listing->entries);
         list_sort(&listing->entries, compare_entries);

@@ -33,6 +33,7 @@ struct file {
     struct file_status status;
     struct listing *listing;
     const char *identity;
+    struct elf *elf; /* for src/elf */
 };
 DECLARE_LIST(file_list, struct file);
 
@@ -50,7 +51,17 @@ struct tree_backend {
     int (*open)(void *state, const char *path);
 };
 
+/* What has been read from files, shared by a tree and all that are made from it. It points into
+ * none of them, so it outlives them. */
+struct content_cache {
+    struct arena *arena;
+    struct map by_identity;
+    uint64_t last_inode; /* of the files that exist only in overlays */
+};
+
 struct tree {
+    struct arena *arena; /* of its files and listings */
+    struct content_cache *contents;
     const struct tree_backend *backend;
     void *state;
     const char *directory; /* where relative paths start */
@@ -59,7 +70,14 @@ struct tree {
     struct map files;
 };
 
-struct tree *tree_new(const struct tree_backend *backend, void *state);
+/* In the current arena, which must last as long as the program. */
+struct content_cache *content_cache_new(void);
+
+/* A tree belongs to the arena in which it was made, and may be used from a shorter-lived one. */
+struct tree *tree_new(const struct tree_backend *backend, void *state,
+                      struct content_cache *contents);
+/* The same files as they are now. */
+struct tree *tree_reopen(const struct tree *tree);
 /* The running system, with our working directory. */
 struct tree *tree_of_host(void);
 /* A directory of the running system taken as "/". NULL with errno set if it is none. */

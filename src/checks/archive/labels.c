@@ -39,7 +39,7 @@ static const char *declared_machine(const struct package_archive *archive)
 static void check_architecture(struct package_audit *audit, const struct package_archive *archive)
 {
     const char *declared = declared_machine(archive);
-    struct file *stranger = NULL;
+    struct file *mismatched = NULL;
     bool has_own = false, is_library = false;
     LIST_EACH(struct file, file, &archive->binaries) {
         const char *machine = elf_of(file)->has_header ? elf_machine_name(elf_of(file)) : NULL;
@@ -49,14 +49,14 @@ static void check_architecture(struct package_audit *audit, const struct package
             (text_equal(machine, "i386") && text_equal(declared, "x86_64"))) {
             has_own = true;
         } else if (!is_library && (*declared || !strstr(file->path, "/targets/"))) {
-            stranger = file;
+            mismatched = file;
             is_library = library_file_of(audit->model->inventory, file) != NULL;
         }
     }
-    if (stranger && (!has_own || is_library))
-        report(audit, archive, has_own ? SEVERITY_WARNING : SEVERITY_ERROR, stranger,
+    if (mismatched && (!has_own || is_library))
+        report(audit, archive, has_own ? SEVERITY_WARNING : SEVERITY_ERROR, mismatched,
                text_format("is marked %s, but %s is built for %s", archive->architecture,
-                           stranger->name, elf_machine_name(elf_of(stranger))));
+                           mismatched->name, elf_machine_name(elf_of(mismatched))));
 }
 
 static struct version cuda_of_binary(struct package_audit *audit, struct file *file)
@@ -77,18 +77,18 @@ static void check_cuda_major(struct package_audit *audit, const struct package_a
     for (size_t i = 0; i < COUNT_OF(labels) && !named; i++)
         named = cuda_major_in_name(
             i && labels[i] && !strstr(labels[i], "cu") ? "" : text_or(labels[i], ""));
-    struct file *stranger = NULL;
+    struct file *mismatched = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
         struct version cuda = named ? cuda_of_binary(audit, file) : (struct version){0};
         if (cuda.count && cuda.part[0] == named)
             return;
-        if (cuda.count && !stranger)
-            stranger = file;
+        if (cuda.count && !mismatched)
+            mismatched = file;
     }
-    if (stranger)
-        report(audit, archive, SEVERITY_ERROR, stranger,
+    if (mismatched)
+        report(audit, archive, SEVERITY_ERROR, mismatched,
                text_format("is named for CUDA %u, but %s is built for CUDA %u", named,
-                           stranger->name, cuda_of_binary(audit, stranger).part[0]));
+                           mismatched->name, cuda_of_binary(audit, mismatched).part[0]));
 }
 
 /* How many parts of two versions of the library must agree. */

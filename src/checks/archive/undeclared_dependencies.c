@@ -149,7 +149,7 @@ void needs_assume(struct package_audit *audit)
         assume_needed(audit, archive);
 }
 
-struct journal_dir {
+struct need_check {
     struct package_audit *audit;
     const struct package_archive *archive;
     struct relation_list dependencies;
@@ -160,15 +160,15 @@ struct journal_dir {
 
 /* A wheel cannot depend on a system's CUDA. One that offers it as an extra, or is a framework known
  * to do so, leaves the choice to its user on purpose. */
-static bool leaves_cuda_to_its_user(const struct journal_dir *dir)
+static bool leaves_cuda_to_its_user(const struct need_check *check)
 {
-    const struct knowledge *knowledge = dir->audit->knowledge;
-    if (dir->archive->format != FORMAT_WHEEL)
+    const struct knowledge *knowledge = check->audit->knowledge;
+    if (check->archive->format != FORMAT_WHEEL)
         return false;
     LIST_EACH(const struct framework, framework, &knowledge->frameworks)
-        if (text_matches_any(dir->archive->name, &framework->distributions))
+        if (text_matches_any(check->archive->name, &framework->distributions))
             return true;
-    LIST_EACH(const struct relation, relation, &dir->dependencies)
+    LIST_EACH(const struct relation, relation, &check->dependencies)
         if (relation->kind == DEPENDENCY_OPTIONAL &&
             (text_matches_any(relation->name, knowledge_list(knowledge, "cuda-packages")) ||
              text_matches_any(relation->name, knowledge_list(knowledge, "toolkit-packages"))))
@@ -176,34 +176,34 @@ static bool leaves_cuda_to_its_user(const struct journal_dir *dir)
     return false;
 }
 
-static void judge_need(struct journal_dir *dir, struct file *file, const char *name,
+static void judge_need(struct need_check *check, struct file *file, const char *name,
                        const char *verb, enum severity severity)
 {
     static const char *const faults[] = {
         [SUPPLY_NONE] = "which nothing shipped or declared provides",
         [SUPPLY_WRONG] = "but depends on a version that cannot provide that",
         [SUPPLY_LOOSE] = "but its dependency also admits other majors, which would break it"};
-    struct package_audit *audit = dir->audit;
+    struct package_audit *audit = check->audit;
     const struct library *library = knowledge_library_of_file(audit->knowledge, name);
     if (!library || library->driver || map_get(&audit->shipped, name) ||
-        must_be_shipped(audit, library) || !list_add_text_once(&dir->names, name))
+        must_be_shipped(audit, library) || !list_add_text_once(&check->names, name))
         return;
     struct string_list paths = list_of_text(file->path);
-    struct offer offer = supply_offer(audit->knowledge, &dir->dependencies, name,
+    struct offer offer = supply_offer(audit->knowledge, &check->dependencies, name,
                                       cuda_of_files(audit->model->inventory, &paths));
     if (offer.supply == SUPPLY_HOLDS)
         return;
-    if (offer.supply == SUPPLY_LOOSE || (!offer.relation && leaves_cuda_to_its_user(dir)))
+    if (offer.supply == SUPPLY_LOOSE || (!offer.relation && leaves_cuda_to_its_user(check)))
         severity = SEVERITY_WARNING;
-    struct finding **finding = &dir->findings[offer.supply];
+    struct finding **finding = &check->findings[offer.supply];
     if (!*finding)
         *finding =
-            package_audit_finding(audit, dir->archive, "dependency-undeclared", severity, "");
-    list_add(&dir->unmet[offer.supply], name);
+            package_audit_finding(audit, check->archive, "dependency-undeclared", severity, "");
+    list_add(&check->unmet[offer.supply], name);
     (*finding)->severity = MIN_OF((*finding)->severity, severity);
     (*finding)->message =
-        text_format("%s needs %s, %s", archive_label(dir->archive),
-                    text_enumerate(&dir->unmet[offer.supply], 3), faults[offer.supply]);
+        text_format("%s needs %s, %s", archive_label(check->archive),
+                    text_enumerate(&check->unmet[offer.supply], 3), faults[offer.supply]);
     (*finding)->remedy = offer.relation ? "bound the dependency to the major that the soname has"
                                         : "depend on the package that provides it, or ship it";
     const char *why = text_format("%s by %s", verb, file->name);
@@ -213,14 +213,14 @@ static void judge_need(struct journal_dir *dir, struct file *file, const char *n
     finding_add_path(*finding, file->path);
 }
 
-static void judge_opened(struct journal_dir *dir, const struct process *process)
+static void judge_opened(struct need_check *check, const struct process *process)
 {
     struct load_list loads = process_loads(process);
     LIST_EACH(const struct load, load, &loads) {
         enum need need = load->request->need;
         if (load->assumed && need <= NEED_FRAGILE &&
-            list_has(&dir->archive->binaries, load->requester->file))
-            judge_need(dir, load->requester->file, load->name, "opened",
+            list_has(&check->archive->binaries, load->requester->file))
+            judge_need(check, load->requester->file, load->name, "opened",
                        need == NEED_REQUIRED ? SEVERITY_ERROR : SEVERITY_WARNING);
     }
 }
@@ -247,14 +247,14 @@ static void check_front(struct package_audit *audit, const struct package_archiv
 
 void check_needs(struct package_audit *audit, const struct package_archive *archive)
 {
-    struct journal_dir dir = {audit, archive, supply_dependencies(&audit->archives, archive)};
+    struct need_check check = {audit, archive, supply_dependencies(&audit->archives, archive)};
     LIST_EACH(const struct family, family, &audit->knowledge->families)
         check_front(audit, archive, family);
     if (!archive_declares_dependencies(archive))
         return;
     LIST_EACH(struct file, file, &archive->binaries)
         LIST_EACH(const char, name, &elf_of(file)->needed)
-            judge_need(&dir, file, name, "needed", SEVERITY_ERROR);
+            judge_need(&check, file, name, "needed", SEVERITY_ERROR);
     LIST_EACH(const struct process, process, &audit->model->processes)
-        judge_opened(&dir, process);
+        judge_opened(&check, process);
 }
