@@ -84,6 +84,55 @@ def test_new_framework_is_advised_from_its_table(tree, scan):
     assert "'acme==2.1.*+cu12'" in finding["remedy"]
 
 
+WITH_NCCL = ACME.replace("cudnn: 9.10,", "cudnn: 9.10, nccl: 2.21,").replace(
+    "library: cublas,", "library: [cublas, nccl],"
+)
+
+
+def install_with_nccl(tree, version):
+    site = install_acme(tree)
+    tree.elf("/opt/nccl/libnccl.so.2", soname="libnccl.so.2", strings=[f"NCCL version {version}+"])
+    tree.env(LD_LIBRARY_PATH="/opt/nccl")
+    return site
+
+
+@pytest.mark.parametrize(("version", "ids"), [("2.21.5", []), ("2.18.1", ["version-incompatible"])])
+def test_rule_takes_any_library_from_the_build(tree, scan, version, ids):
+    install_with_nccl(tree, version)
+    text = WITH_NCCL.replace("    rules:\n", "    rules:\n      - {library: nccl, as_built: true}\n")
+    assert [finding["id"] for finding in scan(text).faults] == ids
+
+
+def test_another_major_of_any_library_is_untested(tree, scan):
+    site = install_with_nccl(tree, "2.21.5")
+    assert scan(WITH_NCCL).faults == []
+    tree.elf(f"{site}/acme/_core.so", needed=["libnccl.so.2"])
+    (finding,) = scan(ACME.replace("cudnn: 9.10,", "cudnn: 9.10, nccl: 1.3,")).faults
+    assert finding["id"] == "version-untested"
+    assert "NCCL 2.21; its makers tested it with CUDA 12.8, cuDNN 9.10 and NCCL 1.3" in (
+        finding["message"]
+    )
+
+
+def test_version_in_a_build_keeps_the_toolkits_soname(tree, scan):
+    install_acme(tree, cuda="11.8")
+    text = ACME.replace("cuda: 12.8,", "cuda: 11.8, cudart: 11.8,")
+    result = scan(text.replace("library: cublas,", "library: cudart,"))
+    assert "libcudart.so.11.0" in [load["name"] for load in result.consumer("acme")["loads"]]
+
+
+@pytest.mark.parametrize(("accepts", "is_pinned"), [("2.21", True), ("2.22", False)])
+def test_advice_and_pins_take_any_library(tree, tmp_path, accepts, is_pinned):
+    path = tmp_path / "acme.yaml"
+    path.write_text(f"{WITH_NCCL}    pins: {{gpu: 8, nccl: {accepts}, add: old-nccl}}\n")
+    words = ["advise", "acme", "--gpu", "8.0", "--knowledge", path]
+    best = tree.cudaudit(*words, "--json").json["frameworks"][0]["best"]
+    assert best["versions"] == {"cuda": "12.8", "cudnn": "9.10", "nccl": "2.21"}
+    assert (best["cuda"], best["cudnn"]) == ("12.8", "9.10")
+    assert best["install"].endswith("old-nccl") == is_pinned
+    assert "CUDA 12.8, cuDNN 9.10, NCCL 2.21" in tree.cudaudit(*words).stdout
+
+
 def test_unquoted_2_10_is_not_2_1(tree, scan):
     install_acme(tree, "2.1.0", "12.4", "9.1.0.70")
     assert scan(ACME, "--gpu", "6.1").faults == []
@@ -225,6 +274,12 @@ REFUSED = [
         "lost",
     ),
     ("cuda: 12.8", "cuda: twelve", 18, "version"),
+    ("cuda: 12.8, ", "", 18, '"cuda" is missing'),
+    ("cudnn: 9.10", "cudn: 9.10", 18, 'unknown key "cudn"'),
+    ("cudnn: 9.10", "cudnn: [9]", 18, "must be a version"),
+    ("cubins: [8.0, 9.0]", "cubin: [8.0]", 18, 'unknown key "cubin"'),
+    ("    title: Acme", "    pins: {gpu: 8, add: x, ncl: 2}", 4, 'unknown key "ncl"'),
+    ("    title: Acme", "    pins: {gpu: 8, add: x, nccl: new}", 4, "range"),
     ("[8.0, 9.0]", "[80, 90]", 18, "like 8.6"),
 ]
 

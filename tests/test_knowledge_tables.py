@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from support import presets
+from support import cudaudit, presets
 from support.elf import REPOSITORY
 
 OPERATORS = {
@@ -174,17 +174,41 @@ def test_every_placeholder_is_a_fact():
 
 
 MANUAL = REPOSITORY / "docs/knowledge.md"
-TABLES = ["framework", "fact", "step", "rule", "release", "build", "issue"]
-TABLES += ["library", "evidence", "family", "toolkit", "chip"]
+# Each kind of record, with a place for one more key.
+RECORDS = {
+    "framework": "frameworks: [{name: torch, KEY}]",
+    "fact": "frameworks: [{name: torch, facts: {KEY}}]",
+    "step": "frameworks: [{name: torch, steps: {KEY}}]",
+    "rule": "frameworks: [{name: torch, rules: {KEY}}]",
+    "piece": "frameworks: [{name: torch, pieces: {KEY}}]",
+    "pin": "frameworks: [{name: torch, pins: {gpu: 8, add: x, KEY}}]",
+    "release": "frameworks: [{name: torch, releases: {KEY}}]",
+    "build": "frameworks: [{name: torch, releases: {versions: 1, builds: {KEY}}}]",
+    "issue": "issues: [{name: x, KEY}]",
+    "library": "libraries: [{name: x, KEY}]",
+    "evidence": "libraries: [{name: x, version: {KEY}}]",
+    "family": "families: [{name: x, KEY}]",
+    "toolkit": "toolkits: [{name: x, KEY}]",
+    "chip": "chips: [{name: x, KEY}]",
+}
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_manual_names_every_key(table):
-    source = (REPOSITORY / "src/knowledge/sections.c").read_text()
-    fields = re.search(rf"{table}_fields\[\] = \{{(.*?)\n\}};", source, re.S)[1]
-    keys = re.findall(r"FIELD\(struct \w+, (\w+)", fields)
-    assert keys
-    assert [key for key in keys if f"`{key}`" not in MANUAL.read_text()] == []
+@pytest.mark.parametrize("record", RECORDS)
+def test_manual_names_every_key(tmp_path, record):
+    """The program lists a record's keys when it refuses an unknown one."""
+    (tmp_path / "x.yaml").write_text(RECORDS[record].replace("KEY", "unheard_of: 1"))
+    refusal = cudaudit("advise", "--knowledge", tmp_path).stderr
+    known = re.search(r'"unheard_of"; known here: (.*?)(, or .*)?$', refusal, re.M)[1]
+    assert [key for key in known.split(", ") if f"`{key}`" not in MANUAL.read_text()] == []
+
+
+def test_example_signature_of_the_manual_works(tree, tmp_path):
+    example = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "docs/explain.md").read_text(), re.S)[1]
+    (tmp_path / "ours.yaml").write_text(example)
+    log = "plugin host: cannot start the viewer without libcufft.so.11\n"
+    result = tree.cudaudit("explain", "--knowledge", tmp_path / "ours.yaml", input=log)
+    assert result.status == 0, result
+    assert "The plugin host could not load libcufft.so.11" in result.stdout
 
 
 def test_example_of_the_manual_works(tree, tmp_path):

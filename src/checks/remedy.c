@@ -317,12 +317,18 @@ const char *remedy_fitting_build(const struct check_context *check)
     return text_or(remedy_pip_install(consumer->environment, command, options), command);
 }
 
-static bool build_uses(const struct build *build, const struct library_file *library)
+static bool build_uses(const struct knowledge *knowledge, const struct build *build,
+                       const struct library_file *file)
 {
-    struct version major = version_cut(soname_version(library->elf->soname), 1);
-    if (text_equal(library->library->family, "cudnn"))
-        return build->cudnn.count && version_agrees(build->cudnn, major);
-    return library->cuda.count && build->cuda.part[0] == library->cuda.part[0];
+    const struct library *front = knowledge_front(knowledge, file->library);
+    struct version own = front->free_major ? file->version : soname_version(file->elf->soname);
+    struct library_list libraries = build_libraries(knowledge, build);
+    LIST_EACH(const struct library, library, &libraries)
+        if (knowledge_front(knowledge, library) == front)
+            return version_agrees(build_version(build, library->record.name), version_cut(own, 1));
+    /* The build's CUDA stands for the libraries that come with the toolkit. */
+    return text_matches_any(front->record.name, knowledge_list(knowledge, "toolkit-libraries")) &&
+           file->cuda.count && build_cuda(build).part[0] == file->cuda.part[0];
 }
 
 const char *remedy_other_build(const struct check_context *check,
@@ -335,7 +341,7 @@ const char *remedy_other_build(const struct check_context *check,
         LIST_EACH(const struct build, build, &release->builds) {
             bool is_newer = version_compare(release_oldest(release), consumer->number) > 0;
             struct advice *side = is_newer ? &newer : &older;
-            if (build_uses(build, present) &&
+            if (build_uses(check->knowledge, build, present) &&
                 (!side->build || (version_compare(release_oldest(release),
                                                   release_oldest(side->release)) < 0) == is_newer))
                 *side = (struct advice){consumer->framework, release, build, FIT_FULLY};
@@ -347,10 +353,11 @@ const char *remedy_other_build(const struct check_context *check,
         present->version_text ? library_label(check->knowledge, present) : present->elf->soname;
     if (older.build) {
         bool steps_back = !range_admits(older.release->versions, consumer->number) ||
-                          version_compare(older.build->cuda, consumer->cuda) < 0;
-        return text_format(
-            "%s the %s %s built for CUDA %s and %s", steps_back ? "downgrade to" : "use", name,
-            version_text(release_newest(older.release)), version_text(older.build->cuda), label);
+                          version_compare(build_cuda(older.build), consumer->cuda) < 0;
+        return text_format("%s the %s %s built for CUDA %s and %s",
+                           steps_back ? "downgrade to" : "use", name,
+                           version_text(release_newest(older.release)),
+                           version_text(build_cuda(older.build)), label);
     }
     if (newer.build)
         return text_format("upgrade to %s %s or later, which works with %s", name,

@@ -62,7 +62,8 @@ static void list_release(const struct advice_report *report, struct framework_ad
     LIST_EACH(const struct build, build, &release->builds) {
         struct advice advice =
             advice_on(report->knowledge, entry->framework, release, build, &report->machine);
-        if (cuda_tag && !text_equal(cuda_tag, text_replace(version_text(build->cuda), ".", "")))
+        if (cuda_tag &&
+            !text_equal(cuda_tag, text_replace(version_text(build_cuda(build)), ".", "")))
             continue;
         if (cuda_tag)
             entry->best = advice.fit == FIT_NONE ? (struct advice){0} : advice;

@@ -71,10 +71,14 @@ const char *consumer_soname(const struct inventory *inventory, const struct cons
     if (library->driver)
         return library->soname;
     const char *suffix = pairs_get(&consumer->facts, text_format("soname_%s", name));
-    if (!suffix)
-        suffix = version_text(version_cut(version_parse(pairs_get(&consumer->facts, name)), 1));
+    if (suffix)
+        return text_format("lib%s.so.%s", name, suffix);
+    struct version major = version_cut(version_parse(pairs_get(&consumer->facts, name)), 1);
     const char *by_table = knowledge_soname(inventory->knowledge, library, consumer->cuda);
-    return suffix ? text_format("lib%s.so.%s", name, suffix) : by_table;
+    /* A soname may hold more than the major, as libcudart.so.11.0 does, or another number. */
+    if (by_table && (library->free_major || version_agrees(soname_version(by_table), major)))
+        return by_table;
+    return major.count ? text_format("lib%s.so.%u", name, major.part[0]) : NULL;
 }
 
 struct version cuda_of_files(struct inventory *inventory, const struct string_list *paths)

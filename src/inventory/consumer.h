@@ -34,8 +34,8 @@ struct consumer {
 
     const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */
     const char *base;                  /* what the framework's patterns are relative to */
-    struct pair_list facts;
-    struct version cuda, cudnn;    /* that it was built for */
+    struct pair_list facts;        /* a library's name gives the version that it was built with */
+    struct version cuda;           /* that it was built for */
     const struct release *release; /* NULL if the knowledge has none that fits */
     const struct build *build;
     bool cpu_only;

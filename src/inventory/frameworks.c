@@ -92,14 +92,39 @@ static bool may_be_official(struct inventory *inventory, const struct consumer *
     return !text_equal(installer, "conda");
 }
 
-/* A requirement in the package's metadata may be looser than what it was compiled against. */
-static void raise_cudnn_to_requirement(struct consumer *consumer)
+static struct version version_in_fact(const struct consumer *consumer, const char *name)
 {
-    struct version required =
-        version_cut(version_parse(pairs_get(&consumer->facts, "cudnn_required")), 3);
-    if (version_agrees(version_cut(consumer->cudnn, 1), required) &&
-        version_compare(required, consumer->cudnn) > 0)
-        consumer->cudnn = required;
+    return version_cut(version_parse(pairs_get(&consumer->facts, name)), 3);
+}
+
+/* The version of a library that the consumer was built with. `listed` is the table's build for its
+ * release and CUDA, or NULL. */
+static struct version built_with(const struct consumer *consumer, const struct build *listed,
+                                 const char *library)
+{
+    struct version version = version_in_fact(consumer, library);
+    if (version.count > 1)
+        return version;
+    struct version in_table = listed ? build_version(listed, library) : (struct version){0};
+    /* A distribution's build is assumed to share only the major with the official one. */
+    if (in_table.count && version_agrees(in_table, version))
+        version = version_cut(in_table, consumer->build ? 3 : 1);
+    /* The metadata's requirement is a lower bound, so it can only raise the version. */
+    struct version required = version_in_fact(consumer, text_format("%s_required", library));
+    if (version_agrees(version_cut(version, 1), required) && version_compare(required, version) > 0)
+        return required;
+    return version;
+}
+
+static void set_library_versions(const struct knowledge *knowledge, struct consumer *consumer,
+                                 const struct build *listed)
+{
+    LIST_EACH(const struct library, library, &knowledge->libraries) {
+        const char *name = library->record.name;
+        /* The fact "cuda" is the toolkit's version, not libcuda's. */
+        if (!text_equal(name, "cuda"))
+            pairs_set(&consumer->facts, name, version_text(built_with(consumer, listed, name)));
+    }
 }
 
 static void set_sonames(struct inventory *inventory, struct consumer *consumer)
@@ -114,25 +139,17 @@ static void set_sonames(struct inventory *inventory, struct consumer *consumer)
 static void settle_build(struct inventory *inventory, struct consumer *consumer)
 {
     consumer->cuda = version_cut(version_parse(pairs_get(&consumer->facts, "cuda")), 2);
-    consumer->cudnn = version_cut(version_parse(pairs_get(&consumer->facts, "cudnn")), 3);
     if (!consumer->cuda.count)
         consumer->cuda = cuda_of_entry_files(inventory, consumer);
     consumer->release = framework_release(consumer->framework, consumer->number);
     const struct build *build = release_build(consumer->release, consumer->cuda);
     if (build && may_be_official(inventory, consumer)) {
         consumer->build = build;
-        if (build->cuda.count > consumer->cuda.count)
-            consumer->cuda = build->cuda;
+        if (build_cuda(build).count > consumer->cuda.count)
+            consumer->cuda = build_cuda(build);
     }
-    bool files_give_minor = consumer->cudnn.count > 1;
-    /* Whoever built it, a release that knows one major of cuDNN for this CUDA uses that one. */
-    if (build && !files_give_minor && version_agrees(build->cudnn, consumer->cudnn) &&
-        build->cudnn.count)
-        consumer->cudnn = version_cut(build->cudnn, consumer->build ? 3 : 1);
-    if (!files_give_minor)
-        raise_cudnn_to_requirement(consumer);
     facts_set_cuda(&consumer->facts, consumer->cuda);
-    pairs_set(&consumer->facts, "cudnn", version_text(consumer->cudnn));
+    set_library_versions(inventory->knowledge, consumer, build);
     set_sonames(inventory, consumer);
 }
 

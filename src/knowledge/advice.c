@@ -77,7 +77,7 @@ struct device_target_list advice_build_targets(const struct knowledge *knowledge
                                                const struct build *build)
 {
     struct device_target_list targets = {0};
-    const struct toolkit *toolkit = toolkit_for(knowledge, build->cuda);
+    const struct toolkit *toolkit = toolkit_for(knowledge, build_cuda(build));
     add_targets(&targets, &build->cubins, (struct device_target){0});
     add_targets(&targets, &build->ptx,
                 (struct device_target){.is_ptx = true,
@@ -102,7 +102,7 @@ static enum fit gpu_fit(const struct knowledge *knowledge, const struct build *b
                         struct version gpu, struct version driver)
 {
     struct device_target_list targets = advice_build_targets(knowledge, build);
-    struct string_list covered = advice_toolkit_gpus(knowledge, build->cuda);
+    struct string_list covered = advice_toolkit_gpus(knowledge, build_cuda(build));
     /* With no list of its own, a build is taken to cover what its toolkit does. */
     if (!targets.count)
         add_targets(&targets, &covered, (struct device_target){0});
@@ -121,7 +121,7 @@ static enum fit gpu_fit(const struct knowledge *knowledge, const struct build *b
 enum fit advice_build_fit(const struct knowledge *knowledge, const struct build *build,
                           const struct machine_profile *machine)
 {
-    enum fit fit = advice_driver_fit(knowledge, build->cuda, machine->driver);
+    enum fit fit = advice_driver_fit(knowledge, build_cuda(build), machine->driver);
     LIST_EACH(const struct version, gpu, &machine->gpus) {
         enum fit own = gpu_fit(knowledge, build, *gpu, machine->driver);
         fit = MIN_OF(fit, own);
@@ -129,13 +129,20 @@ enum fit advice_build_fit(const struct knowledge *knowledge, const struct build 
     return fit;
 }
 
+static bool pin_applies(const struct pin *pin, const struct build *build, struct version gpu)
+{
+    LIST_EACH(const struct open_key, key, &pin->versions)
+        if (!range_admits(key->value, build_version(build, key->record.name)))
+            return false;
+    return range_admits(pin->gpu, gpu);
+}
+
 static const char *pin_for(const struct framework *framework, const struct build *build,
                            const struct machine_profile *machine)
 {
     LIST_EACH(const struct pin, pin, &framework->pins)
         LIST_EACH(const struct version, gpu, &machine->gpus)
-            if (range_admits(pin->gpu, *gpu) && range_admits(pin->cuda, build->cuda) &&
-                range_admits(pin->cudnn, build->cudnn))
+            if (pin_applies(pin, build, *gpu))
                 return pin->add;
     return NULL;
 }
@@ -169,7 +176,7 @@ static bool is_better(const struct advice *candidate, const struct advice *best)
     if (candidate->fit != best->fit)
         return candidate->fit > best->fit;
     /* Of builds that fit only partly, the oldest CUDA is nearest to the driver's. */
-    return (version_compare(candidate->build->cuda, best->build->cuda) > 0) ==
+    return (version_compare(build_cuda(candidate->build), build_cuda(best->build)) > 0) ==
            (candidate->fit == FIT_FULLY);
 }
 
@@ -195,7 +202,7 @@ const char *advice_command(const struct advice *advice)
 const char *advice_command_for(const struct advice *advice, struct version version)
 {
     struct pair_list facts = {0};
-    facts_set_cuda(&facts, advice->build->cuda);
+    facts_set_cuda(&facts, build_cuda(advice->build));
     pairs_set(&facts, "release", version_text(version));
     const char *command =
         pairs_expand(&facts, text_or(advice->build->install, advice->framework->install));

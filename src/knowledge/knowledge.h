@@ -140,14 +140,15 @@ DECLARE_LIST(piece_list, struct piece);
 /* Holds back a dependency that an install command would take too new for some GPUs. */
 struct pin {
     struct record record;
-    const char *gpu, *cuda, *cudnn; /* ranges */
+    const char *gpu;               /* a range */
+    struct open_key_list versions; /* a range for some keys of a build's `versions` */
     const char *add;
 };
 DECLARE_LIST(pin_list, struct pin);
 
 struct build {
     struct record record;
-    struct version cuda, cudnn;
+    struct open_key_list versions; /* by library; the key "cuda" is the toolkit, not libcuda */
     struct string_list cubins, ptx;
     const char *install;
 };
@@ -334,6 +335,11 @@ const struct chip *knowledge_chip(const struct knowledge *knowledge, const char 
 const struct release *framework_release(const struct framework *framework, struct version version);
 /* With an unknown `cuda`, the release's only build. */
 const struct build *release_build(const struct release *release, struct version cuda);
+/* What a build was made with, by a library's name. Unknown if the build does not say. */
+struct version build_version(const struct build *build, const char *name);
+struct version build_cuda(const struct build *build);
+/* The libraries that a build gives a version for, in the order of the YAML. */
+struct library_list build_libraries(const struct knowledge *knowledge, const struct build *build);
 
 /* What follows ".so." in a file name: 9.10.2. */
 struct version soname_version(const char *file_name);

@@ -177,12 +177,34 @@ const struct release *framework_release(const struct framework *framework, struc
 
 const struct build *release_build(const struct release *release, struct version cuda)
 {
-    if (!release || !cuda.count)
-        return release && release->builds.count == 1 ? list_first(&release->builds) : NULL;
+    if (!release)
+        return NULL;
+    if (!cuda.count)
+        return release->builds.count == 1 ? list_first(&release->builds) : NULL;
     LIST_EACH(const struct build, build, &release->builds)
-        if (version_agrees(build->cuda, cuda))
+        if (version_agrees(build_cuda(build), cuda))
             return build;
     return NULL;
+}
+
+struct version build_version(const struct build *build, const char *name)
+{
+    const struct open_key *key = record_find(&build->versions, name);
+    return version_parse(key ? key->value : NULL);
+}
+
+struct version build_cuda(const struct build *build)
+{
+    return build_version(build, "cuda");
+}
+
+struct library_list build_libraries(const struct knowledge *knowledge, const struct build *build)
+{
+    struct library_list libraries = {0};
+    LIST_EACH(const struct open_key, key, &build->versions)
+        if (!text_equal(key->record.name, "cuda"))
+            list_add(&libraries, knowledge_library(knowledge, key->record.name));
+    return libraries;
 }
 
 void facts_set_cuda(struct pair_list *facts, struct version cuda)

@@ -218,32 +218,50 @@ static const yaml_node_pair_t *pair_with_key(struct reader *reader, const yaml_n
     return NULL;
 }
 
-static bool refuse_key(struct reader *reader, const yaml_node_t *key, const struct schema *schema)
+const char *schema_keys(const struct schema *schema)
 {
-    struct string_list known = {0};
+    struct string_list keys = {0};
     for (const struct field *field = schema->fields; field->key; field++)
-        list_add(&known, field->key);
-    return refuse(reader, key, "unknown key \"%s\"; known here: %s", text_or(scalar_of(key), ""),
-                  text_join(&known, ", "));
+        list_add(&keys, field->key);
+    return text_join(&keys, ", ");
+}
+
+static void bind_open_key(const struct reader *reader, const yaml_node_t *key,
+                          const yaml_node_t *value, struct open_key_list *keys)
+{
+    struct open_key *item = NEW(struct open_key);
+    item->record.file = reader->file;
+    item->record.line = (unsigned)key->start_mark.line + 1;
+    item->record.name = text_copy(scalar_of(key));
+    item->value = text_copy(text_or(scalar_of(value), ""));
+    list_add(keys, item);
 }
 
 static bool bind_keys(struct reader *reader, const yaml_node_t *node, const struct schema *schema,
                       struct record *record)
 {
     for (const yaml_node_pair_t *item = node->data.mapping.pairs.start;
-         item < node->data.mapping.pairs.top; item++) {
+         item < node->data.mapping.pairs.top && !reader->error; item++) {
         const yaml_node_t *key = node_at(reader, item->key);
-        const struct field *field = field_named(schema->fields, scalar_of(key));
+        const yaml_node_t *value = node_at(reader, item->value);
+        const char *name = scalar_of(key);
+        if (pair_with_key(reader, node, name) != item)
+            return refuse(reader, key, "\"%s\" is given twice", text_or(name, ""));
+        if (record->name && text_equal(name, "name"))
+            continue;
+        const struct field *field = field_named(schema->fields, name);
         if (!field)
-            field = field_named(common_fields, scalar_of(key));
-        if (pair_with_key(reader, node, scalar_of(key)) != item)
-            return refuse(reader, key, "\"%s\" is given twice", text_or(scalar_of(key), ""));
-        if (!field && !(record->name && text_equal(scalar_of(key), "name")))
-            return refuse_key(reader, key, schema);
-        if (field && !bind_field(reader, node_at(reader, item->value), field, record))
-            return false;
+            field = field_named(common_fields, name);
+        if (field)
+            bind_field(reader, value, field, record);
+        else if (name && schema->open_keys)
+            bind_open_key(reader, key, value,
+                          (struct open_key_list *)((char *)record + schema->open_keys));
+        else
+            refuse(reader, key, "unknown key \"%s\"; known here: %s", text_or(name, ""),
+                   schema_keys(schema));
     }
-    return true;
+    return !reader->error;
 }
 
 static bool bind_record(struct reader *reader, const yaml_node_t *node, const struct schema *schema,

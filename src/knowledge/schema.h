@@ -14,6 +14,14 @@ struct record {
 };
 DECLARE_LIST(record_list, struct record);
 
+/* A key that the schema does not list, such as a library's name in a build. What it refers to may
+ * come from a later file, so the key and its value are checked once all files are read. */
+struct open_key {
+    struct record record; /* the name is the key */
+    const char *value;    /* "" if it is not a single value */
+};
+DECLARE_LIST(open_key_list, struct open_key);
+
 enum field_type {
     FIELD_TEXT,    /* const char * */
     FIELD_RANGE,   /* const char *: a range of versions */
@@ -42,6 +50,7 @@ struct field {
 struct schema {
     size_t size;
     const struct field *fields; /* ends with a field that has no key */
+    size_t open_keys;           /* the offset of an open_key_list, or 0 if other keys are refused */
 };
 
 /* A key at the top of a file: a list of named entries, kept in a list at `offset`. */
@@ -60,6 +69,8 @@ struct section {
  * keys it gives. Returns NULL, or "FILE:LINE: cause". `sections` ends with one that has no key. */
 const char *schema_read(const struct section *sections, void *target, const char *file,
                         struct bytes text);
+/* "open, preload, dlopen", for messages. */
+const char *schema_keys(const struct schema *schema);
 /* The entry of that name in a section's list, or NULL. */
 #define record_find(list, name) ((__typeof__(*(list)->items))any_record_find(LIST_ANY(list), name))
 void *any_record_find(const struct any_list *records, const char *name);

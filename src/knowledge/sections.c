@@ -141,22 +141,19 @@ static const struct schema piece_schema = {sizeof(struct piece), piece_fields};
 
 static const struct field pin_fields[] = {
     FIELD(struct pin, gpu, FIELD_RANGE, .required = true),
-    FIELD(struct pin, cuda, FIELD_RANGE),
-    FIELD(struct pin, cudnn, FIELD_RANGE),
     FIELD(struct pin, add, FIELD_TEXT, .required = true),
     {0},
 };
-static const struct schema pin_schema = {sizeof(struct pin), pin_fields};
+const struct schema pin_schema = {sizeof(struct pin), pin_fields, offsetof(struct pin, versions)};
 
 static const struct field build_fields[] = {
-    FIELD(struct build, cuda, FIELD_VERSION, .required = true),
-    FIELD(struct build, cudnn, FIELD_VERSION),
     FIELD(struct build, cubins, FIELD_TEXTS),
     FIELD(struct build, ptx, FIELD_TEXTS),
     FIELD(struct build, install, FIELD_TEXT),
     {0},
 };
-static const struct schema build_schema = {sizeof(struct build), build_fields};
+const struct schema build_schema = {sizeof(struct build), build_fields,
+                                    offsetof(struct build, versions)};
 
 static const struct field release_fields[] = {
     FIELD(struct release, versions, FIELD_RANGE, .required = true),

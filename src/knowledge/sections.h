@@ -4,6 +4,7 @@
 #include "knowledge/knowledge.h"
 
 extern const struct section knowledge_sections[];
+extern const struct schema build_schema, pin_schema;
 
 /* Checks what spans several keys or entries. Returns NULL, or "FILE:LINE: cause". */
 const char *knowledge_validate(const struct knowledge *knowledge);

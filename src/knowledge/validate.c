@@ -115,6 +115,42 @@ static void validate_piece(struct validation *validation, const struct framework
     require(validation, piece, piece->need <= NEED_FRAGILE, "a piece is required or fragile");
 }
 
+static void require_library_key(struct validation *validation, const struct open_key *key,
+                                const struct schema *schema)
+{
+    const char *name = key->record.name;
+    if (!record_find(&validation->knowledge->libraries, name))
+        require(validation, key, false,
+                text_format("unknown key \"%s\"; known here: %s, cuda, or the name of a library",
+                            name, schema_keys(schema)));
+}
+
+static void validate_build(struct validation *validation, const struct build *build)
+{
+    LIST_EACH(const struct open_key, key, &build->versions) {
+        require_library_key(validation, key, &build_schema);
+        if (!version_is_plain(key->value))
+            require(validation, key, false,
+                    text_format("\"%s\" must be a version such as 12.4, not \"%s\"",
+                                key->record.name, key->value));
+    }
+    require(validation, build, build_cuda(build).count, "\"cuda\" is missing");
+    require_capabilities(validation, build, &build->cubins);
+    require_capabilities(validation, build, &build->ptx);
+}
+
+static void validate_pin(struct validation *validation, const struct pin *pin)
+{
+    LIST_EACH(const struct open_key, key, &pin->versions) {
+        require_library_key(validation, key, &pin_schema);
+        if (!range_is_valid(key->value))
+            require(validation, key, false,
+                    text_format(
+                        "\"%s\" must be a range of versions that something can meet, not \"%s\"",
+                        key->record.name, key->value));
+    }
+}
+
 static void validate_framework(struct validation *validation, const struct framework *framework)
 {
     const struct framework_list *frameworks = &validation->knowledge->frameworks;
@@ -130,11 +166,11 @@ static void validate_framework(struct validation *validation, const struct frame
         validate_rule(validation, framework, rule);
     LIST_EACH(const struct piece, piece, &framework->pieces)
         validate_piece(validation, framework, piece);
+    LIST_EACH(const struct pin, pin, &framework->pins)
+        validate_pin(validation, pin);
     LIST_EACH(const struct release, release, &framework->releases)
-        LIST_EACH(const struct build, build, &release->builds) {
-            require_capabilities(validation, build, &build->cubins);
-            require_capabilities(validation, build, &build->ptx);
-        }
+        LIST_EACH(const struct build, build, &release->builds)
+            validate_build(validation, build);
 }
 
 static void require_log_patterns(struct validation *validation, const void *record,

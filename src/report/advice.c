@@ -1,5 +1,6 @@
 #include "report/advice.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "report/json.h"
 
@@ -41,7 +42,7 @@ static const char *command_of(const struct framework_advice *entry, const struct
 
 static const char *lowest_driver(const struct advice_report *report, const struct advice *advice)
 {
-    struct version driver = advice_lowest_driver(report->knowledge, advice->build->cuda);
+    struct version driver = advice_lowest_driver(report->knowledge, build_cuda(advice->build));
     /* NVIDIA writes 580.65.06. */
     return driver.count == 3
                ? text_format("%u.%02u.%02u", driver.part[0], driver.part[1], driver.part[2])
@@ -52,7 +53,8 @@ static const char *lowest_driver(const struct advice_report *report, const struc
 static const char *reservation(const struct advice_report *report, const struct advice *advice)
 {
     const struct machine_profile *machine = &report->machine;
-    enum fit driver = advice_driver_fit(report->knowledge, advice->build->cuda, machine->driver);
+    enum fit driver =
+        advice_driver_fit(report->knowledge, build_cuda(advice->build), machine->driver);
     if (driver == FIT_NONE)
         return text_format("needs driver %s or later", lowest_driver(report, advice));
     LIST_EACH(struct version, gpu, &machine->gpus) {
@@ -95,9 +97,11 @@ static const char *needs_of(const struct advice_report *report, const struct adv
     const struct build *build = advice->build;
     const char *driver = lowest_driver(report, advice);
     BUFFER(out);
-    buffer_format(&out, "CUDA %s", version_text(build->cuda));
-    if (build->cudnn.count)
-        buffer_format(&out, ", cuDNN %s", version_text(build->cudnn));
+    buffer_format(&out, "CUDA %s", version_text(build_cuda(build)));
+    struct library_list libraries = build_libraries(report->knowledge, build);
+    LIST_EACH(const struct library, library, &libraries)
+        buffer_format(&out, ", %s %s", knowledge_title(report->knowledge, library),
+                      version_text(build_version(build, library->record.name)));
     if (driver)
         buffer_format(&out, ", driver %s or later", driver);
     if (advice->release->host)
@@ -169,6 +173,18 @@ static void set_text(json_t *object, const char *key, const char *text)
     json_object_set_new(object, key, json_of_text(text));
 }
 
+static void set_versions(json_t *item, const struct build *build)
+{
+    /* These two were released as keys of their own, before there was a map. */
+    static const char *const released_keys[] = {"cuda", "cudnn"};
+    for (size_t i = 0; i < COUNT_OF(released_keys); i++)
+        set_text(item, released_keys[i], version_text(build_version(build, released_keys[i])));
+    json_t *versions = json_object();
+    LIST_EACH(const struct open_key, key, &build->versions)
+        set_text(versions, key->record.name, version_text(version_parse(key->value)));
+    json_object_set_new(item, "versions", versions);
+}
+
 static json_t *json_of_advice(const struct advice_report *report,
                               const struct framework_advice *entry, const struct advice *advice)
 {
@@ -177,8 +193,7 @@ static json_t *json_of_advice(const struct advice_report *report,
         return json_null();
     json_t *item = json_object();
     set_text(item, "version", release_text(entry, advice));
-    set_text(item, "cuda", version_text(build->cuda));
-    set_text(item, "cudnn", version_text(build->cudnn));
+    set_versions(item, build);
     set_text(item, "lowest_driver", lowest_driver(report, advice));
     set_text(item, "host_versions", advice->release->host);
     json_object_set_new(item, "cubins",

@@ -145,42 +145,84 @@ void check_cuda_majors(struct check_context *check)
     }
 }
 
-static bool build_covers(const struct build *build, struct version cuda, struct version cudnn)
+static bool build_covers(const struct check_context *check, const struct build *build)
 {
-    unsigned parts = build->cuda.part[0] < FIRST_CUDA_WITH_COMPATIBLE_MINORS ? 2 : 1;
-    return version_agrees(version_cut(build->cuda, parts), cuda) &&
-           version_agrees(version_cut(build->cudnn, 1), cudnn);
+    struct version cuda = build_cuda(build);
+    unsigned parts = cuda.part[0] < FIRST_CUDA_WITH_COMPATIBLE_MINORS ? 2 : 1;
+    struct library_list libraries = build_libraries(check->knowledge, build);
+    LIST_EACH(const struct library, library, &libraries) {
+        const struct object *loaded = process_reporter(check->process, library);
+        struct version major = version_cut(build_version(build, library->record.name), 1);
+        if (loaded && !version_agrees(major, loaded->library->version))
+            return false;
+    }
+    return version_agrees(version_cut(cuda, parts), process_cuda(check->process));
 }
 
-static const char *pairing(struct version cuda, struct version cudnn)
+static void add_version_label(struct string_list *labels, const struct knowledge *knowledge,
+                              const struct library *library, struct version version)
 {
-    const char *text = text_format("CUDA %s", text_or(version_text(cuda), "unknown"));
-    return cudnn.count ? text_format("%s and cuDNN %s", text, version_text(version_cut(cudnn, 2)))
-                       : text;
+    if (version.count)
+        list_add_text_once(labels, text_format("%s %s", knowledge_title(knowledge, library),
+                                               version_text(version_cut(version, 2))));
 }
 
-static void report_untested_pairing(struct check_context *check, const struct object *runtime,
-                                    const struct object *cudnn)
+/* "CUDA 12.4 and NCCL 2.21" */
+static const char *build_label(const struct knowledge *knowledge, const struct build *build)
+{
+    struct string_list labels =
+        list_of_text(text_format("CUDA %s", version_text(build_cuda(build))));
+    struct library_list libraries = build_libraries(knowledge, build);
+    LIST_EACH(const struct library, library, &libraries)
+        add_version_label(&labels, knowledge, library, build_version(build, library->record.name));
+    return text_enumerate(&labels, labels.count);
+}
+
+static const char *loaded_label(const struct check_context *check, const struct object_list *loaded)
+{
+    const char *cuda = text_or(version_text(process_cuda(check->process)), "unknown");
+    struct string_list labels = list_of_text(text_format("CUDA %s", cuda));
+    LIST_EACH(const struct object, object, loaded)
+        add_version_label(&labels, check->knowledge, object->library->library,
+                          object->library->version);
+    return text_enumerate(&labels, labels.count);
+}
+
+/* The loaded libraries that some build of the consumer's release gives a version for. */
+static struct object_list loaded_of_builds(const struct check_context *check)
+{
+    struct object_list loaded = {0};
+    LIST_EACH(const struct build, build, &check->consumer->release->builds) {
+        struct library_list libraries = build_libraries(check->knowledge, build);
+        LIST_EACH(const struct library, library, &libraries) {
+            const struct object *object = process_reporter(check->process, library);
+            if (object)
+                list_add_once(&loaded, object);
+        }
+    }
+    return loaded;
+}
+
+static void report_untested_pairing(struct check_context *check, const struct object *runtime)
 {
     const struct consumer *consumer = check->consumer;
-    struct version cuda = process_cuda(check->process);
-    struct version cudnn_version = cudnn ? cudnn->library->version : (struct version){0};
+    struct object_list loaded = loaded_of_builds(check);
     struct string_list tested = {0};
     LIST_EACH(const struct build, build, &consumer->release->builds) {
-        if (build_covers(build, cuda, cudnn_version))
+        if (build_covers(check, build))
             return;
-        list_add(&tested, pairing(build->cuda, build->cudnn));
+        list_add(&tested, build_label(check->knowledge, build));
     }
-    if (!tested.count)
+    if (!tested.count || (!runtime && !loaded.count))
         return;
     struct finding *finding =
         finding_add(check->model, consumer, "version-untested", SEVERITY_WARNING,
                     "%s runs on %s; its makers tested it with %s", consumer_label(consumer),
-                    pairing(cuda, cudnn_version), text_join(&tested, ", or "));
-    if (cudnn)
-        finding_add_load(finding, check->process, cudnn->load);
+                    loaded_label(check, &loaded), text_join(&tested, ", or "));
     if (runtime)
-        finding_add_load(finding, check->process, runtime->load);
+        list_add_once(&loaded, runtime);
+    LIST_EACH(const struct object, object, &loaded)
+        finding_add_load(finding, check->process, object->load);
     finding->remedy = text_format(
         "if it misbehaves, go back to the build for %s, with those libraries", list_last(&tested));
 }
@@ -218,12 +260,10 @@ void check_tested_versions(struct check_context *check)
         return;
     const struct object *runtime =
         process_find(check->process, knowledge_library(check->knowledge, "cudart"));
-    const struct object *cudnn =
-        process_reporter(check->process, knowledge_library(check->knowledge, "cudnn"));
     if (runtime)
         report_older_runtime(check, runtime);
-    if (consumer->release && (runtime || cudnn))
-        report_untested_pairing(check, runtime, cudnn);
+    if (consumer->release)
+        report_untested_pairing(check, runtime);
     if (!consumer->release && consumer->framework->releases.count && consumer->number.count)
         inventory_note(check->model->inventory, consumer->location,
                        "the knowledge has no entry for %s, so it is judged from its files alone",
