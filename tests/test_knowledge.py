@@ -154,6 +154,47 @@ def test_unknown_layout_is_judged_from_its_elf_files(tree, scan):
     assert (finding["id"], finding["consumer"]) == ("library-missing", "acme")
 
 
+def remedies_for_cublas_and_ptxas(tree, scan, cuda, conda, more=""):
+    presets.driver(tree)
+    site = (presets.conda_env if conda else presets.venv)(tree, "/srv/venv").site
+    tree.file(f"{site}/acme-2.10.0.dist-info/METADATA", "Name: acme\nVersion: 2.10.0\n")
+    tree.file(f"{site}/acme/build.py", f"CUDA = {cuda}\n")
+    tree.elf(f"{site}/acme/_core.so")
+    tools = "tools: [{name: x, consumer: acme, tool: ptxas, homes: /x, files: y, absent: z}]\n"
+    presets.cuda_libraries(tree, cuda, "/opt/runtime", only=["cudart"])
+    tree.env(LD_LIBRARY_PATH="/opt/runtime")
+    result = scan(ACME.replace("library: cublas,", "library: [cudart, cublas],") + tools + more)
+    return [result.findings(id=name)[0]["remedy"] for name in ("library-missing", "toolchain-missing")]
+
+
+RENAMED = """\
+suffixes: [{name: wheel_suffix, rules: {cuda: 12.8, text: "-next{cuda_xy}"}}]
+managers:
+  - name: conda
+    toolkit: {cuda: 12, text: "everything={cuda}"}
+    compiler: {text: "cc{cuda_major}"}
+"""
+
+
+@pytest.mark.parametrize(
+    ("cuda", "conda", "more", "library", "compiler"),
+    [
+        ("10.2", False, "", "for CUDA 10.2", "the CUDA Toolkit's compiler"),
+        ("12.8", False, "", "'nvidia-cublas-cu12>=12,<13'", " nvidia-cuda-nvcc-cu12"),
+        ("13.0", False, "", "'nvidia-cublas>=13,<14'", " nvidia-cuda-nvcc"),
+        ("11.8", True, "", " cudatoolkit=11.8", "'cuda-nvcc>=12,<13'"),
+        ("13.0", True, "", "'libcublas>=13,<14'", "'cuda-nvcc>=13,<14'"),
+        ("12.8", False, RENAMED, "'nvidia-cublas-next128>=12,<13'", " nvidia-cuda-nvcc-next128"),
+        ("12.8", True, RENAMED, " everything=12.8", " cc12"),
+    ],
+    ids=["no-wheels", "pip-12", "pip-13", "conda-11", "conda-13", "pip-renamed", "conda-renamed"],
+)
+def test_package_names_come_from_the_knowledge(tree, scan, cuda, conda, more, library, compiler):
+    remedies = remedies_for_cublas_and_ptxas(tree, scan, cuda, conda, more)
+    assert library in remedies[0]
+    assert remedies[1].endswith(compiler)
+
+
 MINIMAL = {
     "torchvision": ("torchvision", "0.26.0"),
     "torchaudio": ("torchaudio", "2.11.0"),
@@ -273,6 +314,9 @@ REFUSED = [
         2,
         "lost",
     ),
+    ("frameworks:", "managers: [{name: apt}]\nframeworks:", 2, '"apt"'),
+    ("frameworks:", "suffixes: [{name: x, rules: {text: '{cu}'}}]\nframeworks:", 2, "placeholder"),
+    ("frameworks:", "lists: [{name: cuda-major-in-names, items: (}]\nframeworks:", 2, "regular"),
     ("cuda: 12.8", "cuda: twelve", 18, "version"),
     ("cuda: 12.8, ", "", 18, '"cuda" is missing'),
     ("cudnn: 9.10", "cudn: 9.10", 18, 'unknown key "cudn"'),

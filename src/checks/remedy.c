@@ -4,13 +4,10 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "knowledge/package_names.h"
 #include "loader/search.h"
 
 #include <string.h>
-
-/* NVIDIA's wheels begin with CUDA 11 and lose their -cu suffix with 13; its cuDNN packages for
- * Debian and RPM gain a CUDA suffix with cuDNN 9. */
-enum { FIRST_WHEEL_CUDA = 11, FIRST_PLAIN_WHEEL_CUDA = 13, FIRST_SUFFIXED_MAJOR = 9 };
 
 const char *remedy_pip(const struct environment *environment, const char *verb)
 {
@@ -86,7 +83,7 @@ static bool manager_for(const struct check_context *check, struct version cuda,
     bool is_conda = environment && environment->kind == ENVIRONMENT_CONDA;
     bool by_conda =
         is_conda && (!package || text_equal(distribution_installer(inventory, package), "conda"));
-    bool has_wheels = environment && cuda.part[0] >= FIRST_WHEEL_CUDA;
+    bool has_wheels = environment && knowledge_manager_offers(check->knowledge, MANAGER_PIP, cuda);
     *manager = MANAGER_PIP;
     if (has_wheels && !by_conda && searches_wheels(check))
         return true;
@@ -95,24 +92,6 @@ static bool manager_for(const struct check_context *check, struct version cuda,
         return true;
     *manager = MANAGER_PIP;
     return has_wheels;
-}
-
-static struct pair_list facts_for(const struct knowledge *knowledge, const char *soname,
-                                  struct version cuda)
-{
-    struct pair_list facts = {0};
-    const struct toolkit *newest = knowledge_toolkit(knowledge, cuda);
-    unsigned major = soname_version(soname).part[0];
-    facts_set_cuda(&facts, cuda.count == 1 && newest ? toolkit_version(newest) : cuda);
-    pairs_set(&facts, "major", text_format("%u", major));
-    if (major < FIRST_SUFFIXED_MAJOR)
-        pairs_set(&facts, "cuda_suffix", "");
-    else if (cuda.count)
-        pairs_set(&facts, "cuda_suffix", text_format("-cuda-%u", cuda.part[0]));
-    if (cuda.count)
-        pairs_set(&facts, "wheel_suffix",
-                  cuda.part[0] < FIRST_PLAIN_WHEEL_CUDA ? text_format("-cu%u", cuda.part[0]) : "");
-    return facts;
 }
 
 /* The one version of a wheel that the consumer's own metadata asks for, or NULL. */
@@ -135,16 +114,14 @@ static const char *requirement(const struct check_context *check, const char *so
     const struct library *library = knowledge_library_of_file(knowledge, soname);
     if (!library)
         return NULL;
-    const struct library *front = knowledge_front(knowledge, library);
-    struct pair_list facts = facts_for(knowledge, soname, cuda);
-    const char *name = pairs_expand(&facts, pairs_get(&front->packages, manager_names[manager]));
     unsigned major = soname_version(soname).part[0];
+    struct package_name package =
+        knowledge_package(knowledge, (struct package_query){library, manager, cuda, major});
+    const char *name = package.name;
+    if (package.versions)
+        return text_shell_word(text_format("%s%s", name, package.versions));
     if (!name || (manager != MANAGER_PIP && manager != MANAGER_CONDA))
         return name;
-    /* conda-forge split its toolkit into libraries only with CUDA 12. */
-    if (manager == MANAGER_CONDA && cuda.count > 1 && cuda.part[0] < 12 &&
-        knowledge_soname(knowledge, library, cuda) && !library->soname)
-        return text_format("cudatoolkit=%s", version_text(cuda));
     if (!range && major)
         range = text_format(">=%u,<%u", major, major + 1);
     const char *pinned = manager == MANAGER_PIP ? pinned_version(check, name) : NULL;

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "inventory/headers.h"
 
 #include <string.h>
 
@@ -83,23 +84,6 @@ static struct content content_of(const struct library_file *file)
     return content;
 }
 
-struct version header_version(struct inventory *inventory, const char *path,
-                              const struct string_list *macros)
-{
-    struct version version = {0};
-    const char *text = tree_text(inventory->tree, path);
-    LIST_EACH(const char, macro, macros) {
-        const char *line = text ? strstr(text, text_format("define %s", macro)) : NULL;
-        const char *number = line ? pattern_find("^define [A-Za-z0-9_]+[ \t]+([0-9]+)",
-                                                 text_slice(line, strcspn(line, "\n")))
-                                  : NULL;
-        if (!number || version.count == VERSION_PARTS)
-            break;
-        version.part[version.count++] = version_parse(number).part[0];
-    }
-    return version;
-}
-
 /* A weaker source is heard only where the stronger ones are silent, or to add the parts that
  * they lack. */
 static void adopt_version(struct library_file *file, const char *text, const char *source)
@@ -140,10 +124,11 @@ static void adopt_header_version(struct inventory *inventory, struct library_fil
     LIST_EACH(const struct evidence, evidence, &file->library->version) {
         if (evidence->from != EVIDENCE_HEADER || file->version.count)
             continue;
-        const char *path =
-            text_format("%s/../include/%s", file->file->parent->path, evidence->file);
-        adopt_version(file, version_text(header_version(inventory, path, &evidence->macros)),
-                      "header");
+        struct header header = {.library = file->library->record.name,
+                                .files = list_of_text(path_join("../include", evidence->file)),
+                                .macros = evidence->macros};
+        struct header_version found = header_beside(inventory, file->file->parent, &header);
+        adopt_version(file, version_text(found.version), "header");
     }
 }
 

@@ -39,9 +39,6 @@ struct installed_toolkit {
 struct library_file *library_file_of(struct inventory *inventory, struct file *entry);
 /* Whether it is a sound library and no stub, for the machine of `like` if that is given. */
 bool library_file_is_usable(const struct library_file *library, const struct elf *like);
-/* The version that "#define MACRO number" lines of a header spell. */
-struct version header_version(struct inventory *inventory, const char *path,
-                              const struct string_list *macros);
 
 /* NULL if it is no directory. */
 struct library_directory *inventory_add_directory(struct inventory *inventory, const char *path,

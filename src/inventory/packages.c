@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-const char *const manager_names[] = {"pip", "conda", "dpkg", "pacman", "rpm"};
-
 bool name_is_shared_object(const char *name)
 {
     const char *versioned = strstr(name, ".so.");

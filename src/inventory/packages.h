@@ -4,9 +4,6 @@
 
 #include "inventory/inventory.h"
 
-enum manager { MANAGER_PIP, MANAGER_CONDA, MANAGER_DPKG, MANAGER_PACMAN, MANAGER_RPM };
-extern const char *const manager_names[];
-
 DECLARE_LIST(recorded_file_list, struct recorded_file);
 
 struct package {

@@ -85,6 +85,30 @@ struct library {
 };
 DECLARE_LIST(library_list, struct library);
 
+enum manager { MANAGER_PIP, MANAGER_CONDA, MANAGER_DPKG, MANAGER_PACMAN, MANAGER_RPM };
+extern const char *const manager_names[];
+
+/* A package's name, or a part of one, for some versions of CUDA and majors of a soname. */
+struct naming_rule {
+    struct record record;
+    const char *cuda, *major; /* ranges */
+    const char *text;
+};
+DECLARE_LIST(naming_rule_list, struct naming_rule);
+
+struct name_suffix {
+    struct record record; /* the name is a placeholder, such as wheel_suffix */
+    struct naming_rule_list rules;
+};
+DECLARE_LIST(name_suffix_list, struct name_suffix);
+
+struct manager_naming {
+    struct record record; /* the name is one of `manager_names` */
+    const char *cuda;     /* the range that it has libraries for */
+    struct naming_rule_list toolkit, compiler;
+};
+DECLARE_LIST(manager_naming_list, struct manager_naming);
+
 struct toolkit {
     struct record record; /* the name is the version, "12.4" */
     struct version driver, lowest_driver, ptx;
@@ -281,6 +305,8 @@ struct knowledge {
     struct family_list families;
     struct library_list libraries;
     struct toolkit_list toolkits;
+    struct name_suffix_list suffixes;
+    struct manager_naming_list managers;
     struct chip_list chips;
     struct framework_list frameworks;
     struct known_issue_list issues;

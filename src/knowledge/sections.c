@@ -4,6 +4,7 @@
 const char *const severity_names[] = {"error", "warning", "info", NULL};
 const char *const role_names[] = {"fatal", "consequence", "harmless", "foreign", NULL};
 const char *const tool_names[] = {"nvcc", "ptxas", "libdevice", NULL};
+const char *const manager_names[] = {"pip", "conda", "dpkg", "pacman", "rpm", NULL};
 static const char *const blame_names[] = {"layout", "elsewhere", "unknown", NULL};
 static const char *const need_names[] = {"required", "fragile", "optional", "quiet", NULL};
 static const char *const stage_names[] = {"import", "use", NULL};
@@ -85,6 +86,31 @@ static const struct field library_fields[] = {
     {0},
 };
 static const struct schema library_schema = {sizeof(struct library), library_fields};
+
+static const struct field naming_rule_fields[] = {
+    FIELD(struct naming_rule, cuda, FIELD_RANGE),
+    FIELD(struct naming_rule, major, FIELD_RANGE),
+    FIELD(struct naming_rule, text, FIELD_TEXT, .required = true),
+    {0},
+};
+static const struct schema naming_rule_schema = {sizeof(struct naming_rule), naming_rule_fields};
+
+static const struct field suffix_fields[] = {
+    FIELD(struct name_suffix, rules, FIELD_RECORDS, .schema = &naming_rule_schema, .required = true,
+          .accumulates = true),
+    {0},
+};
+static const struct schema suffix_schema = {sizeof(struct name_suffix), suffix_fields};
+
+static const struct field manager_fields[] = {
+    FIELD(struct manager_naming, cuda, FIELD_RANGE),
+    FIELD(struct manager_naming, toolkit, FIELD_RECORDS, .schema = &naming_rule_schema,
+          .accumulates = true),
+    FIELD(struct manager_naming, compiler, FIELD_RECORDS, .schema = &naming_rule_schema,
+          .accumulates = true),
+    {0},
+};
+static const struct schema manager_schema = {sizeof(struct manager_naming), manager_fields};
 
 static const struct field toolkit_fields[] = {
     FIELD(struct toolkit, branch, FIELD_NUMBER, .required = true),
@@ -292,6 +318,8 @@ const struct section knowledge_sections[] = {
     {"libraries", offsetof(struct knowledge, libraries), &library_schema},
     {"families", offsetof(struct knowledge, families), &family_schema},
     {"toolkits", offsetof(struct knowledge, toolkits), &toolkit_schema},
+    {"suffixes", offsetof(struct knowledge, suffixes), &suffix_schema},
+    {"managers", offsetof(struct knowledge, managers), &manager_schema},
     {"chips", offsetof(struct knowledge, chips), &chip_schema},
     {"issues", offsetof(struct knowledge, issues), &issue_schema},
     {"findings", offsetof(struct knowledge, findings), &finding_schema},

@@ -6,5 +6,8 @@
 extern const struct section knowledge_sections[];
 extern const struct schema build_schema, pin_schema;
 
+/* The placeholders that every package name may use. */
+struct pair_list naming_facts(struct version cuda, unsigned major);
+
 /* Checks what spans several keys or entries. Returns NULL, or "FILE:LINE: cause". */
 const char *knowledge_validate(const struct knowledge *knowledge);

@@ -2,6 +2,7 @@
 
 #include "base/log_pattern.h"
 #include "base/pairs.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 struct validation {
@@ -221,6 +222,45 @@ static void validate_toolchain(struct validation *validation)
         require_library(validation, header, header->library);
 }
 
+static void validate_naming_rules(struct validation *validation,
+                                  const struct naming_rule_list *rules,
+                                  const struct pair_list *samples)
+{
+    LIST_EACH(const struct naming_rule, rule, rules)
+        require(validation, rule, pairs_expand(samples, rule->text),
+                text_format("\"%s\" has an unknown placeholder", rule->text));
+}
+
+static bool is_manager(const char *name)
+{
+    for (const char *const *known = manager_names; *known; known++)
+        if (text_equal(*known, name))
+            return true;
+    return false;
+}
+
+static void validate_package_names(struct validation *validation)
+{
+    const struct knowledge *knowledge = validation->knowledge;
+    struct pair_list samples = naming_facts(version_parse("1.0"), 1);
+    LIST_EACH(const struct name_suffix, suffix, &knowledge->suffixes) {
+        validate_naming_rules(validation, &suffix->rules, &samples);
+        pairs_set(&samples, suffix->record.name, "");
+    }
+    LIST_EACH(const struct manager_naming, naming, &knowledge->managers) {
+        require(validation, naming, is_manager(naming->record.name),
+                text_format("no package manager is called \"%s\"", naming->record.name));
+        validate_naming_rules(validation, &naming->toolkit, &samples);
+        validate_naming_rules(validation, &naming->compiler, &samples);
+    }
+    const struct string_list *patterns = knowledge_list(knowledge, "cuda-major-in-names");
+    LIST_EACH(const char, pattern, patterns)
+        if (pattern_error(pattern))
+            require(validation, record_find(&knowledge->lists, "cuda-major-in-names"), false,
+                    text_format("\"%s\" is no regular expression (%s)", pattern,
+                                pattern_error(pattern)));
+}
+
 const char *knowledge_validate(const struct knowledge *knowledge)
 {
     struct validation validation = {.knowledge = knowledge};
@@ -249,6 +289,7 @@ const char *knowledge_validate(const struct knowledge *knowledge)
         require_entry(&validation, cause, LIST_ANY(&knowledge->findings), "finding", cause->id);
         require_findings(&validation, cause, &cause->explained_by);
     }
+    validate_package_names(&validation);
     validate_toolchain(&validation);
     validate_signatures(&validation);
     return validation.error;

@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "inventory/packages.h"
+#include "knowledge/package_names.h"
 
 #include <limits.h>
 
@@ -44,14 +45,6 @@ struct relation_list supply_dependencies(const struct package_archive_list *arch
                 list_add(&outside, relation);
         }
     return outside;
-}
-
-unsigned cuda_major_in_name(const char *name)
-{
-    const char *major = pattern_find("(^|[-_+.])(cu|cuda[-_]?)(9|1[0-9])", name);
-    if (!major)
-        major = pattern_find("-(9|1[0-9])-[0-9]$", name);
-    return version_parse(major).part[0];
 }
 
 struct version soname_major_in_name(const char *name, const struct library *library)
@@ -174,7 +167,7 @@ static enum supply supply_of(const struct want *want, const struct relation *rel
         return SUPPLY_NONE;
     if (!want->number.count)
         return SUPPLY_HOLDS;
-    unsigned cuda = cuda_major_in_name(name);
+    unsigned cuda = knowledge_cuda_major_in_name(want->knowledge, name);
     if (cuda && in_toolkit)
         return supply_of_toolkits(want, cuda, cuda);
     if (cuda && want->cuda.count && want->cuda.part[0] != cuda)

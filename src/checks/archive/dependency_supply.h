@@ -26,7 +26,5 @@ struct offer supply_offer(const struct knowledge *knowledge,
                           const struct relation_list *dependencies, const char *soname,
                           struct version cuda);
 
-/* What a package's name says: 12 for "nvidia-cublas-cu12" and "libcublas-12-4"; else 0. */
-unsigned cuda_major_in_name(const char *name);
 /* Unknown unless the name has the soname's number: 9 for "libcudnn9-cuda-12". */
 struct version soname_major_in_name(const char *name, const struct library *library);

@@ -3,9 +3,10 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/pattern.h"
 #include "base/text.h"
 #include "checks/archive/dependency_supply.h"
+#include "inventory/headers.h"
+#include "knowledge/package_names.h"
 
 #include <string.h>
 
@@ -75,7 +76,8 @@ static void check_cuda_major(struct package_audit *audit, const struct package_a
     const char *labels[] = {archive->name, archive->version, archive->build};
     unsigned named = 0;
     for (size_t i = 0; i < COUNT_OF(labels) && !named; i++)
-        named = cuda_major_in_name(
+        named = knowledge_cuda_major_in_name(
+            audit->knowledge,
             i && labels[i] && !strstr(labels[i], "cu") ? "" : text_or(labels[i], ""));
     struct file *mismatched = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
@@ -109,11 +111,12 @@ static struct version own_version(const struct library_file *library)
                : major;
 }
 
-static bool is_named_after(const struct package_archive *archive, const struct library *front)
+static bool is_named_after(const struct knowledge *knowledge, const struct package_archive *archive,
+                           const struct library *front)
 {
     return !front->driver && text_matches_any(archive->name, &front->owners) &&
            (text_starts(archive->name, distribution_name(front->record.name)) ||
-            pattern_find("^(lib|nvidia-|cuda-)", archive->name));
+            text_matches_any(archive->name, knowledge_list(knowledge, "library-packages")));
 }
 
 /* Returns whether it was at fault. */
@@ -121,7 +124,7 @@ static bool check_library_label(struct package_audit *audit, const struct packag
                                 const struct library_file *library)
 {
     const struct library *front = knowledge_front(audit->knowledge, library->library);
-    if (!is_named_after(archive, front) || library->is_stub)
+    if (!is_named_after(audit->knowledge, archive, front) || library->is_stub)
         return false;
     struct version named = soname_major_in_name(archive->name, front);
     if (!version_agrees(named, soname_version(library->elf->soname))) {
@@ -180,13 +183,11 @@ static const struct library_file *library_at_odds(struct package_audit *audit, c
 }
 
 static void check_header(struct package_audit *audit, const struct package_archive *archive,
-                         const char *path, const struct string_list *words)
+                         const struct header_version *header)
 {
-    struct string_list macros = {words->items + 2, words->count - 2, 0};
-    struct version version = header_version(audit->model->inventory, path, &macros);
-    if (macros.count == 1 && version.count)
-        version = evidence_decode(version.part[0], ENCODING_CUDA, 0);
-    const struct library_file *library = library_at_odds(audit, list_first(words), version);
+    const char *path = header->file->path;
+    struct version version = header->version;
+    const struct library_file *library = library_at_odds(audit, header->library, version);
     if (!library || package_audit_reported(audit, "toolchain-mismatch", path))
         return;
     struct finding *finding = package_audit_finding(
@@ -200,11 +201,11 @@ static void check_header(struct package_audit *audit, const struct package_archi
 
 void check_headers(struct package_audit *audit, const struct package_archive *archive)
 {
-    LIST_EACH(const char, line, knowledge_list(audit->knowledge, "version-headers")) {
-        struct string_list words = text_words(line, " ");
-        LIST_EACH(const struct member, member, &archive->members)
-            if (words.count > 2 && member->payload && member->path &&
-                text_matches(path_name(member->path), words.items[1]))
-                check_header(audit, archive, member->path, &words);
-    }
+    struct string_list paths = {0};
+    LIST_EACH(const struct member, member, &archive->members)
+        if (member->payload && member->path)
+            list_add(&paths, member->path);
+    struct header_version_list headers = headers_among(audit->model->inventory, &paths);
+    LIST_EACH(const struct header_version, header, &headers)
+        check_header(audit, archive, header);
 }

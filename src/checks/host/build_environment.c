@@ -2,30 +2,8 @@
 #include "checks/checks.h"
 
 #include "base/text.h"
+#include "inventory/headers.h"
 #include "inventory/tools.h"
-
-struct declaration {
-    const struct file *file; /* NULL if there is no header */
-    struct version version;
-};
-
-static struct declaration declaration_for(struct inventory *inventory, const struct header *header,
-                                          struct file *directory)
-{
-    LIST_EACH(const char, relative, &header->files) {
-        /* Only a multiarch directory has its headers two levels up. */
-        if (text_starts(relative, "../../") && !text_equal(directory->parent->name, "lib"))
-            continue;
-        const struct file *file = file_find(directory, relative);
-        struct version version =
-            file ? header_version(inventory, file->path, &header->macros) : (struct version){0};
-        if (version.count && header->macros.count == 1)
-            version = evidence_decode(version.part[0], ENCODING_CUDA, 0);
-        if (version.count)
-            return (struct declaration){file, version_cut(version, 2)};
-    }
-    return (struct declaration){0};
-}
 
 /* Code built against an older minor runs on a newer one. */
 static bool serves(struct version library, struct version declared)
@@ -48,7 +26,7 @@ static void judge_header(struct model *model, const struct header *header,
 {
     struct inventory *inventory = model->inventory;
     const struct library_file *library = NULL;
-    struct declaration declared = {0};
+    struct header_version declared = {0};
     LIST_EACH(struct file, entry, &directory->entries) {
         const struct library_file *file =
             text_starts(entry->name, text_format("lib%s.so", header->library))
@@ -59,8 +37,10 @@ static void judge_header(struct model *model, const struct header *header,
             file->file->parent != directory->directory ||
             !text_equal(file->library->record.name, header->library))
             continue;
-        if (!library)
-            declared = declaration_for(inventory, header, directory->directory);
+        if (!library) {
+            declared = header_beside(inventory, directory->directory, header);
+            declared.version = version_cut(declared.version, 2);
+        }
         if (!declared.file || serves(file->version, declared.version))
             return;
         library = file;

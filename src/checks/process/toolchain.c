@@ -6,8 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inventory/tools.h"
-
-enum { FIRST_PLAIN_WHEEL_CUDA = 13 };
+#include "knowledge/package_names.h"
 
 static const char *place_reason(const struct check_context *check, const struct tool_place *place)
 {
@@ -88,15 +87,18 @@ static const char *suitable_home(const struct check_context *check,
 static const char *remedy_install_tools(const struct check_context *check)
 {
     const struct environment *environment = check->consumer->environment;
-    unsigned major = check->consumer->cuda.part[0];
-    if (!major)
+    bool is_conda = environment && environment->kind == ENVIRONMENT_CONDA;
+    struct package_query query = {.manager = is_conda ? MANAGER_CONDA : MANAGER_PIP,
+                                  .cuda = check->consumer->cuda};
+    struct package_name package = knowledge_package(check->knowledge, query);
+    if (!package.name)
         return "install the CUDA Toolkit's compiler";
-    if (environment && environment->kind == ENVIRONMENT_CONDA)
-        return text_format("conda install -p %s -c conda-forge 'cuda-nvcc>=%u,<%u'",
-                           text_shell_word(environment->prefix->path), MAX_OF(major, 12U),
-                           MAX_OF(major, 12U) + 1);
-    return text_format("%s nvidia-cuda-nvcc%s", remedy_pip(environment, "install"),
-                       major < FIRST_PLAIN_WHEEL_CUDA ? text_format("-cu%u", major) : "");
+    const char *requirement =
+        text_shell_word(text_format("%s%s", package.name, text_or(package.versions, "")));
+    if (is_conda)
+        return text_format("conda install -p %s -c conda-forge %s",
+                           text_shell_word(environment->prefix->path), requirement);
+    return text_format("%s %s", remedy_pip(environment, "install"), requirement);
 }
 
 static const char *mismatch_remedy(const struct check_context *check,
