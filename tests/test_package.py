@@ -106,12 +106,29 @@ def test_the_format_is_told_by_content(stage):
         ("wheel", CUDART, ["nvidia-nccl-cu12; extra == 'cuda'"], "warning"),
         ("conda_bz2", CUDART, ["cuda-cudart", "cuda-version 12.*"], None),
         ("conda_bz2", CUDART, ["cuda-version >=12,<13"], "error"),
+        ("conda_bz2", CUDART, ["cuda-cudart >=12.4,<13.0a0"], None),
+        ("conda_bz2", CUDART, ["cuda-cudart 11.*|12.*"], "warning"),
+        ("pacman", "libnvrtc-builtins.so.12.1", ["cuda>=12.4", "cuda<13"], "error"),
+        ("pacman", "libnvrtc-builtins.so.12.4", ["cuda>=12.4", "cuda<13"], None),
+        ("pacman", "libnvrtc-builtins.so.12.99", ["cuda>=12.4", "cuda<13"], None),
+        ("pacman", "libcudart.so.10.1", ["cuda=10.2.89"], "error"),
+        ("pacman", "libcufft.so.11", ["cuda>=12", "cuda<13"], None),
+        ("pacman", "libcufft.so.11", ["cuda>=12"], "warning"),
     ],
 )
 def test_needs_against_dependencies(stage, form, needed, depends, severity):
     library(stage, needed=[needed])
     expected = [("dependency-undeclared", severity)] if severity else []
     assert faults(getattr(Package(stage, depends=depends), form)()) == expected
+
+
+@pytest.mark.parametrize(("version", "is_met"), [("12.1", False), ("12.4", True), ("13.0", False)])
+def test_a_package_of_the_set_meets_a_dependency_only_in_range(stage, other, version, is_met):
+    library(stage, needed=[CUDART])
+    other.file("/share/base")
+    app = Package(stage, depends=["base >=12.4,<13"]).conda_bz2()
+    base = Package(other, "base", version, ["cuda-cudart 12.*"]).conda_bz2()
+    assert faults(app, base) == ([] if is_met else [("dependency-undeclared", "error")])
 
 
 def test_a_dlopened_library_must_be_provided(stage):

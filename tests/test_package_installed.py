@@ -175,3 +175,17 @@ def test_package_that_is_broken_in_every_version_goes(tree, field, change):
     stage.file("/usr/share/new")
     package = Package(stage, "new", extra=f"Breaks: {field}\n").deb()
     assert change_of(preview(tree, package), "app") == change
+
+
+@pytest.mark.parametrize(
+    ("versions", "change"),
+    [("<< 12.2", "none"), ("<= 12.4", "none"), ("<< 12.5", "breaks"), ("= 12.4.127-1", "breaks")],
+)
+def test_conflict_removes_only_the_versions_that_it_names(tree, versions, change):
+    runtime = {"cuda_libraries": {"cuda": "12.4", "directory": LIBDIR, "only": ["cudart"]}}
+    presets.dpkg(tree, "libcudart12", "12.4.127-1", [runtime])
+    presets.application(tree, "/usr/bin/app", uses=["cudart"])
+    stage = staged(tree, "new")
+    stage.file("/usr/share/new")
+    package = Package(stage, "new", extra=f"Conflicts: libcudart12 ({versions})\n").deb()
+    assert change_of(preview(tree, package), "app") == change

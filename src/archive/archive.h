@@ -1,5 +1,5 @@
-/* A package that is not installed: an archive or a staging directory. It is called a parcel to tell
- * it from `struct package`, the record of an installed one. */
+/* A package that is not installed: an archive or a staging directory. `struct package` is the
+ * record of an installed one. */
 #pragma once
 
 #include "archive/spool.h"
@@ -38,9 +38,8 @@ struct relation {
     const char *text; /* as declared */
     const char *name; /* in lower case, unless it is a soname */
     enum dependency_kind kind;
-    unsigned lowest, highest; /* the majors that it admits */
-    const char *exact;        /* the one version that it admits, or NULL */
-    bool versioned;
+    const char *range;  /* for package_range_admits; NULL admits any version */
+    const char *exact;  /* the version that it is pinned to, as declared, or NULL */
     const char *extras; /* of a wheel: "" or "cublas,cudart". NULL in other formats */
 };
 DECLARE_LIST(relation_list, struct relation);
@@ -51,11 +50,11 @@ struct package_archive {
     const char *name, *version, *architecture; /* each may be NULL */
     const char *build;                         /* conda's build string, or a wheel's tag */
     struct relation_list depends, provides;
-    struct relation_list conflicts;  /* packages that must make way */
+    struct relation_list conflicts;  /* packages that installing it removes */
     struct relation_list overwrites; /* whose files it may take over */
     struct member_list members;
 
-    /* Once it is laid into a tree. */
+    /* Set once its files are in an overlay. */
     struct file_list binaries; /* its ELF files */
     struct string_list gpu_targets;
 };
@@ -78,5 +77,7 @@ const char *archive_upstream_version(const struct package_archive *archive);
 /* Adds what a declaration such as "cuda>=12" or "libfoo (<< 2) | libbar" says. */
 void relations_add(struct relation_list *relations, enum package_format format, const char *text,
                    enum dependency_kind kind);
-/* Whether one of them is that package, at a version that it may have. */
+/* Takes an upstream version. An unknown one is admitted only where there is no range. */
+bool relation_admits(const struct relation *relation, const char *version);
+/* Whether one of them names that package and admits its version. */
 bool relations_cover(const struct relation_list *relations, const char *name, const char *version);

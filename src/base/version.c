@@ -9,6 +9,7 @@
 
 enum { LARGEST_PART = 99999999 };
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
+enum bounds { PREFIX_BOUNDS, WHOLE_BOUNDS };
 
 static struct version read_version(const char **cursor)
 {
@@ -80,20 +81,37 @@ static int read_operator(const char **cursor)
     return EQUAL;
 }
 
+/* Reads one term, and sets `*holds`. Returns false if it is malformed. */
+static bool evaluate_term(const char **cursor, enum bounds bounds, struct version version,
+                          bool *holds)
+{
+    *cursor += strspn(*cursor, " ");
+    int orders = read_operator(cursor);
+    *cursor += strspn(*cursor, " ");
+    struct version bound = read_version(cursor);
+    bool has_wildcard = bounds == WHOLE_BOUNDS && text_starts(*cursor, ".*");
+    if (has_wildcard)
+        *cursor += strlen(".*");
+    *cursor += strspn(*cursor, " ");
+    if (has_wildcard || bounds == PREFIX_BOUNDS)
+        version = version_cut(version, bound.count);
+    int order = version_compare(version, bound);
+    if (order == 0)
+        *holds = orders & EQUAL;
+    else
+        *holds = orders & (order < 0 ? BELOW : ABOVE);
+    return bound.count > 0;
+}
+
 /* Returns false if the range is malformed. */
-static bool evaluate(const char *at, struct version version, bool *admitted)
+static bool evaluate(const char *at, enum bounds bounds, struct version version, bool *admitted)
 {
     bool all_hold = true;
     for (*admitted = false;;) {
-        at += strspn(at, " ");
-        int admits = read_operator(&at);
-        at += strspn(at, " ");
-        struct version bound = read_version(&at);
-        if (!bound.count)
+        bool holds;
+        if (!evaluate_term(&at, bounds, version, &holds))
             return false;
-        int order = version_compare(version_cut(version, bound.count), bound);
-        all_hold = all_hold && (admits & (order < 0 ? BELOW : order > 0 ? ABOVE : EQUAL));
-        at += strspn(at, " ");
+        all_hold = all_hold && holds;
         if (*at == ',') {
             at++;
             continue;
@@ -106,23 +124,58 @@ static bool evaluate(const char *at, struct version version, bool *admitted)
     }
 }
 
-/* If anything meets a range, then 0, one of its bounds or the successor of one does. */
-bool range_is_valid(const char *range)
+static bool admits(const char *range, enum bounds bounds, struct version version)
 {
     bool admitted;
-    if (!evaluate(range, (struct version){0}, &admitted))
-        return false;
-    for (const char *at = range; !admitted && *(at += strcspn(at, "0123456789"));) {
-        struct version bound = read_version(&at);
-        admitted = range_admits(range, bound);
-        bound.part[bound.count - 1]++;
-        admitted = admitted || range_admits(range, bound);
-    }
-    return admitted;
+    return !range || (version.count && evaluate(range, bounds, version, &admitted) && admitted);
+}
+
+static bool all_admit(const struct string_list *ranges, enum bounds bounds, struct version version)
+{
+    LIST_EACH(const char, range, ranges)
+        if (!admits(range, bounds, version))
+            return false;
+    return true;
+}
+
+/* The lowest version that meets some ranges is 0, a bound, the first version that does not start
+ * with a bound, or the very next one after a bound. So only those are tried. */
+static struct version find_example(const struct string_list *ranges, enum bounds bounds)
+{
+    struct version zero = {.count = 1};
+    if (all_admit(ranges, bounds, zero))
+        return zero;
+    LIST_EACH(const char, range, ranges)
+        for (const char *at = range; *(at += strcspn(at, "0123456789"));) {
+            struct version bound = read_version(&at), past_prefix = bound, next = bound;
+            past_prefix.part[bound.count - 1]++;
+            next.count = VERSION_PARTS;
+            next.part[VERSION_PARTS - 1]++;
+            const struct version candidates[] = {bound, past_prefix, next};
+            for (size_t i = 0; i < COUNT_OF(candidates); i++)
+                if (all_admit(ranges, bounds, candidates[i]))
+                    return candidates[i];
+        }
+    return (struct version){0};
+}
+
+bool range_is_valid(const char *range)
+{
+    struct string_list ranges = {.items = &range, .count = 1};
+    return find_example(&ranges, PREFIX_BOUNDS).count > 0;
 }
 
 bool range_admits(const char *range, struct version version)
 {
-    bool admitted;
-    return !range || (version.count && evaluate(range, version, &admitted) && admitted);
+    return admits(range, PREFIX_BOUNDS, version);
+}
+
+bool package_range_admits(const char *range, struct version version)
+{
+    return admits(range, WHOLE_BOUNDS, version);
+}
+
+struct version package_ranges_example(const struct string_list *ranges)
+{
+    return find_example(ranges, WHOLE_BOUNDS);
 }

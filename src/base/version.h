@@ -32,3 +32,9 @@ bool version_agrees(struct version left, struct version right);
 bool range_is_valid(const char *range);
 /* A NULL range admits anything, and any other range refuses an unknown version. */
 bool range_admits(const char *range, struct version version);
+
+/* A package manager's range is written the same way, but its bounds are whole versions: "<=12.2"
+ * refuses 12.2.5. A bound that ends in ".*" is a prefix: "==12.*". */
+bool package_range_admits(const char *range, struct version version);
+/* A version that all of these ranges admit. Unknown if there is none. */
+struct version package_ranges_example(const struct string_list *ranges);

@@ -6,7 +6,8 @@
 #include "inventory/packages.h"
 #include "knowledge/package_names.h"
 
-#include <limits.h>
+/* Limits the time spent on a package that declares one dependency very many times. */
+enum { MOST_RANGES = 8 };
 
 struct want {
     const struct knowledge *knowledge;
@@ -17,16 +18,31 @@ struct want {
     struct version cuda;
 };
 
-static const struct package_archive *archive_named(const struct package_archive_list *archives,
-                                                   const char *name)
+static bool archive_meets(const struct package_archive *archive, const struct relation *relation)
 {
-    LIST_EACH(const struct package_archive, archive, archives) {
-        if (archive->name && text_equal(distribution_name(archive->name), distribution_name(name)))
-            return archive;
-        LIST_EACH(const struct relation, provided, &archive->provides)
-            if (text_equal(provided->name, name))
-                return archive;
+    if (archive->name &&
+        text_equal(distribution_name(archive->name), distribution_name(relation->name)) &&
+        relation_admits(relation, archive_upstream_version(archive)))
+        return true;
+    LIST_EACH(const struct relation, provided, &archive->provides) {
+        if (!text_equal(provided->name, relation->name))
+            continue;
+        if (!provided->range || !relation->range)
+            return true;
+        struct string_list ranges = list_of_text(provided->range);
+        list_add(&ranges, relation->range);
+        if (package_ranges_example(&ranges).count)
+            return true;
     }
+    return false;
+}
+
+static const struct package_archive *archive_meeting(const struct package_archive_list *archives,
+                                                     const struct relation *relation)
+{
+    LIST_EACH(const struct package_archive, archive, archives)
+        if (archive_meets(archive, relation))
+            return archive;
     return NULL;
 }
 
@@ -38,7 +54,7 @@ struct relation_list supply_dependencies(const struct package_archive_list *arch
     list_add(&reached, archive);
     LIST_EACH(const struct package_archive, dependent, &reached)
         LIST_EACH(const struct relation, relation, &dependent->depends) {
-            const struct package_archive *inside = archive_named(archives, relation->name);
+            const struct package_archive *inside = archive_meeting(archives, relation);
             if (inside)
                 list_add_once(&reached, inside);
             else
@@ -69,64 +85,96 @@ static bool is_own_package(const struct want *want, const char *name)
 }
 
 /* A range may be spread over several declarations: "cuda>=12", "cuda<13". */
-static struct relation merged(const struct want *want, const struct relation *relation)
+static struct string_list ranges_of(const struct want *want, const struct relation *relation)
 {
-    struct relation range = *relation;
+    struct string_list own = {0}, all = {0};
+    if (relation->range)
+        list_add(&own, relation->range);
+    if (relation->kind == DEPENDENCY_OPTIONAL)
+        return own;
+    list_add_all(&all, &own);
     LIST_EACH(const struct relation, other, want->dependencies)
-        if (relation->kind != DEPENDENCY_OPTIONAL && other->kind != DEPENDENCY_OPTIONAL &&
-            text_equal(other->name, relation->name)) {
-            range.lowest = MAX_OF(range.lowest, other->lowest);
-            range.highest = MIN_OF(range.highest, other->highest);
-        }
-    return range.lowest <= range.highest ? range : *relation;
+        if (other->range && other->kind != DEPENDENCY_OPTIONAL && all.count < MOST_RANGES &&
+            text_equal(other->name, relation->name))
+            list_add_text_once(&all, other->range);
+    /* Declarations that exclude each other were alternatives. */
+    return package_ranges_example(&all).count ? all : own;
 }
 
-/* How the toolkits of these CUDA majors serve the soname. */
-static enum supply supply_of_toolkits(const struct want *want, unsigned lowest, unsigned highest)
+static bool overlaps(const struct string_list *ranges, const char *range)
 {
-    struct version proven = knowledge_cuda_of_soname(want->knowledge, want->soname);
-    if (proven.count)
-        return proven.part[0] < lowest || proven.part[0] > highest ? SUPPLY_WRONG
-               : lowest == highest                                 ? SUPPLY_HOLDS
-                                                                   : SUPPLY_LOOSE;
-    bool some_fit = false, some_differ = false;
+    struct string_list all = list_of_text(range);
+    list_add_all(&all, ranges);
+    return package_ranges_example(&all).count > 0;
+}
+
+/* Whether they admit some version that starts with `series`. */
+static bool admits_series(const struct string_list *ranges, struct version series)
+{
+    return overlaps(ranges, text_format("==%s.*", version_text(series)));
+}
+
+static bool admits_several_majors(const struct string_list *ranges)
+{
+    return overlaps(ranges, text_format("!=%u.*", package_ranges_example(ranges).part[0]));
+}
+
+static bool has_no_upper_bound(const struct string_list *ranges)
+{
+    return overlaps(ranges, ">=1000000");
+}
+
+/* How the toolkits within these ranges serve the soname. */
+static enum supply supply_of_toolkits(const struct want *want, const struct string_list *ranges)
+{
+    bool is_in_table = false, some_fit = false, some_differ = false;
     LIST_EACH(const struct toolkit, toolkit, &want->knowledge->toolkits) {
         struct version cuda = toolkit_version(toolkit);
         const char *soname = knowledge_soname(want->knowledge, want->library, cuda);
-        if (!soname || cuda.part[0] < lowest || cuda.part[0] > highest)
+        bool fits = soname && version_agrees(soname_version(soname), want->number);
+        is_in_table = is_in_table || fits;
+        if (!soname || !admits_series(ranges, cuda))
             continue;
-        bool fits = version_agrees(soname_version(soname), want->number);
         some_fit = some_fit || fits;
         some_differ = some_differ || !fits;
     }
-    if (some_differ && !some_fit)
+    bool all_differ = some_differ && !some_fit;
+    struct version major = version_cut(knowledge_cuda_of_soname(want->knowledge, want->soname), 1);
+    if (major.count) {
+        if (!admits_series(ranges, major) || (is_in_table && all_differ))
+            return SUPPLY_WRONG;
+        return admits_several_majors(ranges) ? SUPPLY_LOOSE : SUPPLY_HOLDS;
+    }
+    if (all_differ)
         return SUPPLY_WRONG;
-    return lowest != highest && (some_differ || highest == UINT_MAX) ? SUPPLY_LOOSE : SUPPLY_HOLDS;
+    if (has_no_upper_bound(ranges) || (some_differ && admits_several_majors(ranges)))
+        return SUPPLY_LOOSE;
+    return SUPPLY_HOLDS;
 }
 
 static enum supply supply_of_pin(const struct want *want)
 {
     LIST_EACH(const struct relation, relation, want->dependencies)
         if (is_listed(want, "cuda-version-packages", relation->name)) {
-            struct relation range = merged(want, relation);
-            return supply_of_toolkits(want, range.lowest, range.highest);
+            struct string_list ranges = ranges_of(want, relation);
+            return supply_of_toolkits(want, &ranges);
         }
     return SUPPLY_LOOSE;
 }
 
 /* A library's own packages are numbered by its soname. */
-static enum supply supply_of_own(const struct want *want, const struct relation *range,
-                                 bool in_toolkit)
+static enum supply supply_of_own(const struct want *want, const char *name,
+                                 const struct string_list *ranges, bool in_toolkit)
 {
-    unsigned major = want->number.part[0];
-    struct version named = soname_major_in_name(range->name, want->front);
+    struct version major = version_cut(want->number, 1);
+    struct version named = soname_major_in_name(name, want->front);
     if (text_equal(want->library->soname, want->soname) || want->library->free_major)
         return SUPPLY_HOLDS;
     if (named.count)
-        return named.part[0] == major ? SUPPLY_HOLDS : SUPPLY_WRONG;
-    if (major < range->lowest || major > range->highest)
+        return named.part[0] == major.part[0] ? SUPPLY_HOLDS : SUPPLY_WRONG;
+    if (!admits_series(ranges, major))
         return SUPPLY_WRONG;
-    if (range->lowest == range->highest)
+    if (!admits_several_majors(ranges))
         return SUPPLY_HOLDS;
     return in_toolkit ? supply_of_pin(want) : SUPPLY_LOOSE;
 }
@@ -168,15 +216,16 @@ static enum supply supply_of(const struct want *want, const struct relation *rel
     if (!want->number.count)
         return SUPPLY_HOLDS;
     unsigned cuda = knowledge_cuda_major_in_name(want->knowledge, name);
-    if (cuda && in_toolkit)
-        return supply_of_toolkits(want, cuda, cuda);
+    if (cuda && in_toolkit) {
+        struct string_list named = list_of_text(text_format("==%u.*", cuda));
+        return supply_of_toolkits(want, &named);
+    }
     if (cuda && want->cuda.count && want->cuda.part[0] != cuda)
         return SUPPLY_WRONG;
-    struct relation range = merged(want, relation);
+    struct string_list ranges = ranges_of(want, relation);
     if (is_own)
-        return supply_of_own(want, &range, in_toolkit);
-    enum supply supply =
-        is_toolkit ? supply_of_toolkits(want, range.lowest, range.highest) : SUPPLY_HOLDS;
+        return supply_of_own(want, name, &ranges, in_toolkit);
+    enum supply supply = is_toolkit ? supply_of_toolkits(want, &ranges) : SUPPLY_HOLDS;
     return supply == SUPPLY_LOOSE ? supply_of_pin(want) : supply;
 }
 

@@ -7,7 +7,7 @@
 /* Worst first. */
 enum supply {
     SUPPLY_NONE,
-    SUPPLY_WRONG, /* only in a major that cannot serve */
+    SUPPLY_WRONG, /* only in a version that cannot serve */
     SUPPLY_LOOSE, /* in this major, or in another */
     SUPPLY_HOLDS,
 };
@@ -17,8 +17,8 @@ struct offer {
     const struct relation *relation; /* NULL for SUPPLY_NONE */
 };
 
-/* The dependencies that lead out of the set. One that is in the set has shown what it ships, and
- * stands for its own dependencies. */
+/* The dependencies that no package of the set meets. One that is met, by name and version, is
+ * replaced by that package's own dependencies. */
 struct relation_list supply_dependencies(const struct package_archive_list *archives,
                                          const struct package_archive *archive);
 /* The best of them for a CUDA library. `cuda`, if known, is that of the file that needs it. */
