@@ -1,4 +1,4 @@
-/* Opens a package of any format, which its content tells. */
+/* Opens a package of any format. The format is detected from the content. */
 #include "archive/reader.h"
 
 #include "base/memory.h"
@@ -65,7 +65,7 @@ static void read_deb(struct archive_reader *reader)
                     has_data ? "control file" : "data.tar");
 }
 
-/* Only through the central directory, which a cut archive lacks. */
+/* Reads through the central directory, so that a truncated archive is refused. */
 static struct archive *open_zip(struct archive_reader *reader, size_t block_size)
 {
     struct archive *handle = archive_read_new();

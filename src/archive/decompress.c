@@ -31,12 +31,17 @@ static ssize_t stream_next(struct stream *stream, const void **block)
         stream->held_size = 0;
         return size;
     }
-    ssize_t size = stream->reader->error ? -1 : stream->next(stream, block);
-    if (size > 0 && stream->counts)
-        measure(stream, *block, (size_t)size);
-    if (size > 0 && stream->digest)
+    if (stream->reader->error)
+        return -1;
+    ssize_t size = stream->next(stream, block);
+    if (size <= 0)
+        return size;
+    if (stream->digest)
         sha256_update(stream->digest, (size_t)size, *block);
-    return size > 0 && stream->counts && !reader_advance(stream->reader, (size_t)size) ? -1 : size;
+    if (!stream->counts)
+        return size;
+    measure(stream, *block, (size_t)size);
+    return reader_advance(stream->reader, (size_t)size) ? size : -1;
 }
 
 static bool drain(struct stream *stream)

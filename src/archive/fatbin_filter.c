@@ -12,8 +12,8 @@ enum { SMALLEST_HOLE = 16 << 10, SMALLEST_ENTRY_HEADER = 48, ENTRY_VERSION = 0x1
 static const uint8_t CONTAINER_START[] = {0x50, 0xed, 0x55, 0xba, 1, 0, FATBIN_FILTER_HEADER_SIZE,
                                           0};
 
-/* Whatever is not as expected ends the chain, and is kept. */
-static void follow_header(struct sieve *filter, uint64_t file_size)
+/* After an unexpected header, data is written unchanged until the next container. */
+static void follow_header(struct fatbin_filter *filter, uint64_t file_size)
 {
     struct bytes header = {filter->header, FATBIN_FILTER_HEADER_SIZE};
     uint64_t at = filter->header_at, size = bytes_u64(header, 8),
@@ -38,7 +38,8 @@ static void follow_header(struct sieve *filter, uint64_t file_size)
 }
 
 /* Moves `*cursor` past the next header in the block. False if the block ends first. */
-static bool take_header(struct sieve *filter, struct bytes block, uint64_t offset, uint64_t *cursor)
+static bool take_header(struct fatbin_filter *filter, struct bytes block, uint64_t offset,
+                        uint64_t *cursor)
 {
     uint64_t end = offset + block.size;
     if (!filter->header_at) {
@@ -55,8 +56,8 @@ static bool take_header(struct sieve *filter, struct bytes block, uint64_t offse
     return header_end <= end;
 }
 
-int fatbin_filter_write(struct sieve *filter, const struct payload *payload, uint64_t offset,
-                        const uint8_t *block, size_t size)
+int fatbin_filter_write(struct fatbin_filter *filter, const struct payload *payload,
+                        uint64_t offset, const uint8_t *block, size_t size)
 {
     uint64_t end = offset + size, settled = offset, cursor = offset;
     for (;;) {

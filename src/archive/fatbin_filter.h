@@ -1,5 +1,6 @@
-/* Most of a CUDA library is GPU code, of which only the headers are ever read. The sieve finds that
- * code as an ELF file streams by, before its section table has come, and leaves holes for it. */
+/* Most of a CUDA library is GPU code, of which only the headers are ever read. This filter leaves
+ * holes in place of that code while an ELF file is unpacked. It finds the code by its magic
+ * number, because the section table comes last. */
 #pragma once
 
 #include "archive/spool.h"
@@ -7,7 +8,7 @@
 enum { FATBIN_FILTER_HEADER_SIZE = 16 };
 
 /* Zeroed at the start of a file. Offsets are the file's. */
-struct sieve {
+struct fatbin_filter {
     uint64_t header_at; /* of the container or entry that comes next; 0 while there is none */
     uint64_t container_end;
     uint64_t hole_start, hole_end;
@@ -15,5 +16,5 @@ struct sieve {
 };
 
 /* As `payload_write`, for blocks in ascending order. */
-int fatbin_filter_write(struct sieve *filter, const struct payload *payload, uint64_t offset,
-                        const uint8_t *block, size_t size);
+int fatbin_filter_write(struct fatbin_filter *filter, const struct payload *payload,
+                        uint64_t offset, const uint8_t *block, size_t size);

@@ -19,11 +19,13 @@ static const char *wheel_path(const char *name, const struct destination *destin
                                    : (struct string_list){0};
     if (!parts.count)
         return path_join(destination->site, name);
-    const char *scheme = parts.items[1];
-    const char *base = text_ends(scheme, "lib")        ? destination->site
-                       : text_equal(scheme, "scripts") ? path_join(destination->prefix, "bin")
-                       : text_equal(scheme, "headers") ? path_join(destination->prefix, "include")
-                                                       : destination->prefix;
+    const char *scheme = parts.items[1], *base = destination->prefix;
+    if (text_ends(scheme, "lib"))
+        base = destination->site;
+    else if (text_equal(scheme, "scripts"))
+        base = path_join(destination->prefix, "bin");
+    else if (text_equal(scheme, "headers"))
+        base = path_join(destination->prefix, "include");
     return path_join(base, parts.items[2]);
 }
 
@@ -75,10 +77,11 @@ struct file *layout_entry(struct tree *tree, const struct member *member)
     struct file *entry = member->path ? tree_find_entry(tree, member->path) : NULL;
     if (!entry || !file_is(entry, member->kind))
         return NULL;
-    return !member->payload || (entry->status.device == ARCHIVE_DEVICE &&
-                                entry->status.inode == member->payload->number)
-               ? entry
-               : NULL;
+    if (!member->payload)
+        return entry;
+    bool is_own =
+        entry->status.device == ARCHIVE_DEVICE && entry->status.inode == member->payload->number;
+    return is_own ? entry : NULL;
 }
 
 static void put_text(struct overlay *overlay, const char *path, const char *text)
@@ -86,7 +89,7 @@ static void put_text(struct overlay *overlay, const char *path, const char *text
     overlay_put_bytes(overlay, path, text, strlen(text));
 }
 
-/* Records are read only for the sake of shared objects. */
+/* Only shared objects are listed, since nothing else is looked up in a record. */
 static struct string_list recorded_paths(const struct package_archive *archive, const char *base)
 {
     struct string_list paths = {0};

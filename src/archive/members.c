@@ -118,7 +118,7 @@ static bool read_content(struct archive_reader *reader, struct archive *handle,
                          struct member *member)
 {
     struct payload *payload = member->payload;
-    struct sieve filter = {0};
+    struct fatbin_filter filter = {0};
     bool is_zip = archive_format(handle) == ARCHIVE_FORMAT_ZIP, is_first = true;
     for (;;) {
         const void *block;
@@ -159,11 +159,16 @@ static bool share_content(struct archive_reader *reader, struct member *member, 
 
 static enum file_kind kind_of(struct archive_entry *entry)
 {
-    mode_t type = archive_entry_filetype(entry);
-    return type == AE_IFREG   ? FILE_REGULAR
-           : type == AE_IFDIR ? FILE_DIRECTORY
-           : type == AE_IFLNK ? FILE_LINK
-                              : FILE_SPECIAL;
+    switch (archive_entry_filetype(entry)) {
+    case AE_IFREG:
+        return FILE_REGULAR;
+    case AE_IFDIR:
+        return FILE_DIRECTORY;
+    case AE_IFLNK:
+        return FILE_LINK;
+    default:
+        return FILE_SPECIAL;
+    }
 }
 
 bool entry_add(struct archive_reader *reader, struct archive *handle, struct archive_entry *entry,

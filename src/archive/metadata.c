@@ -1,4 +1,4 @@
-/* What a package says of itself. Each format but rpm keeps that in a member. */
+/* A package's name, version and relations. Each format but rpm keeps them in a member file. */
 #include "archive/archive.h"
 
 #include "base/path.h"
@@ -88,7 +88,7 @@ static const char *describe_pacman(struct package_archive *archive, const char *
     return NULL;
 }
 
-/* A marker with alternatives is given the benefit of the doubt. */
+/* A marker with "or" is not evaluated, and is assumed to include Linux. */
 static bool excludes_linux(const char *requirement)
 {
     return !pattern_find(";.* or ", requirement) &&
@@ -194,7 +194,8 @@ const char *archive_describe(struct package_archive *archive)
         const char *text = payload_text(member->payload);
         const char *fault = text ? formats[i].describe(archive, text + strspn(text, "\n"))
                                  : "is too long, or cannot be read";
-        fault = fault ? fault : check_identity(archive);
+        if (!fault)
+            fault = check_identity(archive);
         return fault ? text_format("%s %s", member->name, fault) : NULL;
     }
     if (member_like(archive, "*.dist-info/WHEEL"))

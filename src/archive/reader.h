@@ -22,7 +22,7 @@ struct archive_reader {
 bool reader_fail(struct archive_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool reader_fail_in(struct archive_reader *reader, struct archive *handle);
-/* These hold the limits, and return whether the reading may go on. */
+/* These enforce the limits, and return whether the reading may go on. */
 bool reader_declare(struct archive_reader *reader, uint64_t entries, uint64_t size);
 bool reader_advance(struct archive_reader *reader, size_t size);
 

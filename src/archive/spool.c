@@ -78,7 +78,7 @@ int payload_keep(struct payload *payload)
 
 static int write_all(int fd, uint64_t offset, const char *bytes, size_t size)
 {
-    /* Holes cost no disk, whatever an archive inflates to. */
+    /* Blocks of zeros are left as holes, which take no disk space. */
     if (size && !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0)
         return 0;
     for (size_t done = 0; done < size;) {

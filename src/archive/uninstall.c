@@ -29,7 +29,7 @@ static bool is_replaced(const struct removal *removal, const char *name, const c
 static bool is_emptied(const struct removal *removal, struct file *directory)
 {
     const struct directory_entry_list *entries = file_list(directory, NULL);
-    /* Files mostly go in the order of their names, so the last is the likeliest to remain. */
+    /* Files are mostly removed in name order, so a search from the end stops soonest. */
     for (size_t i = entries->count; i-- > 0;) {
         const char *name = entries->items[i]->name;
         if (!text_equal(name, "__pycache__") &&
@@ -47,7 +47,7 @@ static void remove_entry(struct removal *removal, struct file *entry)
         remove_entry(removal, entry->parent);
 }
 
-/* A record lists directories too, and one of them may be a link that is the system's: /lib. */
+/* Directories in a record are skipped, as are links to them, such as the system's /lib. */
 static void remove_path(struct removal *removal, struct file *base, const char *path)
 {
     struct file *entry = file_find_entry(base, path);
@@ -153,8 +153,14 @@ static const char *ask_rpm(const struct removal *removal)
     return child_succeeded(&rpm) ? rpm.output : NULL;
 }
 
-/* Without a record, the old version is taken to be the files that lie where the package puts a
- * CUDA library, and that are the same library. */
+static bool have_same_major(const char *left, const char *right)
+{
+    struct version one = soname_version(left), other = soname_version(right);
+    return one.count && other.count && one.part[0] == other.part[0];
+}
+
+/* Without a record, removes the other files of each CUDA library from the directory that the
+ * package puts it in. A package with a number in its name replaces only the same major. */
 static void remove_namesakes(struct removal *removal)
 {
     const struct knowledge *knowledge = removal->installed->knowledge;
@@ -166,9 +172,7 @@ static void remove_namesakes(struct removal *removal)
             library ? tree_find_directory(removal->tree, path_parent(member->path)) : NULL;
         LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL))
             if (knowledge_library_of_file(knowledge, entry->name) == library &&
-                (!by_soname ||
-                 (soname_version(name).count && soname_version(entry->name).count &&
-                  soname_version(name).part[0] == soname_version(entry->name).part[0])))
+                (!by_soname || have_same_major(name, entry->name)))
                 remove_path(removal, directory, entry->name);
     }
 }

@@ -8,19 +8,32 @@
 
 #include <string.h>
 
-/* What a fact is read from stands near the top, even in a conda record of many megabytes. */
+/* Only the start of a file is searched: a conda record may have many megabytes. */
 enum { FACT_REACH = 64 * 1024 };
 
-/* The regex engine is slow on long texts, so it starts at the line that has the literal start. */
+/* Plain text that every match of the pattern starts with. It may be empty. */
+static const char *literal_prefix(const char *pattern)
+{
+    if (strchr(pattern, '|'))
+        return "";
+    if (*pattern == '^')
+        pattern++;
+    size_t length = strcspn(pattern, "\\.[](){}*+?$");
+    /* These operators make the character before them optional. */
+    if (length && pattern[length] && strchr("*?{", pattern[length]))
+        length--;
+    return text_slice(pattern, length);
+}
+
+/* The regex engine is slow on long texts, so it starts at the first line that could match. */
 static const char *match_in(const char *pattern, const char *text)
 {
-    const char *literal = pattern + (*pattern == '^');
-    size_t length = strcspn(literal, "\\.[](){}*+?|$");
-    length -= length && literal[length] && strchr("*?{", literal[length]);
-    const char *start = strchr(pattern, '|') ? text : strstr(text, text_slice(literal, length));
-    while (start && start > text && start[-1] != '\n')
+    const char *start = strstr(text, literal_prefix(pattern));
+    if (!start)
+        return NULL;
+    while (start > text && start[-1] != '\n')
         start--;
-    return start ? pattern_find(pattern, start) : NULL;
+    return pattern_find(pattern, start);
 }
 
 static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
@@ -81,7 +94,7 @@ static struct version cuda_of_entry_files(struct inventory *inventory,
     return cuda;
 }
 
-/* The table describes the makers' own wheels, so a distribution's build takes nothing from it. */
+/* The table describes the official wheels, not builds by conda or a Linux distribution. */
 static bool may_be_official(struct inventory *inventory, const struct consumer *consumer)
 {
     if (!consumer->package)
@@ -200,7 +213,7 @@ static void describe(struct inventory *inventory, struct consumer *consumer, con
     if (consumer->cpu_only)
         return;
     settle_build(inventory, consumer);
-    /* An add-on that links no CUDA library goes where its host goes. */
+    /* An add-on that links no CUDA library is CPU-only if its host is. */
     consumer->cpu_only = consumer->host && consumer->host->cpu_only && !consumer->cuda.count;
     if (!consumer->number.count && framework->releases.count)
         consumer->unknown = text_format("%s does not say which version it is", marker);

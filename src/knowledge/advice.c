@@ -7,7 +7,7 @@
 
 static const char DIGITS[] = "0123456789";
 
-/* A bare major stands for its first release here: that is the least it can need. */
+/* A bare major is taken as its first release, which has the lowest requirements. */
 static const struct toolkit *toolkit_for(const struct knowledge *knowledge, struct version cuda)
 {
     cuda.count = cuda.count ? 2 : 0;
@@ -31,8 +31,9 @@ enum fit advice_driver_fit(const struct knowledge *knowledge, struct version cud
     struct version lowest = version_cut(advice_lowest_driver(knowledge, cuda), driver.count);
     if (version_compare(driver, lowest) < 0)
         return FIT_NONE;
-    return toolkit->lowest_driver.count && driver.part[0] < toolkit->branch ? FIT_PARTLY
-                                                                            : FIT_FULLY;
+    if (toolkit->lowest_driver.count && driver.part[0] < toolkit->branch)
+        return FIT_PARTLY;
+    return FIT_FULLY;
 }
 
 static bool is_integrated(const struct knowledge *knowledge, struct version gpu)
@@ -176,8 +177,8 @@ static bool is_better(const struct advice *candidate, const struct advice *best)
     if (candidate->fit != best->fit)
         return candidate->fit > best->fit;
     /* Of builds that fit only partly, the oldest CUDA is nearest to the driver's. */
-    return (version_compare(build_cuda(candidate->build), build_cuda(best->build)) > 0) ==
-           (candidate->fit == FIT_FULLY);
+    int order = version_compare(build_cuda(candidate->build), build_cuda(best->build));
+    return candidate->fit == FIT_FULLY ? order > 0 : order <= 0;
 }
 
 struct advice advice_best(const struct knowledge *knowledge, const struct framework *framework,
@@ -227,9 +228,9 @@ static const char *obstacle_for(const struct knowledge *knowledge, struct versio
             return text_format("driver branch %u is the last for compute capability %s; install it",
                                chip->last_branch, capability);
     unsigned first = advice_first_branch(knowledge, gpu);
-    return branch < first
-               ? text_format("compute capability %s needs driver %u or later", capability, first)
-               : NULL;
+    if (branch < first)
+        return text_format("compute capability %s needs driver %u or later", capability, first);
+    return NULL;
 }
 
 const char *advice_obstacle(const struct knowledge *knowledge,
@@ -242,21 +243,44 @@ const char *advice_obstacle(const struct knowledge *knowledge,
     return obstacle;
 }
 
+/* MATLAB's R2021a is numbered 2021.1, and R2021b 2021.2. */
+static struct version requested_version(const char *text)
+{
+    struct version version = version_parse(strpbrk(text, DIGITS));
+    if (version.count == 1 && text_ends(text, "a"))
+        return (struct version){2, {version.part[0], 1}};
+    if (version.count == 1 && text_ends(text, "b"))
+        return (struct version){2, {version.part[0], 2}};
+    return version;
+}
+
+/* The newest verified release of a series: 2.9 for "2". */
+static const struct release *newest_of_series(const struct framework *framework,
+                                              struct version series)
+{
+    const struct release *newest = NULL;
+    LIST_EACH(const struct release, release, &framework->releases) {
+        struct version first = release_oldest(release), last = release_newest(release);
+        if (release->record.unverified || last.count <= series.count)
+            continue;
+        if (!version_agrees(first, series) && !version_agrees(last, series))
+            continue;
+        if (!newest || version_compare(last, release_newest(newest)) > 0)
+            newest = release;
+    }
+    return newest;
+}
+
 const struct release *advice_release(const struct framework *framework, const char **text)
 {
-    struct version version = version_parse(strpbrk(*text, DIGITS));
-    if (version.count == 1 && (text_ends(*text, "a") || text_ends(*text, "b")))
-        version = (struct version){2, {version.part[0], text_ends(*text, "a") ? 1 : 2}};
-    const struct release *newest = version.count > 1 ? framework_release(framework, version) : NULL;
-    if (newest)
-        return newest;
-    LIST_EACH(const struct release, release, &framework->releases)
-        if (!release->record.unverified && release_newest(release).count > version.count &&
-            (version_agrees(release_newest(release), version) ||
-             version_agrees(release_oldest(release), version)) &&
-            (!newest || version_compare(release_newest(release), release_newest(newest)) > 0))
-            newest = release;
-    if (newest && version_agrees(release_newest(newest), version))
+    struct version version = requested_version(*text);
+    const struct release *listed = framework_release(framework, version);
+    if (listed && version.count > 1)
+        return listed;
+    const struct release *newest = newest_of_series(framework, version);
+    if (!newest)
+        return listed;
+    if (version_agrees(release_newest(newest), version))
         *text = version_text(release_newest(newest));
-    return newest ? newest : framework_release(framework, version);
+    return newest;
 }

@@ -4,7 +4,7 @@
 #include "elf/fatbin.h"
 #include "knowledge/knowledge.h"
 
-/* What is unknown or empty rules nothing out. */
+/* With an unknown driver or no GPUs, that side of a build is not checked. */
 struct machine_profile {
     struct version driver;
     struct version_list gpus; /* compute capabilities */
@@ -22,7 +22,7 @@ struct advice {
     const struct release *release;
     const struct build *build;
     enum fit fit;
-    const char *pin; /* what the install command needs besides on this machine, or NULL */
+    const char *pin; /* words to add to the install command on this machine, or NULL */
 };
 DECLARE_LIST(advice_list, struct advice);
 
@@ -30,13 +30,13 @@ DECLARE_LIST(advice_list, struct advice);
 struct version advice_lowest_driver(const struct knowledge *knowledge, struct version cuda);
 enum fit advice_driver_fit(const struct knowledge *knowledge, struct version cuda,
                            struct version driver);
-/* Leaves aside whether the driver can compile the PTX. */
+/* Does not check whether the driver can compile the PTX. */
 bool advice_target_runs(const struct knowledge *knowledge, const struct device_target *target,
                         struct version gpu);
 /* Whether the driver knows that version of PTX, as far as the table says. */
 bool advice_driver_compiles(const struct knowledge *knowledge, struct version driver,
                             struct version isa);
-/* The device code that the table gives a build: struct device_target. */
+/* The device code that the table gives a build. */
 struct device_target_list advice_build_targets(const struct knowledge *knowledge,
                                                const struct build *build);
 /* What a CUDA compiles for. A release with no list of its own takes the one before it. */

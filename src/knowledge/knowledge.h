@@ -150,7 +150,7 @@ struct rule {
 };
 DECLARE_LIST(rule_list, struct rule);
 
-/* A package of the framework that is installed apart, and so can fall out of step. */
+/* A separately installed package of the framework, such as jaxlib, whose version must match. */
 struct piece {
     struct record record;
     const char *versions;
@@ -161,7 +161,7 @@ struct piece {
 };
 DECLARE_LIST(piece_list, struct piece);
 
-/* Holds back a dependency that an install command would take too new for some GPUs. */
+/* Limits the version of a dependency whose newest release has dropped some GPUs. */
 struct pin {
     struct record record;
     const char *gpu;               /* a range */
@@ -227,7 +227,7 @@ struct finding_kind {
 };
 DECLARE_LIST(finding_kind_list, struct finding_kind);
 
-/* What a line of a log is to the run, from the most telling to the least. */
+/* The role of a log line in a failure, the most informative first. */
 enum line_role { ROLE_FATAL, ROLE_CONSEQUENCE, ROLE_HARMLESS, ROLE_FOREIGN };
 extern const char *const role_names[];
 /* What to suspect when a scan shows no cause. */
@@ -329,7 +329,7 @@ const struct library *knowledge_library(const struct knowledge *knowledge, const
 /* By file name or soname. A copy that a wheel renamed with a hash counts too. */
 const struct library *knowledge_library_of_file(const struct knowledge *knowledge,
                                                 const char *file_name);
-/* The library whose prefix the symbol bears. */
+/* The library with the longest `symbols` prefix that the symbol starts with. */
 const struct library *knowledge_library_of_symbol(const struct knowledge *knowledge,
                                                   const char *symbol);
 const struct family *knowledge_family(const struct knowledge *knowledge,

@@ -38,12 +38,13 @@ const struct library *knowledge_library_of_file(const struct knowledge *knowledg
     const char *suffix = start ? suffix_start(start) : NULL;
     if (!suffix || suffix - start >= LONGEST_NAME)
         return NULL;
-    /* Backups such as libcudnn.so.8.bak are nobody's library. */
+    /* A backup such as libcudnn.so.8.bak is not a library. */
     if (suffix[3] && suffix[4 + strspn(suffix + 4, "0123456789.")])
         return NULL;
     char name[LONGEST_NAME] = {0};
     size_t length = (size_t)(suffix - start);
     memcpy(name, start, length);
+    /* auditwheel adds a hash to the name each time it copies a file: libcudart-d0da41ae.so. */
     while (length > HASH_DIGITS + 1 && strchr("-.", name[length - HASH_DIGITS - 1]) &&
            strspn(name + length - HASH_DIGITS, "0123456789abcdef") == HASH_DIGITS)
         name[length -= HASH_DIGITS + 1] = '\0';
