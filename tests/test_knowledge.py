@@ -260,6 +260,12 @@ def test_override_keeps_the_other_keys(tree, scan):
     assert result.consumer("torch")["version"] == "2.11.0+cu130"
 
 
+def test_suppliers_may_be_listed_before_their_library_is_known(tree, scan):
+    install_acme(tree)
+    scan("libraries: [{name: acmeio}]", name="b.yaml")
+    assert scan("lists: [{name: suppliers-of-acmeio, items: acme}]", name="a.yaml").status == 0
+
+
 SAVED = {
     "bom": ACME.encode("utf-8-sig"),
     "crlf": ACME.replace("\n", "\r\n").encode(),
@@ -317,6 +323,8 @@ REFUSED = [
     ("frameworks:", "managers: [{name: apt}]\nframeworks:", 2, '"apt"'),
     ("frameworks:", "suffixes: [{name: x, rules: {text: '{cu}'}}]\nframeworks:", 2, "placeholder"),
     ("frameworks:", "lists: [{name: cuda-major-in-names, items: (}]\nframeworks:", 2, "regular"),
+    ("frameworks:", "lists: [{name: toolkit-home, items: /x}]\nframeworks:", 2, '"toolkit-home"'),
+    ("frameworks:", "lists: [{name: suppliers-of-cuff, items: x}]\nframeworks:", 2, "of-cuff"),
     ("cuda: 12.8", "cuda: twelve", 18, "version"),
     ("cuda: 12.8, ", "", 18, '"cuda" is missing'),
     ("cudnn: 9.10", "cudn: 9.10", 18, 'unknown key "cudn"'),

@@ -206,6 +206,11 @@ def test_manual_names_every_key(tmp_path, record):
     assert [key for key in known.split(", ") if f"`{key}`" not in MANUAL.read_text()] == []
 
 
+def test_manual_names_every_list():
+    names = {e["name"] for e in SECTIONS["lists"]} - {f"suppliers-of-{name}" for name in LIBRARIES}
+    assert [name for name in names if f"`{name}`" not in MANUAL.read_text()] == []
+
+
 def test_example_signature_of_the_manual_works(tree, tmp_path):
     example = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "docs/explain.md").read_text(), re.S)[1]
     (tmp_path / "ours.yaml").write_text(example)

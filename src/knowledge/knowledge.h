@@ -5,6 +5,7 @@
 #include "base/pairs.h"
 #include "base/version.h"
 #include "elf/evidence.h"
+#include "knowledge/lists.h"
 #include "knowledge/schema.h"
 
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO };
@@ -341,7 +342,10 @@ const char *knowledge_title(const struct knowledge *knowledge, const struct libr
 /* NULL if no finding has that id. */
 const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id);
 /* Never NULL. */
-const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *name);
+const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *list_name);
+/* Globs for the packages that depend on a library, and so install it. Never NULL. */
+const struct string_list *knowledge_suppliers(const struct knowledge *knowledge,
+                                              const struct library *library);
 
 struct version toolkit_version(const struct toolkit *toolkit);
 /* The toolkit of that version; given a major alone or a minor newer than the table, the newest

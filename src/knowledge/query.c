@@ -89,13 +89,6 @@ const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, 
     return record_find(&knowledge->findings, id);
 }
 
-const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *name)
-{
-    static const struct string_list none;
-    const struct name_list *list = record_find(&knowledge->lists, name);
-    return list ? &list->items : &none;
-}
-
 struct version toolkit_version(const struct toolkit *toolkit)
 {
     return version_parse(toolkit->record.name);

@@ -196,9 +196,6 @@ static void require_findings(struct validation *validation, const void *record,
 static void validate_signatures(struct validation *validation)
 {
     const struct knowledge *knowledge = validation->knowledge;
-    const struct name_list *marks = record_find(&knowledge->lists, "failure-marks");
-    if (marks)
-        require_log_patterns(validation, marks, &marks->items);
     LIST_EACH(const struct signature, signature, &knowledge->signatures) {
         require_log_patterns(validation, signature, &signature->says);
         require_log_patterns(validation, signature, &signature->with);
@@ -253,12 +250,32 @@ static void validate_package_names(struct validation *validation)
         validate_naming_rules(validation, &naming->toolkit, &samples);
         validate_naming_rules(validation, &naming->compiler, &samples);
     }
-    const struct string_list *patterns = knowledge_list(knowledge, "cuda-major-in-names");
-    LIST_EACH(const char, pattern, patterns)
-        if (pattern_error(pattern))
-            require(validation, record_find(&knowledge->lists, "cuda-major-in-names"), false,
-                    text_format("\"%s\" is no regular expression (%s)", pattern,
-                                pattern_error(pattern)));
+}
+
+static void require_patterns(struct validation *validation, const struct name_list *list)
+{
+    LIST_EACH(const char, pattern, &list->items) {
+        const char *error = pattern_error(pattern);
+        if (error)
+            require(validation, list, false,
+                    text_format("\"%s\" is no regular expression (%s)", pattern, error));
+    }
+}
+
+static void validate_lists(struct validation *validation)
+{
+    const struct knowledge *knowledge = validation->knowledge;
+    LIST_EACH(const struct name_list, list, &knowledge->lists)
+        if (!list_name_is_known(knowledge, list->record.name))
+            require(validation, list, false,
+                    text_format("no list is called \"%s\"; see cudaudit-knowledge(5)",
+                                list->record.name));
+    const struct name_list *marks = list_entry(knowledge, "failure-marks");
+    if (marks)
+        require_log_patterns(validation, marks, &marks->items);
+    const struct name_list *majors = list_entry(knowledge, "cuda-major-in-names");
+    if (majors)
+        require_patterns(validation, majors);
 }
 
 const char *knowledge_validate(const struct knowledge *knowledge)
@@ -289,6 +306,7 @@ const char *knowledge_validate(const struct knowledge *knowledge)
         require_entry(&validation, cause, LIST_ANY(&knowledge->findings), "finding", cause->id);
         require_findings(&validation, cause, &cause->explained_by);
     }
+    validate_lists(&validation);
     validate_package_names(&validation);
     validate_toolchain(&validation);
     validate_signatures(&validation);

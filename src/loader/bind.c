@@ -26,9 +26,9 @@ struct binding {
     size_t relocated_count;
 };
 
-static const struct string_list *list_named(const struct process *process, const char *name)
+static const struct string_list *list_named(const struct process *process, const char *list_name)
 {
-    return knowledge_list(process->system->inventory->knowledge, name);
+    return knowledge_list(process->system->inventory->knowledge, list_name);
 }
 
 bool process_assumes(const struct process *process, const char *name)

@@ -74,6 +74,11 @@ static bool is_listed(const struct want *want, const char *list_name, const char
     return text_matches_any(name, knowledge_list(want->knowledge, list_name));
 }
 
+static bool is_supplier(const struct want *want, const char *name)
+{
+    return text_matches_any(name, knowledge_suppliers(want->knowledge, want->front));
+}
+
 static bool is_own_package(const struct want *want, const char *name)
 {
     const char *stems[] = {want->front->record.name, want->front->wheel_dir};
@@ -195,8 +200,7 @@ static bool extras_bring(const struct want *want, const struct relation *relatio
     struct string_list extras = text_words(relation->extras, ", ");
     LIST_EACH(const char, extra, &extras)
         if (text_equal(extra, "all") || text_equal(extra, distribution_name(library)) ||
-            is_listed(want, text_format("suppliers-of-%s", library),
-                      text_format("%s:%s", relation->name, extra)))
+            is_supplier(want, text_format("%s:%s", relation->name, extra)))
             return true;
     return !relation->extras || !is_listed(want, "wheels-of-extras", relation->name);
 }
@@ -211,7 +215,7 @@ static enum supply supply_of(const struct want *want, const struct relation *rel
         in_toolkit && is_listed(want, "toolkit-packages", name) && extras_bring(want, relation);
     bool is_own = !is_toolkit && is_own_package(want, name);
     if (!is_toolkit && !is_own && !is_listed(want, "suppliers-of-everything", name) &&
-        !is_listed(want, text_format("suppliers-of-%s", library), name))
+        !is_supplier(want, name))
         return SUPPLY_NONE;
     if (!want->number.count)
         return SUPPLY_HOLDS;
