@@ -99,7 +99,7 @@ def install_with_nccl(tree, version):
 @pytest.mark.parametrize(("version", "ids"), [("2.21.5", []), ("2.18.1", ["version-incompatible"])])
 def test_rule_takes_any_library_from_the_build(tree, scan, version, ids):
     install_with_nccl(tree, version)
-    text = WITH_NCCL.replace("    rules:\n", "    rules:\n      - {library: nccl, as_built: true}\n")
+    text = WITH_NCCL.replace("rules:\n", "rules:\n      - {library: nccl, as_built: true}\n")
     assert [finding["id"] for finding in scan(text).faults] == ids
 
 
@@ -164,7 +164,8 @@ def remedies_for_cublas_and_ptxas(tree, scan, cuda, conda, more=""):
     presets.cuda_libraries(tree, cuda, "/opt/runtime", only=["cudart"])
     tree.env(LD_LIBRARY_PATH="/opt/runtime")
     result = scan(ACME.replace("library: cublas,", "library: [cudart, cublas],") + tools + more)
-    return [result.findings(id=name)[0]["remedy"] for name in ("library-missing", "toolchain-missing")]
+    ids = ("library-missing", "toolchain-missing")
+    return [result.findings(id=name)[0]["remedy"] for name in ids]
 
 
 RENAMED = """\
