@@ -52,7 +52,7 @@ void model_add_installed_programs(struct model *model)
 {
     struct inventory *inventory = model->inventory;
     struct file_list files = {0};
-    struct string_list paths = inventory_places(inventory, "program-directories");
+    struct string_list paths = inventory_places(inventory, LIST_PROGRAM_DIRECTORIES);
     LIST_EACH(const char, path, &paths) {
         struct file *directory = tree_find_directory(inventory->tree, path);
         LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {

@@ -304,7 +304,8 @@ static bool build_uses(const struct knowledge *knowledge, const struct build *bu
         if (knowledge_front(knowledge, library) == front)
             return version_agrees(build_version(build, library->record.name), version_cut(own, 1));
     /* The build's CUDA stands for the libraries that come with the toolkit. */
-    return text_matches_any(front->record.name, knowledge_list(knowledge, "toolkit-libraries")) &&
+    return text_matches_any(front->record.name,
+                            knowledge_list(knowledge, LIST_TOOLKIT_LIBRARIES)) &&
            file->cuda.count && build_cuda(build).part[0] == file->cuda.part[0];
 }
 

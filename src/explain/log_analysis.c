@@ -125,7 +125,7 @@ struct log_analysis log_analyse(const struct knowledge *knowledge, const char *t
     analysis.failed_otherwise =
         !log_analysis_has(&analysis, ROLE_FATAL) &&
         !log_analysis_has(&analysis, ROLE_CONSEQUENCE) &&
-        log_pattern_any(&analysis.log, knowledge_list(knowledge, "failure-marks"));
+        log_pattern_any(&analysis.log, knowledge_list(knowledge, LIST_FAILURE_MARKS));
     return analysis;
 }
 

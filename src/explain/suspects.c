@@ -99,7 +99,7 @@ static bool fits_subject(const struct knowledge *knowledge, const struct log_mat
     if (!subject)
         return !wanted && !text_equal(finding->id, "known-issue");
     if ((!wanted || subject->driver) &&
-        text_matches_any(finding->id, knowledge_list(knowledge, "faults-of-every-library")))
+        text_matches_any(finding->id, knowledge_list(knowledge, LIST_FAULTS_OF_EVERY_LIBRARY)))
         return true;
     LIST_EACH(const char, name, &names) {
         const struct library *library = knowledge_library_of_file(knowledge, name);

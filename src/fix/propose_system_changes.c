@@ -79,7 +79,7 @@ static void propose_for_link(struct fix_request *request, const struct file *lin
 
 void propose_toolkit_link(struct fix_request *request)
 {
-    struct string_list homes = inventory_places(request->inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(request->inventory, LIST_TOOLKIT_HOMES);
     LIST_EACH(const char, path, &homes) {
         struct file *link = tree_find_entry(request->inventory->tree, path);
         if (entry_dangles(link) && searches_through(request, link))

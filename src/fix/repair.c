@@ -57,7 +57,7 @@ bool link_is_an_alternative(const struct knowledge *knowledge, const struct file
 {
     const struct file *directory =
         file_is(entry, FILE_LINK) ? file_find(entry->parent, path_parent(entry->target)) : NULL;
-    LIST_EACH(const char, path, knowledge_list(knowledge, "alternatives-directories"))
+    LIST_EACH(const char, path, knowledge_list(knowledge, LIST_ALTERNATIVES_DIRECTORIES))
         if (file_is(entry, FILE_LINK) &&
             (path_within(entry->target, path) || (directory && text_equal(directory->path, path))))
             return true;

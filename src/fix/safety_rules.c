@@ -66,7 +66,7 @@ static bool is_cached(struct model *model, const struct file *directory)
 static const char *protection_reason(struct model *model, struct file *directory)
 {
     LIST_EACH(const char, path,
-              knowledge_list(model->inventory->knowledge, "untouchable-directories"))
+              knowledge_list(model->inventory->knowledge, LIST_UNTOUCHABLE_DIRECTORIES))
         if (path_within(directory->path, path))
             return text_format("%s is managed by the system, and is never changed", path);
     if (is_frozen(directory))
@@ -94,7 +94,7 @@ static bool is_named_by_system_or_caller(const struct fix_context *context, stru
     struct inventory *inventory = context->model->inventory;
     struct string_list paths =
         text_words(variables_get(&inventory->variables, "LD_LIBRARY_PATH"), ":;");
-    struct string_list homes = inventory_places(inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(inventory, LIST_TOOLKIT_HOMES);
     LIST_EACH(const char, home, &homes)
         list_add(&paths, path_parent(home));
     LIST_EACH(const char, path, &paths)

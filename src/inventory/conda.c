@@ -79,7 +79,7 @@ static bool record_mentions(struct inventory *inventory, const struct package *p
 void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry)
 {
     const struct package_list *packages = conda_packages(inventory, prefix);
-    const struct string_list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    const struct string_list *likely = knowledge_list(inventory->knowledge, LIST_CUDA_PACKAGES);
     LIST_EACH(struct package, package, packages)
         if (!package->files_read && text_matches_any(package->name, likely))
             package_files(inventory, package);

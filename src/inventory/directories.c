@@ -80,7 +80,7 @@ static struct library_directory_list add_directories_below(struct inventory *inv
 {
     struct library_directory_list directories = {0};
     LIST_EACH(const char, pattern,
-              knowledge_list(inventory->knowledge, "toolkit-library-directories")) {
+              knowledge_list(inventory->knowledge, LIST_TOOLKIT_LIBRARY_DIRECTORIES)) {
         struct string_list paths = tree_glob(inventory->tree, home, pattern);
         LIST_EACH(const char, path, &paths) {
             struct library_directory *directory = inventory_add_directory(inventory, path, audited);
@@ -112,9 +112,9 @@ struct installed_toolkit *inventory_add_toolkit(struct inventory *inventory, con
 
 static void survey_homes(struct inventory *inventory, bool audited)
 {
-    struct string_list homes = inventory_places(inventory, "toolkit-homes");
-    struct string_list named = inventory_variable_places(inventory, "toolkit-variables");
-    struct string_list of_libraries = inventory_variable_places(inventory, "library-variables");
+    struct string_list homes = inventory_places(inventory, LIST_TOOLKIT_HOMES);
+    struct string_list named = inventory_variable_places(inventory, LIST_TOOLKIT_VARIABLES);
+    struct string_list of_libraries = inventory_variable_places(inventory, LIST_LIBRARY_VARIABLES);
     list_add_all(&homes, &named);
     list_add_all(&homes, &of_libraries);
     const char *nvcc = inventory_which(inventory, &inventory->variables, "nvcc");
@@ -138,7 +138,7 @@ void inventory_survey(struct inventory *inventory, bool audited)
     LIST_EACH(const char, preload, &preloads)
         if (strchr(preload, '/'))
             list_add(&paths, path_parent(preload));
-    struct string_list places = inventory_places(inventory, "library-directories");
+    struct string_list places = inventory_places(inventory, LIST_LIBRARY_DIRECTORIES);
     list_add_all(&paths, &inventory->system_directories);
     list_add_all(&paths, &places);
     LIST_EACH(const char, path, &paths)
@@ -163,8 +163,8 @@ void inventory_search_widely(struct inventory *inventory)
         return;
     inventory->searched_widely = true;
     struct file_list queue = {0};
-    struct string_list starts = inventory_places(inventory, "unpacking-places");
-    const struct string_list *skipped = knowledge_list(inventory->knowledge, "never-searched");
+    struct string_list starts = inventory_places(inventory, LIST_UNPACKING_PLACES);
+    const struct string_list *skipped = knowledge_list(inventory->knowledge, LIST_NEVER_SEARCHED);
     LIST_EACH(const char, path, &starts)
         if (tree_find_directory(inventory->tree, path))
             list_add_once(&queue, tree_find(inventory->tree, path));

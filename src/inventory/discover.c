@@ -127,17 +127,18 @@ static void add_all(struct inventory *inventory, struct string_list paths,
 
 void inventory_discover_environments(struct inventory *inventory)
 {
-    add_all(inventory, inventory_variable_places(inventory, "environment-variables"), add_prefix);
+    add_all(inventory, inventory_variable_places(inventory, LIST_ENVIRONMENT_VARIABLES),
+            add_prefix);
     add_pythons_on_path(inventory);
     add_prefix(inventory, "/usr");
     add_prefix(inventory, "/usr/local");
     add_prefix(inventory, path_join(inventory->tree->directory, ".venv"));
     add_prefix(inventory, path_join(inventory->tree->directory, ".pixi"));
     add_all(inventory, inventory->homes, add_registered);
-    add_all(inventory, inventory_places(inventory, "conda-configuration"),
+    add_all(inventory, inventory_places(inventory, LIST_CONDA_CONFIGURATION),
             read_conda_configuration);
     add_all(inventory, text_words(variables_get(&inventory->variables, "CONDARC"), ":"),
             read_condarc);
-    add_all(inventory, inventory_places(inventory, "environments"), add_prefix);
+    add_all(inventory, inventory_places(inventory, LIST_ENVIRONMENTS), add_prefix);
     add_all(inventory, inventory->homes, inventory_add_user_sites);
 }

@@ -137,7 +137,7 @@ static void add_directory(struct inventory *inventory, struct environment *envir
 }
 
 static void add_directories(struct inventory *inventory, struct environment *environment,
-                            const char *base, const char *list_name)
+                            const char *base, enum list_name list_name)
 {
     LIST_EACH(const char, pattern, knowledge_list(inventory->knowledge, list_name)) {
         struct string_list paths = tree_glob(inventory->tree, base, pattern);
@@ -149,10 +149,11 @@ static void add_directories(struct inventory *inventory, struct environment *env
 static void add_library_directories(struct inventory *inventory, struct environment *environment)
 {
     LIST_EACH(const struct site, site, &environment->sites)
-        add_directories(inventory, environment, site->directory->path, "site-library-directories");
+        add_directories(inventory, environment, site->directory->path,
+                        LIST_SITE_LIBRARY_DIRECTORIES);
     if (environment->kind == ENVIRONMENT_CONDA || environment->kind == ENVIRONMENT_VENV)
         add_directories(inventory, environment, environment->prefix->path,
-                        "toolkit-library-directories");
+                        LIST_TOOLKIT_LIBRARY_DIRECTORIES);
 }
 
 static struct environment *new_environment(struct inventory *inventory, struct file *prefix,

@@ -135,7 +135,7 @@ static bool is_described(struct inventory *inventory, const struct environment *
             text_equal(distribution, distribution_name(consumer->name)) ||
             text_equal(distribution, distribution_name(pairs_get(&consumer->facts, "package"))))
             return true;
-    return text_matches_any(distribution, knowledge_list(inventory->knowledge, "not-consumers"));
+    return text_matches_any(distribution, knowledge_list(inventory->knowledge, LIST_NOT_CONSUMERS));
 }
 
 static struct file_list recorded_libraries(struct inventory *inventory, struct package *package)

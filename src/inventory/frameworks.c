@@ -188,7 +188,7 @@ static void set_given_facts(struct inventory *inventory, struct consumer *consum
     for (size_t i = 0; consumer->host && i < COUNT_OF(from_host); i++)
         pairs_set(&consumer->facts, text_format("host_%s", from_host[i]),
                   pairs_get(&consumer->host->facts, from_host[i]));
-    LIST_EACH(const char, name, knowledge_list(inventory->knowledge, "consumer-variables")) {
+    LIST_EACH(const char, name, knowledge_list(inventory->knowledge, LIST_CONSUMER_VARIABLES)) {
         const char *value = variables_get(&consumer->variables, name);
         if (value && *value)
             pairs_set(&consumer->facts, text_format("$%s", name), value);

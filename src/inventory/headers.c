@@ -73,7 +73,7 @@ struct header_version_list headers_among(struct inventory *inventory,
                                          const struct string_list *paths)
 {
     struct header_version_list versions = {0};
-    LIST_EACH(const char, line, knowledge_list(inventory->knowledge, "version-headers")) {
+    LIST_EACH(const char, line, knowledge_list(inventory->knowledge, LIST_VERSION_HEADERS)) {
         struct header header = header_of_line(line);
         LIST_EACH(const char, path, paths) {
             if (!text_matches_any(path_name(path), &header.files))

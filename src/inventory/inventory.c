@@ -90,7 +90,7 @@ static void add_matches(struct inventory *inventory, const char *directory, cons
     list_add_all(paths, &matches);
 }
 
-static struct string_list places_in(struct inventory *inventory, const char *list_name,
+static struct string_list places_in(struct inventory *inventory, enum list_name list_name,
                                     const struct string_list *homes)
 {
     struct string_list paths = {0};
@@ -104,12 +104,12 @@ static struct string_list places_in(struct inventory *inventory, const char *lis
     return paths;
 }
 
-struct string_list inventory_places(struct inventory *inventory, const char *list_name)
+struct string_list inventory_places(struct inventory *inventory, enum list_name list_name)
 {
     return places_in(inventory, list_name, &inventory->homes);
 }
 
-struct string_list inventory_variable_places(struct inventory *inventory, const char *list_name)
+struct string_list inventory_variable_places(struct inventory *inventory, enum list_name list_name)
 {
     struct string_list paths = {0};
     LIST_EACH(const char, item, knowledge_list(inventory->knowledge, list_name)) {
@@ -149,7 +149,7 @@ static const char *origin_in_home(struct inventory *inventory, const struct stri
     struct variables replayed = {.values = pairs_copy(&inventory->variables.values)};
     variables_unset(&replayed, name);
     variables_set(&replayed, "HOME", list_first(home), NULL);
-    struct string_list paths = places_in(inventory, "shell-startup-files", home);
+    struct string_list paths = places_in(inventory, LIST_SHELL_STARTUP_FILES, home);
     LIST_EACH(const char, path, &paths) {
         struct script script = {path, tree_text(inventory->tree, path), NULL, inventory->tree};
         if (script.text)

@@ -51,9 +51,9 @@ const struct directory_entry_list *inventory_list(struct inventory *inventory,
 const char *inventory_text(struct inventory *inventory, const char *path);
 
 /* The existing paths that match the globs of a list in the knowledge. */
-struct string_list inventory_places(struct inventory *inventory, const char *list_name);
+struct string_list inventory_places(struct inventory *inventory, enum list_name list_name);
 /* The same for a list of "VARIABLE" and "VARIABLE/glob". */
-struct string_list inventory_variable_places(struct inventory *inventory, const char *list_name);
+struct string_list inventory_variable_places(struct inventory *inventory, enum list_name list_name);
 /* The home that holds `path`, else the caller's, which may be NULL. */
 const char *inventory_home_of(const struct inventory *inventory, const char *path);
 /* The first file of that name on PATH, with its links unresolved, or NULL. */

@@ -99,7 +99,7 @@ static void list_pacman(struct inventory *inventory)
 /* A system has thousands of lists, so those that nothing points to are read last, if at all. */
 static void read_lists(struct inventory *inventory, bool unlikely_too)
 {
-    const struct string_list *likely = knowledge_list(inventory->knowledge, "cuda-packages");
+    const struct string_list *likely = knowledge_list(inventory->knowledge, LIST_CUDA_PACKAGES);
     LIST_EACH(struct package, package, &inventory->system_records)
         if (!package->files_read && (unlikely_too || strstr(package->name, "cuda") ||
                                      text_matches_any(package->name, likely))) {
@@ -125,7 +125,7 @@ static void read_rpm(struct inventory *inventory)
         return;
     rpm.arguments = text_words("rpm -qa --nosignature --nodigest --queryformat", " ");
     list_add(&rpm.arguments, "[%{=NAME}\t%{=VERSION}\t%{FILENAMES}\n]");
-    list_add_all(&rpm.arguments, knowledge_list(inventory->knowledge, "cuda-packages"));
+    list_add_all(&rpm.arguments, knowledge_list(inventory->knowledge, LIST_CUDA_PACKAGES));
     child_run(&rpm);
     if (!child_succeeded(&rpm))
         inventory_note(inventory, rpm.program, "failed, so the owners of system files are unknown");

@@ -46,7 +46,7 @@ void inventory_add_everything(struct inventory *inventory)
 {
     inventory_discover_environments(inventory);
     inventory_add_environment_consumers(inventory, &inventory->environments);
-    struct string_list applications = inventory_places(inventory, "applications");
+    struct string_list applications = inventory_places(inventory, LIST_APPLICATIONS);
     LIST_EACH(const char, path, &applications)
         if (tree_find_directory(inventory->tree, path))
             inventory_add_application(inventory, tree_find(inventory->tree, path));
@@ -272,7 +272,7 @@ static bool add_elf_consumers(struct inventory *inventory, const struct search *
 {
     struct string_list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
     const struct string_list *companions =
-        knowledge_list(inventory->knowledge, "companion-libraries");
+        knowledge_list(inventory->knowledge, LIST_COMPANION_LIBRARIES);
     struct consumer_list programs = {0}, plugins = {0};
     /* A program with the runtime linked in NEEDs nothing of CUDA. */
     LIST_EACH(struct file, file, &search->files)

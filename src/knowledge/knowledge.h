@@ -342,7 +342,8 @@ const char *knowledge_title(const struct knowledge *knowledge, const struct libr
 /* NULL if no finding has that id. */
 const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id);
 /* Never NULL. */
-const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *list_name);
+const struct string_list *knowledge_list(const struct knowledge *knowledge,
+                                         enum list_name list_name);
 /* Globs for the packages that depend on a library, and so install it. Never NULL. */
 const struct string_list *knowledge_suppliers(const struct knowledge *knowledge,
                                               const struct library *library);

@@ -14,12 +14,13 @@ static const struct string_list *items_of(const struct name_list *list)
     return list ? &list->items : &none;
 }
 
-const struct name_list *list_entry(const struct knowledge *knowledge, const char *list_name)
+const struct name_list *list_entry(const struct knowledge *knowledge, enum list_name list_name)
 {
-    return record_find(&knowledge->lists, list_name);
+    return record_find(&knowledge->lists, list_names[list_name]);
 }
 
-const struct string_list *knowledge_list(const struct knowledge *knowledge, const char *list_name)
+const struct string_list *knowledge_list(const struct knowledge *knowledge,
+                                         enum list_name list_name)
 {
     return items_of(list_entry(knowledge, list_name));
 }

@@ -87,7 +87,7 @@ bool knowledge_manager_offers(const struct knowledge *knowledge, enum manager ma
 
 unsigned knowledge_cuda_major_in_name(const struct knowledge *knowledge, const char *name)
 {
-    LIST_EACH(const char, pattern, knowledge_list(knowledge, "cuda-major-in-names")) {
+    LIST_EACH(const char, pattern, knowledge_list(knowledge, LIST_CUDA_MAJOR_IN_NAMES)) {
         const char *major = pattern_find(pattern, name);
         if (major)
             return version_parse(major).part[0];

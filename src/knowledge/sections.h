@@ -7,7 +7,7 @@ extern const struct section knowledge_sections[];
 extern const struct schema build_schema, pin_schema;
 
 /* NULL if no file gives that list. */
-const struct name_list *list_entry(const struct knowledge *knowledge, const char *list_name);
+const struct name_list *list_entry(const struct knowledge *knowledge, enum list_name list_name);
 bool list_name_is_known(const struct knowledge *knowledge, const char *name);
 
 /* The placeholders that every package name may use. */

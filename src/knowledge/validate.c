@@ -270,10 +270,10 @@ static void validate_lists(struct validation *validation)
             require(validation, list, false,
                     text_format("no list is called \"%s\"; see cudaudit-knowledge(5)",
                                 list->record.name));
-    const struct name_list *marks = list_entry(knowledge, "failure-marks");
+    const struct name_list *marks = list_entry(knowledge, LIST_FAILURE_MARKS);
     if (marks)
         require_log_patterns(validation, marks, &marks->items);
-    const struct name_list *majors = list_entry(knowledge, "cuda-major-in-names");
+    const struct name_list *majors = list_entry(knowledge, LIST_CUDA_MAJOR_IN_NAMES);
     if (majors)
         require_patterns(validation, majors);
 }

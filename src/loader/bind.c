@@ -26,7 +26,7 @@ struct binding {
     size_t relocated_count;
 };
 
-static const struct string_list *list_named(const struct process *process, const char *list_name)
+static const struct string_list *list_named(const struct process *process, enum list_name list_name)
 {
     return knowledge_list(process->system->inventory->knowledge, list_name);
 }
@@ -36,8 +36,8 @@ bool process_assumes(const struct process *process, const char *name)
     if (text_matches_any(name, &process->system->assumed))
         return true;
     return !process->platform->has_libc &&
-           (text_matches_any(name, list_named(process, "system-libraries")) ||
-            text_matches_any(name, list_named(process, "unversioned-system-libraries")));
+           (text_matches_any(name, list_named(process, LIST_SYSTEM_LIBRARIES)) ||
+            text_matches_any(name, list_named(process, LIST_UNVERSIONED_SYSTEM_LIBRARIES)));
 }
 
 static struct load *needed_load(const struct binding *binding, const char *name)

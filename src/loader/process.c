@@ -130,7 +130,8 @@ static struct load *load_name(struct process *process, struct request *request,
 static void load_dependencies(struct process *process, struct request *request,
                               struct object *object)
 {
-    const struct string_list *versioned = knowledge_list(knowledge_of(process), "system-libraries");
+    const struct string_list *versioned =
+        knowledge_list(knowledge_of(process), LIST_SYSTEM_LIBRARIES);
     LIST_EACH(const char, name, &object->elf->needed) {
         struct load *load = load_name(process, request, object, name);
         if (load_is_first(load))

@@ -90,7 +90,7 @@ static bool explains(const struct incident *incident, const struct finding *find
         return finding->severity == SEVERITY_ERROR && names_the_library(incident, finding);
     if (cause && text_equal(cause->id, "gpu-memory-low"))
         return false;
-    if (list_has_text(knowledge_list(incident->knowledge, "findings-that-stop-libraries"),
+    if (list_has_text(knowledge_list(incident->knowledge, LIST_FINDINGS_THAT_STOP_LIBRARIES),
                       finding->id))
         return finding->severity == SEVERITY_ERROR;
     return names_the_library(incident, finding) && !text_equal(finding->id, "version-untested");
@@ -184,7 +184,7 @@ static void contradict_doubts(struct model *model, const struct gpu_probe *gpu,
                               const struct consumer *consumer)
 {
     const struct string_list *ids =
-        knowledge_list(model->inventory->knowledge, "findings-that-stop-cuda");
+        knowledge_list(model->inventory->knowledge, LIST_FINDINGS_THAT_STOP_CUDA);
     LIST_EACH(const struct gpu_attempt, attempt, &gpu->attempts)
         LIST_EACH(struct finding, finding, &model->findings)
             if (attempt->result == GPU_USED && finding->severity == SEVERITY_ERROR &&

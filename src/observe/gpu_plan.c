@@ -26,7 +26,7 @@ const struct file *gpu_usable_node(const struct model *model)
     if (!host->is_wsl && !host->is_jetson &&
         !tree_glob(inventory->tree, "/dev", "nvidia[0-9]*").count)
         return NULL;
-    LIST_EACH(const char, line, knowledge_list(inventory->knowledge, "gpu-device-nodes")) {
+    LIST_EACH(const char, line, knowledge_list(inventory->knowledge, LIST_GPU_DEVICE_NODES)) {
         struct string_list paths = text_words(line, " ");
         if (paths.count && are_all_open(inventory->tree, &paths))
             return tree_find(inventory->tree, list_first(&paths));
@@ -39,7 +39,8 @@ bool gpu_is_dormant(const struct model *model)
     const struct host *host = model->host;
     if (host->is_wsl || host->is_jetson || host->gpus_given || !host->gpus.count)
         return false;
-    LIST_EACH(const char, line, knowledge_list(model->inventory->knowledge, "gpu-device-nodes")) {
+    LIST_EACH(const char, line,
+              knowledge_list(model->inventory->knowledge, LIST_GPU_DEVICE_NODES)) {
         struct string_list paths = text_words(line, " ");
         size_t found = 0;
         LIST_EACH(const char, path, &paths)
@@ -65,7 +66,7 @@ static bool takes_part(const struct process *process, const struct object *objec
 {
     const struct knowledge *knowledge = knowledge_of(process);
     return object->library && object->load &&
-           list_has_text(knowledge_list(knowledge, "gpu-probe-libraries"),
+           list_has_text(knowledge_list(knowledge, LIST_GPU_PROBE_LIBRARIES),
                          knowledge_front(knowledge, object->library->library)->record.name);
 }
 
@@ -96,7 +97,7 @@ static const struct object *find(const struct process *process, const char *name
 
 static bool can_convolve(const struct process *process, const struct object *cudnn)
 {
-    LIST_EACH(const char, part, knowledge_list(knowledge_of(process), "cudnn-convolution-parts"))
+    LIST_EACH(const char, part, knowledge_list(knowledge_of(process), LIST_CUDNN_CONVOLUTION_PARTS))
         if (find(process, part))
             return true;
     return cudnn && range_admits("<8", soname_version(text_or(cudnn->elf->soname, "")));
@@ -126,7 +127,7 @@ static const char *setting_of(const struct probe *probe)
 {
     BUFFER(key);
     buffer_format(&key, "%u\n", probe->child->uid);
-    struct string_list variables = launch_variables(probe->process, "probe-variables");
+    struct string_list variables = launch_variables(probe->process, LIST_PROBE_VARIABLES);
     buffer_format(&key, "%s\n", text_join(&variables, "\n"));
     buffer_add(&key,
                text_or(variables_get(&probe->process->consumer->variables, "LD_PRELOAD"), ""));

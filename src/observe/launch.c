@@ -60,7 +60,7 @@ bool launch_runs_python(const struct process *process)
     return elf_defines(program->elf, &query, NULL);
 }
 
-struct string_list launch_variables(const struct process *process, const char *list_name)
+struct string_list launch_variables(const struct process *process, enum list_name list_name)
 {
     const struct string_list *admitted =
         knowledge_list(process->system->inventory->knowledge, list_name);
@@ -97,7 +97,7 @@ static const char *library_path_for(const struct process *process)
 static struct string_list environment_for(const struct process *process)
 {
     const struct variables *variables = &process->consumer->variables;
-    struct string_list settings = launch_variables(process, "probe-variables");
+    struct string_list settings = launch_variables(process, LIST_PROBE_VARIABLES);
     /* The loader then names each library that it initialises, even before the probe runs. */
     list_add(&settings, "LD_DEBUG=files");
     list_add(&settings, text_format("LD_LIBRARY_PATH=%s", library_path_for(process)));

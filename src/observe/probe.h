@@ -59,7 +59,7 @@ void launch_set(struct child *child, const char *setting);
 /* Only a true interpreter is started, and only one that takes preloads. */
 bool launch_runs_python(const struct process *process);
 /* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */
-struct string_list launch_variables(const struct process *process, const char *list_name);
+struct string_list launch_variables(const struct process *process, enum list_name list_name);
 void answer_read(struct probe *probe);
 /* "crashed (Aborted): its last words" */
 const char *child_ending(const struct child *child);

@@ -44,8 +44,8 @@ static struct string_list environment_for(const struct process *process,
                                           const struct permission *permission)
 {
     const struct variables *variables = &process->consumer->variables;
-    struct string_list settings = launch_variables(process, "probe-variables"),
-                       more = launch_variables(process, "trial-variables");
+    struct string_list settings = launch_variables(process, LIST_PROBE_VARIABLES),
+                       more = launch_variables(process, LIST_TRIAL_VARIABLES);
     struct string_list names = text_words(
         permission->switch_user ? "LD_LIBRARY_PATH LD_PRELOAD" : "LD_LIBRARY_PATH LD_PRELOAD HOME",
         " ");

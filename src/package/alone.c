@@ -28,7 +28,7 @@ static const char *python_of(const struct package_archive_list *archives)
 static bool has_toolkit_listed(const struct package_audit *audit)
 {
     const struct string_list *listing =
-        knowledge_list(audit->knowledge, "packages-that-list-the-toolkit");
+        knowledge_list(audit->knowledge, LIST_PACKAGES_THAT_LIST_THE_TOOLKIT);
     LIST_EACH(const struct package_archive, archive, &audit->archives)
         LIST_EACH(const struct relation, relation, &archive->depends)
             if (text_matches_any(relation->name, listing))

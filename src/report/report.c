@@ -57,7 +57,7 @@ struct library_file_list report_libraries(const struct model *model)
 static bool is_runtime(const struct process *process, const struct load *load)
 {
     const struct knowledge *knowledge = process->system->inventory->knowledge;
-    return text_matches_any(load->name, knowledge_list(knowledge, "system-libraries"));
+    return text_matches_any(load->name, knowledge_list(knowledge, LIST_SYSTEM_LIBRARIES));
 }
 
 struct load_list report_loads(const struct process *process)

@@ -69,7 +69,7 @@ struct version soname_major_in_name(const char *name, const struct library *libr
     return version_parse(pattern_find(text_format("^(lib)?%s(lt)?([0-9]+)", stem), name));
 }
 
-static bool is_listed(const struct want *want, const char *list_name, const char *name)
+static bool is_listed(const struct want *want, enum list_name list_name, const char *name)
 {
     return text_matches_any(name, knowledge_list(want->knowledge, list_name));
 }
@@ -160,7 +160,7 @@ static enum supply supply_of_toolkits(const struct want *want, const struct stri
 static enum supply supply_of_pin(const struct want *want)
 {
     LIST_EACH(const struct relation, relation, want->dependencies)
-        if (is_listed(want, "cuda-version-packages", relation->name)) {
+        if (is_listed(want, LIST_CUDA_VERSION_PACKAGES, relation->name)) {
             struct string_list ranges = ranges_of(want, relation);
             return supply_of_toolkits(want, &ranges);
         }
@@ -202,7 +202,7 @@ static bool extras_bring(const struct want *want, const struct relation *relatio
         if (text_equal(extra, "all") || text_equal(extra, distribution_name(library)) ||
             is_supplier(want, text_format("%s:%s", relation->name, extra)))
             return true;
-    return !relation->extras || !is_listed(want, "wheels-of-extras", relation->name);
+    return !relation->extras || !is_listed(want, LIST_WHEELS_OF_EXTRAS, relation->name);
 }
 
 static enum supply supply_of(const struct want *want, const struct relation *relation)
@@ -210,11 +210,11 @@ static enum supply supply_of(const struct want *want, const struct relation *rel
     const char *name = relation->name, *library = want->front->record.name;
     if (name_is_shared_object(name))
         return supply_of_soname(want, name);
-    bool in_toolkit = is_listed(want, "toolkit-libraries", library);
+    bool in_toolkit = is_listed(want, LIST_TOOLKIT_LIBRARIES, library);
     bool is_toolkit =
-        in_toolkit && is_listed(want, "toolkit-packages", name) && extras_bring(want, relation);
+        in_toolkit && is_listed(want, LIST_TOOLKIT_PACKAGES, name) && extras_bring(want, relation);
     bool is_own = !is_toolkit && is_own_package(want, name);
-    if (!is_toolkit && !is_own && !is_listed(want, "suppliers-of-everything", name) &&
+    if (!is_toolkit && !is_own && !is_listed(want, LIST_SUPPLIERS_OF_EVERYTHING, name) &&
         !is_supplier(want, name))
         return SUPPLY_NONE;
     if (!want->number.count)

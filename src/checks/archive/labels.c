@@ -116,7 +116,7 @@ static bool is_named_after(const struct knowledge *knowledge, const struct packa
 {
     return !front->driver && text_matches_any(archive->name, &front->owners) &&
            (text_starts(archive->name, distribution_name(front->record.name)) ||
-            text_matches_any(archive->name, knowledge_list(knowledge, "library-packages")));
+            text_matches_any(archive->name, knowledge_list(knowledge, LIST_LIBRARY_PACKAGES)));
 }
 
 /* Returns whether it was at fault. */

@@ -170,8 +170,8 @@ static bool leaves_cuda_to_its_user(const struct need_check *check)
             return true;
     LIST_EACH(const struct relation, relation, &check->dependencies)
         if (relation->kind == DEPENDENCY_OPTIONAL &&
-            (text_matches_any(relation->name, knowledge_list(knowledge, "cuda-packages")) ||
-             text_matches_any(relation->name, knowledge_list(knowledge, "toolkit-packages"))))
+            (text_matches_any(relation->name, knowledge_list(knowledge, LIST_CUDA_PACKAGES)) ||
+             text_matches_any(relation->name, knowledge_list(knowledge, LIST_TOOLKIT_PACKAGES))))
             return true;
     return false;
 }

@@ -51,8 +51,8 @@ static enum hazard hazard_of(const struct package_audit *audit, const struct fil
         return HAZARD_NONE;
     if (*entry != '/')
         return HAZARD_WORKING_DIRECTORY;
-    if (text_matches_any(entry, knowledge_list(audit->knowledge, "prefix-placeholders")) ||
-        !text_matches_any(directory, knowledge_list(audit->knowledge, "build-directories")))
+    if (text_matches_any(entry, knowledge_list(audit->knowledge, LIST_PREFIX_PLACEHOLDERS)) ||
+        !text_matches_any(directory, knowledge_list(audit->knowledge, LIST_BUILD_DIRECTORIES)))
         return HAZARD_NONE;
     /* A directory that the package itself fills is meant to be there. */
     return !audit->before && tree_find_directory(audit->tree, entry) ? HAZARD_NONE : HAZARD_BUILD;
@@ -117,7 +117,7 @@ static void check_drivers(struct package_audit *audit, const struct package_arch
                           "bundles a driver library, which works only with its own kernel module",
                           "leave it out: the machine's driver provides it"};
     if (text_matches_any(archive_label(archive),
-                         knowledge_list(audit->knowledge, "driver-packages")))
+                         knowledge_list(audit->knowledge, LIST_DRIVER_PACKAGES)))
         return;
     LIST_EACH(struct file, file, &archive->binaries) {
         const struct library_file *library = library_file_of(audit->model->inventory, file);

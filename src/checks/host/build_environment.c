@@ -67,7 +67,7 @@ static bool is_in_use(const struct model *model, const struct installed_toolkit 
     struct inventory *inventory = model->inventory;
     const struct consumer *consumer = user_of(model, list_first(&toolkit->directories));
     const char *nvcc = inventory_which(inventory, &inventory->variables, "nvcc");
-    struct string_list named = inventory_variable_places(inventory, "toolkit-variables");
+    struct string_list named = inventory_variable_places(inventory, LIST_TOOLKIT_VARIABLES);
     if (nvcc)
         list_add(&named, tree_find(inventory->tree, nvcc)->parent->parent->path);
     LIST_EACH(const char, home, &named)

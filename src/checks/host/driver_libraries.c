@@ -75,7 +75,7 @@ static const char *compat_fault(const struct model *model, const struct library_
         return text_format("is older than the kernel module, %s (error 803)", host->kernel_version);
     LIST_EACH(const struct gpu, gpu, &host->gpus)
         if (gpu->name && text_matches_any(gpu->name, knowledge_list(model->inventory->knowledge,
-                                                                    "gpus-without-compat")))
+                                                                    LIST_GPUS_WITHOUT_COMPAT)))
             return text_format("does not serve a %s (error 804)", gpu->name);
     struct string_list branches = text_words(accepted_branches(driver), ", ");
     if (branches.count && !list_has_text(&branches, version_text(version_cut(kernel, 1))))
@@ -248,7 +248,7 @@ static void judge_library(struct driver_users *users, bool module_serves)
     } else if (!host->is_jetson) {
         size_t before = users->check.model->findings.count;
         judge_version(users, driver);
-        LIST_EACH(const char, name, knowledge_list(users->check.knowledge, "driver-helpers"))
+        LIST_EACH(const char, name, knowledge_list(users->check.knowledge, LIST_DRIVER_HELPERS))
             if (users->check.model->findings.count == before && module_serves && is_here)
                 judge_helper(users, driver, name);
         if (users->check.model->findings.count == before && users->is_default && is_here)

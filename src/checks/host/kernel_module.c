@@ -69,7 +69,7 @@ static struct misfit misfit_of(const struct model *model, const struct gpu *gpu)
                                text_format("upgrade the driver to %u or later", first)};
     const char *needed = host->open_module ? "proprietary" : "open";
     const struct string_list *needing = knowledge_list(
-        knowledge, host->open_module ? "need-proprietary-module" : "need-open-module");
+        knowledge, host->open_module ? LIST_NEED_PROPRIETARY_MODULE : LIST_NEED_OPEN_MODULE);
     if (host->gpus_given || !text_starts(text_or(host->version_file, ""), "/proc") ||
         !list_has_text(needing, gpu->chip->architecture))
         return (struct misfit){0};

@@ -191,7 +191,7 @@ static void check_cache(struct model *model)
 /* The link that names the default toolkit: every path through it fails at once. */
 static void check_toolkit_links(struct model *model)
 {
-    struct string_list homes = inventory_places(model->inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(model->inventory, LIST_TOOLKIT_HOMES);
     LIST_EACH(const char, path, &homes) {
         struct file *link = tree_find_entry(model->inventory->tree, path);
         if (!file_is(link, FILE_LINK) || file_follow(link) || errno == EACCES)

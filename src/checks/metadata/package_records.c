@@ -225,7 +225,8 @@ static void check_package_set(struct package_set *set)
 static void check_conda(struct model *model, const struct environment *environment)
 {
     struct package_set set = {model, model->inventory, environment, {0}, {0}};
-    const struct string_list *likely = knowledge_list(model->inventory->knowledge, "cuda-packages");
+    const struct string_list *likely =
+        knowledge_list(model->inventory->knowledge, LIST_CUDA_PACKAGES);
     LIST_EACH(struct package, package, conda_packages(model->inventory, environment->prefix))
         if (text_matches_any(package->name, likely) &&
             package_files(model->inventory, package)->count)

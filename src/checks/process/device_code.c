@@ -65,7 +65,7 @@ static const struct toolkit *toolkit_for_ptx(const struct knowledge *knowledge, 
 static struct elf *holder_of_static_runtime(const struct check_context *check)
 {
     const struct object *object = check->consumer->framework ? NULL : main_object(check, NULL);
-    LIST_EACH(const char, mark, knowledge_list(check->knowledge, "static-runtime-marks"))
+    LIST_EACH(const char, mark, knowledge_list(check->knowledge, LIST_STATIC_RUNTIME_MARKS))
         if (object && evidence_mentions(object->elf, mark, CONSTANTS_REACH))
             return object->elf;
     return NULL;
@@ -73,7 +73,7 @@ static struct elf *holder_of_static_runtime(const struct check_context *check)
 
 static struct version cuda_of_compiler(const struct knowledge *knowledge, struct elf *elf)
 {
-    LIST_EACH(const char, shape, knowledge_list(knowledge, "compiler-marks")) {
+    LIST_EACH(const char, shape, knowledge_list(knowledge, LIST_COMPILER_MARKS)) {
         struct version cuda = evidence_from_device_code(elf, shape, DEVICE_CODE_REACH);
         if (cuda.count)
             return cuda;

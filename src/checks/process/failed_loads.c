@@ -109,7 +109,7 @@ static const char *unreachable_remedy(const struct finding *finding)
 static void mention_dangling_home(const struct check_context *check, struct finding *finding)
 {
     struct inventory *inventory = check->model->inventory;
-    struct string_list homes = inventory_places(inventory, "toolkit-homes");
+    struct string_list homes = inventory_places(inventory, LIST_TOOLKIT_HOMES);
     LIST_EACH(const char, home, &homes)
         LIST_EACH(const struct configured_directory, line, &check->process->system->configured)
             if (path_within(line->path, home) &&
