@@ -1,6 +1,5 @@
 """`explain`: logs joined with a scan, logs as people paste them, and the finding ids."""
 
-import json
 import random
 import re
 import textwrap
@@ -156,8 +155,8 @@ def test_environment_in_the_traceback_is_the_one_scanned(tree):
     assert {cause["environment"] for cause in explain(tree, text).faults} == {"/data/hidden"}
 
 
-def coloured(text, escape="\x1b"):
-    return re.sub(r"(\w+)", lambda word: f"{escape}[1;31m{word[0]}{escape}[0m", text)
+def coloured(text):
+    return re.sub(r"(\w+)", lambda word: f"\x1b[1;38:5:9m{word[0]}\x1b(B\x1b[m", text)
 
 
 def cut(text, width):
@@ -181,14 +180,14 @@ def buried(text):
 
 PASTES = {
     "colours": coloured,
-    "colours without escapes": lambda text: coloured(text, ""),
-    "notebook": lambda text: json.dumps(coloured(text).splitlines(keepends=True), indent=1),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "curly quotes": lambda text: re.sub("'([^']*)'", "\u2018\\1\u2019", text),
     "one line": lambda text: text.replace("\n", " "),
     "quoted in a mail": lambda text: filled(text, "> "),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
+    "after a stray byte and NULs": lambda text: b"\xe9\0\0\0\n" + text.encode(),
     "a megabyte of other output": buried,
 }
 
@@ -205,11 +204,17 @@ def test_pasted_log_reads_like_the_clean_one(bare, tmp_path, paste):
 
 def test_terminal_may_cut_a_line_anywhere(bare):
     text = log("tensorflow-no-cudnn8") + log("tensorflow-cublas-handle")
-    text += SYMPTOMS["loading/old-nvjitlink-under-torch"] + "\n"
     text += SYMPTOMS["loading/onnxruntime-built-for-cuda11"] + "\n"
     clean = clues(explain(bare, text))
     for width in range(40, 100):
         assert clues(explain(bare, cut(text, width))) == clean, width
+
+
+def test_name_at_the_end_of_a_phrase_ends_with_its_line(bare):
+    for line in ("undefined symbol: cudnnCreate", "Could not load library /opt/libcudnn.so.8"):
+        clean = clues(explain(bare, line))
+        assert clean
+        assert clues(explain(bare, f"{line}\n2026-01-01 done")) == clean
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-/* Phrases to find in a transcript: words, with * for a short stretch of anything, {library} for the
+/* Patterns to find in a log: words, with * for a short stretch of anything, {library} for the
  * name of a shared library and {symbol} for an identifier. */
 #pragma once
 
@@ -6,13 +6,13 @@
 #include "base/log_text.h"
 
 struct log_span {
-    size_t start, end;            /* in the transcript's text */
+    size_t start, end;            /* in the log's `text` */
     const char *library, *symbol; /* or NULL */
 };
 DECLARE_LIST(log_span_list, struct log_span);
 
-/* NULL if the phrase is valid. */
+/* What is wrong with the pattern, or NULL. */
 const char *log_pattern_error(const char *pattern);
-/* struct log_span: the first `most`, in order. The phrase must be valid. */
+/* The first `most` matches, in order. The pattern must be valid. */
 struct log_span_list log_pattern_find(const struct log_text *log, const char *pattern, size_t most);
 bool log_pattern_any(const struct log_text *log, const struct string_list *patterns);

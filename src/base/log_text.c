@@ -6,107 +6,64 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { NARROWEST_TERMINAL = 40, QUOTED_BEFORE = 60, QUOTED_AFTER = 110 };
+enum { QUOTED_BEFORE = 60, QUOTED_AFTER = 110 };
 
-/* The escape character as terminals, notebooks, pagers and clipboards leave it. */
-static size_t escape_length(const char *at)
+static const char *skip_range(const char *at, char lowest, char highest)
 {
-    static const char *const spellings[] = {"\033", "\\u001b", "\\x1b",        "\\033",
-                                            "#033", "^[",      "\xe2\x90\x9b", "\xef\xbf\xbd"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (*at == *spellings[i] && text_starts(at, spellings[i]))
-            return strlen(spellings[i]);
-    return 0;
+    while (*at >= lowest && *at <= highest)
+        at++;
+    return at;
 }
 
-static size_t colour_code_length(const char *at)
+/* Skips the escape sequence that starts at `at`. In ECMA-48 that is ESC, then perhaps "[" and
+ * parameters, then intermediate bytes and a final byte. */
+static const char *skip_escape_sequence(const char *at)
 {
-    size_t escape = escape_length(at);
-    if (at[escape] != '[')
-        return text_starts(at, "\033(B") ? strlen("\033(B") : 0;
-    size_t numbers = strspn(at + escape + 1, "0123456789;?");
-    char last = at[escape + 1 + numbers];
-    bool is_code = escape ? isalpha((unsigned char)last) : numbers && last == 'm';
-    return is_code ? escape + numbers + 2 : 0;
+    at++;
+    if (*at == '[')
+        at = skip_range(at + 1, '0', '?');
+    at = skip_range(at, ' ', '/');
+    if (*at >= '0' && *at <= '~')
+        at++;
+    return at;
 }
 
-/* Web pages and JSON spell some characters out. Returns the spelling's length, or 0. */
-static size_t spelled_length(const char *at, char *character)
-{
-    static const char *const spellings[][2] = {
-        {"&#39;", "'"},        {"&#x27;", "'"}, {"&quot;", "\""}, {"&nbsp;", " "},
-        {"\xc2\xa0", " "},     {"\\\"", "\""},  {"\\_", "_"},     {"\\\\", "\\"},
-        {"\xe2\x80\x93", "-"}, {"\\n\"", "\""}, {"\\u0027", "'"}, {"\xe2\x80\x91", "-"},
-    };
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (*at == *spellings[i][0] && text_starts(at, spellings[i][0])) {
-            *character = *spellings[i][1];
-            return strlen(spellings[i][0]);
-        }
-    return 0;
-}
-
-static const char *without_codes(const char *text)
+static const char *without_escape_sequences(const char *text)
 {
     char *plain = memory_alloc(strlen(text) + 1), *out = plain;
     while (*text) {
-        size_t code = isalnum((unsigned char)*text) || *text == ' ' ? 0 : colour_code_length(text);
-        if (!code) {
-            *out = *text;
-            size_t spelled = isalnum((unsigned char)*text) ? 0 : spelled_length(text, out);
-            code = spelled ? spelled : 1;
-            out++;
-        }
-        text += code;
+        if (*text == '\033')
+            text = skip_escape_sequence(text);
+        else
+            *out++ = *text++;
     }
     return plain;
 }
 
 static bool is_kept(unsigned char character)
 {
-    return character < 0x80 &&
-           (isalnum(character) || (character && strchr("_./\\+-:=", character)));
-}
-
-/* A terminal's width shows in neighbours of one length, or in a line of a customary one. */
-static bool fills_terminal(size_t previous, size_t length, size_t next)
-{
-    return length >= NARROWEST_TERMINAL && (length == previous || length == next ||
-                                            (next < length && (length % 20 == 0 || length == 132)));
-}
-
-static enum gap add_line(struct log_text *log, const char *line, size_t length, enum gap gap)
-{
-    for (const char *at = line; at < line + length; at++) {
-        if (!is_kept((unsigned char)*at)) {
-            gap = GAP_SPACE;
-            continue;
-        }
-        log->gaps[log->length] = gap;
-        log->origins[log->length] = (unsigned)(at - log->source);
-        log->text[log->length++] = (char)tolower((unsigned char)*at);
-        gap = GAP_NONE;
-    }
-    return gap;
+    return character < 0x80 && (isalnum(character) || strchr("_./\\+-:=", character));
 }
 
 struct log_text log_text_of(const char *text)
 {
-    struct log_text log = {.source = without_codes(text)};
-    size_t size = strlen(log.source) + 1, previous = 0;
+    struct log_text log = {.source = without_escape_sequences(text)};
+    size_t size = strlen(log.source) + 1;
     log.text = memory_alloc(size);
     log.gaps = memory_alloc(size);
     log.origins = memory_alloc(size * sizeof(*log.origins));
     enum gap gap = GAP_SPACE;
-    for (const char *line = log.source; *line;) {
-        size_t length = strcspn(line, "\n");
-        const char *next = line + length + (line[length] != '\0');
-        if (add_line(&log, line, length, gap) != GAP_NONE)
+    for (const char *at = log.source; *at; at++) {
+        if (is_kept((unsigned char)*at)) {
+            log.gaps[log.length] = gap;
+            log.origins[log.length] = (unsigned)(at - log.source);
+            log.text[log.length++] = (char)tolower((unsigned char)*at);
+            gap = GAP_NONE;
+        } else if (*at == '\n' && gap == GAP_NONE) {
+            gap = GAP_LINE;
+        } else {
             gap = GAP_SPACE;
-        else
-            gap = fills_terminal(previous, length, strcspn(next, "\n")) ? GAP_WRAP : GAP_LINE;
-        previous = length;
-        line = next;
+        }
     }
     log.gaps[log.length] = GAP_SPACE;
     return log;
@@ -129,19 +86,35 @@ unsigned log_text_line(const struct log_text *log, size_t at)
     return line;
 }
 
+/* Where the quotation of `first` starts: at the start of its line or, if that is too far, at a
+ * space. */
+static const char *quote_start(const char *source, const char *first, bool *is_cut)
+{
+    const char *at = first;
+    while (at > source && at[-1] != '\n' && first - at < QUOTED_BEFORE)
+        at--;
+    *is_cut = at > source && at[-1] != '\n';
+    while (*is_cut && at < first && *at != ' ')
+        at++;
+    return at;
+}
+
+static const char *quote_end(const char *last, bool *is_cut)
+{
+    const char *at = last;
+    while (*at && *at != '\n' && at - last < QUOTED_AFTER)
+        at++;
+    *is_cut = *at && *at != '\n';
+    while (*is_cut && at > last && *at != ' ')
+        at--;
+    return at;
+}
+
 const char *log_text_quote(const struct log_text *log, size_t start, size_t end)
 {
-    const char *first = log->source + log->origins[start];
-    const char *last = log->source + log->origins[end - 1] + 1, *from = first, *to = last;
-    while (from > log->source && from[-1] != '\n' && first - from < QUOTED_BEFORE)
-        from--;
-    while (*to && *to != '\n' && to - last < QUOTED_AFTER)
-        to++;
-    bool cut_before = from > log->source && from[-1] != '\n', cut_after = *to && *to != '\n';
-    while (cut_before && from < first && *from != ' ')
-        from++;
-    while (cut_after && to > last && *to != ' ')
-        to--;
+    bool cut_before, cut_after;
+    const char *from = quote_start(log->source, log->source + log->origins[start], &cut_before);
+    const char *to = quote_end(log->source + log->origins[end - 1] + 1, &cut_after);
     struct string_list words = text_words(text_slice(from, (size_t)(to - from)), " \t\n");
     return text_format("%s%s%s", cut_before ? "... " : "", text_join(&words, " "),
                        cut_after ? " ..." : "");

@@ -1,21 +1,20 @@
-/* A log with everything taken out that copying changes: colour codes, quotes, case, spaces and line
- * ends. A line that a terminal or a mail program wrapped reads the same as one that it did not. */
+/* A log prepared for matching: in lower case, and without colour codes, white space, quotes or
+ * brackets. A wrapped line therefore has the same text as a whole one. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* What stood before a character. */
+/* What was removed before a character. */
 enum gap {
     GAP_NONE,
-    GAP_WRAP, /* the end of a line that filled the terminal, perhaps in mid-word */
-    GAP_LINE,
-    GAP_SPACE,
+    GAP_LINE,  /* only a line break, which may have split a word */
+    GAP_SPACE, /* anything else */
 };
 
 struct log_text {
     const char *source; /* without colour codes */
-    char *text;         /* what is left of it, in lower case */
+    char *text;         /* what patterns are matched against */
     size_t length;
     unsigned char *gaps; /* enum gap, for each character of `text` and for its end */
     unsigned *origins;   /* where each character of `text` stands in `source` */

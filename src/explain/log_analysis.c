@@ -98,7 +98,7 @@ static void find_prefixes(struct log_analysis *analysis)
     struct log_span_list spans = log_pattern_find(log, "/lib/python3", MOST_MATCHES);
     LIST_EACH(const struct log_span, span, &spans) {
         size_t start = span->start;
-        while (log->gaps[start] <= GAP_WRAP && !strchr(":=", log->text[start - 1]))
+        while (log->gaps[start] == GAP_NONE && !strchr(":=", log->text[start - 1]))
             start--;
         const char *prefix = log_text_part(log, start, span->start);
         if (*prefix == '/' && analysis->prefixes.count < MOST_PREFIXES &&
