@@ -11,6 +11,7 @@ ExclusiveArch:  x86_64 aarch64
 
 BuildRequires:  gcc
 BuildRequires:  make
+BuildRequires:  pkgconfig(icu-uc)
 BuildRequires:  pkgconfig(jansson)
 BuildRequires:  pkgconfig(libarchive)
 BuildRequires:  pkgconfig(libelf)

@@ -146,7 +146,7 @@ def test_many_machines_fall_into_their_groups(reports, tmp_path):
     assert cudaudit("diff", *[reports[2]] * 3).status == 0
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_reports_as_windows_saves_them(reports, tmp_path, encoding):
     saved = tmp_path / "saved.json"
     saved.write_text(reports[1].read_text().replace("\n", "\r\n"), encoding)

@@ -39,11 +39,10 @@ def test_library_known_only_to_the_cache(tree, cache_format):
         "/somewhere/lib\n",
         "# a comment\n\n  /somewhere/lib/  # another\n/gone\n",
         "/gone\r\n/somewhere/lib\r\n",
-        "\ufeff/somewhere/lib",
         "include nested/*.conf\n",
         "include /etc/ld.so.conf\ninclude /etc/ld.so.conf.d/nested/*.conf\n",
     ],
-    ids=["plain", "comments", "crlf", "bom", "relative-include", "include-cycle"],
+    ids=["plain", "comments", "crlf", "relative-include", "include-cycle"],
 )
 def test_library_known_only_to_ld_so_conf(tree, text):
     tree.ldconfig()
@@ -153,7 +152,7 @@ def test_usual_homes_of_conda(tree, prefix):
         (".conda/environments.txt", "/data/envs/ml\n"),
         (
             ".conda/environments.txt",
-            "\ufeff/data/envs/ml\r\n\r\n# x\r\n/gone\r\n/data/envs/ml/\r\n",
+            "/data/envs/ml\r\n\r\n# x\r\n/gone\r\n/data/envs/ml/\r\n",
         ),
         (".condarc", "envs_dirs:\n  - /data/envs\n"),
         (

@@ -86,10 +86,14 @@ def test_broken_metadata(tmp_path, name, content):
     assert_refused(audit_members(tmp_path, member(name, content)), name)
 
 
-def test_metadata_as_windows_saves_it(tmp_path):
-    control = "Package: app\r\nVersion: 1\r\nDepends: a,\r\n b\r\n".encode("utf-16")
-    (described,) = audit_members(tmp_path, member("DEBIAN/control", control)).json["packages"]
+def test_metadata_is_read_as_dpkg_reads_it(tmp_path):
+    control = "Package: app\r\nVersion: 1\r\nDepends: a,\r\n b\r\n"
+    result = audit_members(tmp_path, member("DEBIAN/control", control.encode()))
+    (described,) = result.json["packages"]
     assert (described["name"], described["depends"]) == ("app", ["a", "b"])
+    for encoding in ("utf-8-sig", "utf-16"):
+        result = audit_members(tmp_path, member("DEBIAN/control", control.encode(encoding)))
+        assert_refused(result, "control")
 
 
 def test_names_and_links_stay_inside_the_package(tmp_path):

@@ -19,6 +19,7 @@ requirements:
     - pkg-config
   host:
     - elfutils
+    - icu
     - jansson
     - libarchive
     - nettle

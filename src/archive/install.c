@@ -152,7 +152,7 @@ void layout_records(struct overlay *overlay, struct tree *base,
         return;
     /* Of two paragraphs for one package, the first is the one that is read. */
     if (base)
-        file_read_text(tree_find(base, DPKG_STATUS), LARGEST_RECORD, &old_status);
+        file_read(tree_find(base, DPKG_STATUS), LARGEST_RECORD, &old_status);
     buffer_add(&status, buffer_text(&old_status));
     put_text(overlay, DPKG_STATUS, buffer_text(&status));
 }

@@ -1,6 +1,6 @@
 #include "archive/spool.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -137,7 +137,7 @@ const char *payload_text(struct payload *payload)
         return NULL;
     int error = buffer_read(&content, fd, LARGEST_TEXT + 1);
     close(fd);
-    encoding_normalise(&content);
+    decode_text(&content, TEXT_PYTHON);
     return error ? NULL : buffer_finish(&content);
 }
 

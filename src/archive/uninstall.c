@@ -55,10 +55,10 @@ static void remove_path(struct removal *removal, struct file *base, const char *
         remove_entry(removal, entry);
 }
 
-static struct string_list lines_of(struct removal *removal, const char *path)
+static struct string_list lines_of(struct removal *removal, const char *path, enum text_kind kind)
 {
     BUFFER(content);
-    int error = file_read_text(tree_find(removal->tree, path), LARGEST_RECORD, &content);
+    int error = file_read_as(tree_find(removal->tree, path), kind, LARGEST_RECORD, &content);
     if (error)
         inventory_note(removal->installed, path, "cannot be read, so its files stay: %s",
                        strerror(error));
@@ -67,7 +67,7 @@ static struct string_list lines_of(struct removal *removal, const char *path)
 
 static void remove_listed(struct removal *removal, const char *list)
 {
-    struct string_list paths = lines_of(removal, list);
+    struct string_list paths = lines_of(removal, list, TEXT_PLAIN);
     LIST_EACH(const char, path, &paths)
         remove_path(removal, removal->tree->root, path);
 }
@@ -110,7 +110,7 @@ static void remove_conda(struct removal *removal, struct file *prefix)
     LIST_EACH(const struct package, package, conda_packages(removal->installed, prefix)) {
         if (!is_replaced(removal, package->name, package->version))
             continue;
-        struct string_list lines = lines_of(removal, package->record);
+        struct string_list lines = lines_of(removal, package->record, TEXT_PYTHON);
         json_t *record = json_loads(text_join(&lines, "\n"), 0, NULL);
         const json_t *files = json_object_get(record, "files");
         if (!files)
@@ -127,7 +127,8 @@ static void remove_distribution(struct removal *removal, struct file *site)
     LIST_EACH(const struct package, package, &site_of(removal->installed, site)->distributions) {
         if (!is_replaced(removal, package->name, package->version))
             continue;
-        struct string_list lines = lines_of(removal, path_join(package->record, "RECORD"));
+        struct string_list lines =
+            lines_of(removal, path_join(package->record, "RECORD"), TEXT_PYTHON);
         LIST_EACH(const char, line, &lines) {
             bool quoted = *line == '"';
             remove_path(removal, site,

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <unicode/utf8.h>
 
 char *text_copy(const char *text)
 {
@@ -133,21 +134,11 @@ char *text_enumerate(const struct string_list *texts, size_t most)
 /* The length of the well-formed UTF-8 character at `at`, or 0. */
 static size_t decode_character(const unsigned char *at, unsigned *code)
 {
-    static const unsigned lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = *at;
-    if (*at < 0x80)
-        return 1;
-    if (*at < 0xc0 || *at >= 0xf8)
-        return 0;
-    size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : 2;
-    *code &= 0xffU >> (length + 1);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < lowest[length] || *code > 0x10ffff || surrogate ? 0 : length;
+    int32_t length = 0;
+    UChar32 character;
+    U8_NEXT(at, length, -1, character);
+    *code = (unsigned)character;
+    return character < 0 ? 0 : (size_t)length;
 }
 
 /* Besides C0 and C1, the line separators and the marks that reorder text on screen. */

@@ -100,7 +100,7 @@ static const char *pinned_version(const struct check_context *check, const char 
     const struct consumer *consumer =
         check->consumer->host ? check->consumer->host : check->consumer;
     const char *path = pairs_get(&consumer->facts, "metadata");
-    const char *text = path ? tree_text(check->model->inventory->tree, path) : NULL;
+    const char *text = path ? tree_text_as(check->model->inventory->tree, path, TEXT_PYTHON) : NULL;
     const char *pattern =
         text_format("^Requires-Dist: %s *\\(?== *([0-9.]*[0-9])([^.0-9]|$)", name);
     struct string_list groups = pattern_groups(pattern, text_or(text, ""));

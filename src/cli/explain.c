@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "report/explanation.h"
@@ -36,7 +36,7 @@ static const char *read_log(const char *path, struct buffer *content)
                            LARGEST_LOG >> 20);
     if (text_starts(buffer_text(content), "\x1f\x8b"))
         return "is compressed; pipe it through zcat";
-    encoding_normalise(content);
+    decode_text(content, TEXT_LOG);
     return NULL;
 }
 

@@ -1,6 +1,6 @@
 #include "diff/snapshot.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -285,7 +285,7 @@ static const char *syntax_error(const struct buffer *content, const json_error_t
 struct snapshot *snapshot_parse(struct buffer *content, const char **error)
 {
     json_error_t failure;
-    encoding_normalise(content);
+    decode_text(content, TEXT_DOCUMENT);
     json_t *report = json_loadb(buffer_text(content), content->length, 0, &failure);
     if (!report) {
         *error = syntax_error(content, &failure);

@@ -1,6 +1,6 @@
 #include "fix/journal.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/pattern.h"
@@ -62,7 +62,7 @@ static const char *read_text(const struct journal_dir *dir, const char *name, st
     if ((status.st_uid != geteuid() && status.st_uid != 0) || (status.st_mode & 022))
         return "another user can change this journal, so it is not trusted";
     int error = buffer_read(text, fd, LARGEST_JOURNAL);
-    encoding_normalise(text);
+    decode_text(text, TEXT_DOCUMENT);
     return error ? strerror(error) : NULL;
 }
 

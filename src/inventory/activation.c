@@ -29,7 +29,8 @@ static void apply_script(struct inventory *inventory, struct environment *enviro
                          const char *path)
 {
     struct string_list module_path = environment_module_path(environment);
-    struct script script = {path, inventory_text(inventory, path), &module_path, inventory->tree};
+    const char *text = inventory_text_as(inventory, path, TEXT_SHELL);
+    struct script script = {path, text, &module_path, inventory->tree};
     if (script.text)
         shell_apply(&script, &environment->variables);
 }
@@ -58,7 +59,7 @@ static bool is_added_by_hand(const char *line)
 static void activate_venv(struct inventory *inventory, struct environment *environment)
 {
     const char *path = path_join(environment->prefix->path, "bin/activate");
-    struct string_list lines = text_split(inventory_text(inventory, path), "\n");
+    struct string_list lines = text_split(inventory_text_as(inventory, path, TEXT_SHELL), "\n");
     for (size_t i = 0; i < lines.count; i++)
         if (!is_added_by_hand(lines.items[i]))
             lines.items[i] = "";

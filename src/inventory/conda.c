@@ -53,7 +53,7 @@ void read_conda_record(struct inventory *inventory, struct package *package)
     BUFFER(content);
     json_error_t problem;
     int error = read_record_text(inventory, package, &content);
-    json_t *record = error ? NULL : json_loads(content.bytes, 0, &problem);
+    json_t *record = error ? NULL : json_loadb(content.bytes, content.length, 0, &problem);
     package->unreadable = !record;
     if (error)
         inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));

@@ -95,7 +95,8 @@ static void add_prefix(struct inventory *inventory, const char *path)
 
 static void add_registered(struct inventory *inventory, const char *home)
 {
-    const char *text = inventory_text(inventory, path_join(home, ".conda/environments.txt"));
+    const char *text =
+        inventory_text_as(inventory, path_join(home, ".conda/environments.txt"), TEXT_PYTHON);
     struct string_list lines = text_words(text, "\n");
     LIST_EACH(const char, line, &lines) {
         const char *path = text_trim(line);

@@ -47,15 +47,28 @@ static void add_module_directory(struct inventory *inventory, struct environment
         environment->unreadable = text_format("%s cannot be read", directory->path);
 }
 
+/* Python skips a byte order mark in a .pth file from 3.12.4 on. */
+static enum text_kind path_file_kind(const struct environment *environment)
+{
+    if (range_admits(">=3.12", version_parse(environment->python)))
+        return TEXT_SOURCE;
+    return TEXT_PYTHON;
+}
+
 static void read_path_file(struct inventory *inventory, struct environment *environment,
                            struct file *site, const char *name)
 {
-    struct string_list lines =
-        text_words(inventory_text(inventory, path_join(site->path, name)), "\n");
-    LIST_EACH(const char, line, &lines)
-        if (*line != '#' && !text_starts(line, "import ") && !text_starts(line, "import\t"))
-            add_module_directory(inventory, environment,
-                                 file_find_directory(site, text_trim(line)));
+    const char *text =
+        inventory_text_as(inventory, path_join(site->path, name), path_file_kind(environment));
+    struct string_list lines = text_words(text, "\n");
+    LIST_EACH(const char, line, &lines) {
+        if (*line == '#' || text_starts(line, "import ") || text_starts(line, "import\t"))
+            continue;
+        /* White space is dropped only at the end of a line. */
+        const char *path = pattern_find("^.*[^[:space:]]", line);
+        if (path)
+            add_module_directory(inventory, environment, file_find_directory(site, path));
+    }
 }
 
 static void add_site(struct inventory *inventory, struct environment *environment, const char *path)
@@ -91,6 +104,41 @@ static void add_user_site(struct inventory *inventory, struct environment *envir
                          environment->python));
 }
 
+/* Each value that pyvenv.cfg gives a key, in order. */
+static struct string_list venv_settings(const char *configuration, const char *key)
+{
+    struct string_list values = {0}, lines = text_words(configuration, "\n");
+    LIST_EACH(const char, line, &lines) {
+        size_t length = strcspn(line, "=");
+        if (line[length] && strcasecmp(text_trim(text_slice(line, length)), key) == 0)
+            list_add(&values, text_trim(line + length + 1));
+    }
+    return values;
+}
+
+/* As in Python's site module, the last setting counts and the default is true. */
+static bool venv_includes_system(const char *configuration)
+{
+    struct string_list values = venv_settings(configuration, "include-system-site-packages");
+    return strcasecmp(text_or(list_last(&values), "true"), "true") == 0;
+}
+
+/* Python starts from the first "home", or else from the file that the interpreter links to. */
+static const char *venv_base_prefix(struct inventory *inventory,
+                                    const struct environment *environment,
+                                    const char *configuration)
+{
+    struct string_list homes = venv_settings(configuration, "home");
+    if (homes.count) {
+        const struct file *programs = tree_find(inventory->tree, list_first(&homes));
+        return programs ? programs->parent->path : NULL;
+    }
+    if (!environment->interpreter)
+        return NULL;
+    const struct file *interpreter = tree_find(inventory->tree, environment->interpreter);
+    return interpreter ? interpreter->parent->parent->path : NULL;
+}
+
 static void build_module_path(struct inventory *inventory, struct environment *environment,
                               const char *configuration)
 {
@@ -104,11 +152,9 @@ static void build_module_path(struct inventory *inventory, struct environment *e
         base = environment->interpreter ? path_parent(path_parent(environment->interpreter)) : NULL;
     } else if (environment->kind == ENVIRONMENT_VENV) {
         add_prefix_sites(inventory, environment, base);
-        if (!pattern_find("^ *include-system-site-packages *= *[Tt][Rr][Uu][Ee]", configuration))
+        if (!configuration || !venv_includes_system(configuration))
             return;
-        const char *home = pattern_find("^ *home *= *(.*[^ \t\n])", configuration);
-        const struct file *programs = home ? tree_find(inventory->tree, home) : NULL;
-        base = programs ? programs->parent->path : NULL;
+        base = venv_base_prefix(inventory, environment, configuration);
     }
     if (environment->kind != ENVIRONMENT_USER)
         add_user_site(inventory, environment);
@@ -170,12 +216,13 @@ static struct environment *new_environment(struct inventory *inventory, struct f
 static struct environment *read_environment(struct inventory *inventory, struct file *prefix,
                                             const char *python, bool is_only_python)
 {
-    const char *configuration = inventory_text(inventory, path_join(prefix->path, "pyvenv.cfg"));
+    const char *configuration =
+        inventory_text_as(inventory, path_join(prefix->path, "pyvenv.cfg"), TEXT_PYTHON);
     enum environment_kind kind = file_find_entry(prefix, "pyvenv.cfg") ? ENVIRONMENT_VENV
                                  : file_find(prefix, "conda-meta")     ? ENVIRONMENT_CONDA
                                                                        : ENVIRONMENT_PLAIN;
     struct environment *environment = new_environment(inventory, prefix, kind, python);
-    environment->made_by_uv = configuration && pattern_find("^uv *=", configuration);
+    environment->made_by_uv = venv_settings(configuration, "uv").count > 0;
     if (python) {
         environment->interpreter = interpreter_in(prefix, python, is_only_python);
         add_prefix_sites(inventory, environment, prefix->path); /* for the activation scripts */
@@ -183,7 +230,7 @@ static struct environment *read_environment(struct inventory *inventory, struct 
     environment_activate(inventory, environment);
     environment->sites = (struct site_list){0};
     if (python)
-        build_module_path(inventory, environment, text_or(configuration, ""));
+        build_module_path(inventory, environment, configuration);
     add_library_directories(inventory, environment);
     return environment;
 }
@@ -232,7 +279,7 @@ void inventory_add_user_sites(struct inventory *inventory, const char *home)
             new_environment(inventory, base, ENVIRONMENT_USER, python);
         environment->interpreter =
             interpreter_in(tree_find(inventory->tree, "/usr"), python, false);
-        build_module_path(inventory, environment, "");
+        build_module_path(inventory, environment, NULL);
         add_library_directories(inventory, environment);
     }
 }

@@ -92,8 +92,8 @@ static const char *import_name(const struct site *site, const struct package *pa
 static void read_initialiser(struct inventory *inventory, struct consumer *consumer,
                              const struct site *site)
 {
-    const char *text = tree_text(
-        inventory->tree, text_format("%s/%s/__init__.py", site->directory->path, consumer->name));
+    const char *path = text_format("%s/%s/__init__.py", site->directory->path, consumer->name);
+    const char *text = tree_text_as(inventory->tree, path, TEXT_SOURCE);
     consumer->loads_libraries_itself =
         text && pattern_find("CDLL|LoadLibrary|load_librar|pathfinder|preload|RTLD_GLOBAL", text);
     LIST_EACH(struct consumer, other, &consumer->environment->consumers)

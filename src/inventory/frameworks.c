@@ -46,7 +46,8 @@ static const char *read_fact_from(struct inventory *inventory, struct consumer *
         return pairs_expand(&values, fact->value);
     BUFFER(content);
     const struct file *file = tree_find(inventory->tree, path);
-    if (file_read_text(file, FACT_REACH, &content) != 0 && tree_find_entry(inventory->tree, path)) {
+    if (file_read_as(file, TEXT_SOURCE, FACT_REACH, &content) != 0 &&
+        tree_find_entry(inventory->tree, path)) {
         inventory_text(inventory, path); /* notes the cause */
         consumer->unknown = text_format("%s cannot be read", path);
     }
@@ -171,7 +172,7 @@ static void set_metadata(struct inventory *inventory, struct consumer *consumer)
     const char *path = path_join(consumer->package->record, "METADATA");
     BUFFER(content);
     pairs_set(&consumer->facts, "metadata", path);
-    if (file_read_text(tree_find(inventory->tree, path), FACT_REACH, &content) == 0 &&
+    if (file_read_as(tree_find(inventory->tree, path), TEXT_PYTHON, FACT_REACH, &content) == 0 &&
         content.length && !match_in("^Name:", buffer_text(&content)))
         inventory_note(inventory, path, "it names no package, so its requirements are not known");
 }

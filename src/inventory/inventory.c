@@ -75,12 +75,17 @@ const struct directory_entry_list *inventory_list(struct inventory *inventory,
     return entries;
 }
 
-const char *inventory_text(struct inventory *inventory, const char *path)
+const char *inventory_text_as(struct inventory *inventory, const char *path, enum text_kind kind)
 {
-    const char *text = tree_text(inventory->tree, path);
+    const char *text = tree_text_as(inventory->tree, path, kind);
     if (!text)
         note_error(inventory, path, errno);
     return text;
+}
+
+const char *inventory_text(struct inventory *inventory, const char *path)
+{
+    return inventory_text_as(inventory, path, TEXT_PLAIN);
 }
 
 static void add_matches(struct inventory *inventory, const char *directory, const char *pattern,
@@ -151,7 +156,8 @@ static const char *origin_in_home(struct inventory *inventory, const struct stri
     variables_set(&replayed, "HOME", list_first(home), NULL);
     struct string_list paths = places_in(inventory, LIST_SHELL_STARTUP_FILES, home);
     LIST_EACH(const char, path, &paths) {
-        struct script script = {path, tree_text(inventory->tree, path), NULL, inventory->tree};
+        const char *text = tree_text_as(inventory->tree, path, TEXT_SHELL);
+        struct script script = {path, text, NULL, inventory->tree};
         if (script.text)
             shell_apply(&script, &replayed);
     }

@@ -49,6 +49,7 @@ void inventory_note(struct inventory *inventory, const char *path, const char *f
 const struct directory_entry_list *inventory_list(struct inventory *inventory,
                                                   struct file *directory);
 const char *inventory_text(struct inventory *inventory, const char *path);
+const char *inventory_text_as(struct inventory *inventory, const char *path, enum text_kind kind);
 
 /* The existing paths that match the globs of a list in the knowledge. */
 struct string_list inventory_places(struct inventory *inventory, enum list_name list_name);

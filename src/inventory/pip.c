@@ -121,6 +121,7 @@ void read_pip_record(struct inventory *inventory, struct package *package)
     int error = file ? file_read_whole(file, LARGEST_RECORD, &content) : errno;
     if (error == ENOENT || error == ENOTDIR)
         return; /* distributions' own packages have none */
+    decode_text(&content, TEXT_PYTHON);
     size_t bad_lines = 0;
     for (char *line = content.bytes, *end; !error && line < content.bytes + content.length;
          line = end + 1) {

@@ -105,7 +105,7 @@ static void read_sourced(struct reader *reader)
     }
     struct script inner = *outer;
     inner.path = path;
-    if (*path != '/' || !(inner.text = tree_text(outer->tree, path)))
+    if (*path != '/' || !(inner.text = tree_text_as(outer->tree, path, TEXT_SHELL)))
         return;
     unsigned conditions = reader->conditions;
     reader->conditions += reader->chained;

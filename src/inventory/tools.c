@@ -79,7 +79,8 @@ struct tool_place_list tool_places(struct inventory *inventory, const struct con
 /* Distributions put a one-line script on PATH that runs the real program. */
 static struct file *behind_wrapper(struct inventory *inventory, struct file *file)
 {
-    const char *text = elf_has_magic(file) ? NULL : tree_text(inventory->tree, file->path);
+    const char *text =
+        elf_has_magic(file) ? NULL : tree_text_as(inventory->tree, file->path, TEXT_SHELL);
     const char *target = pattern_find("^exec +\"?(/[^ \"$]+)", text_or(text, ""));
     struct file *real = target ? tree_find(inventory->tree, target) : NULL;
     return file_is(real, FILE_REGULAR) ? real : file;
@@ -164,8 +165,8 @@ struct host_compiler host_compiler_of(struct inventory *inventory, const char *h
 
 unsigned toolkit_highest_gcc(struct inventory *inventory, const struct installed_toolkit *toolkit)
 {
-    const char *text =
-        tree_text(inventory->tree, path_join(toolkit->home->path, "include/crt/host_config.h"));
+    const char *header = path_join(toolkit->home->path, "include/crt/host_config.h");
+    const char *text = tree_text_as(inventory->tree, header, TEXT_SOURCE);
     if (text)
         return version_parse(pattern_find("^#if __GNUC__ > ([0-9]+)", text)).part[0];
     const struct toolkit *listed =

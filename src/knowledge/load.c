@@ -27,7 +27,7 @@ static const char *read_file(struct knowledge *knowledge, struct tree *host, con
         return text_format("%s: larger than the limit of %d MiB", path, LARGEST_FILE >> 20);
     if (file && !file_is(file, FILE_REGULAR))
         return text_format("%s: not a regular file", path);
-    int error = file ? file_read_text(file, LARGEST_FILE, &content) : errno;
+    int error = file ? file_read(file, LARGEST_FILE, &content) : errno;
     if (error)
         return text_format("%s: %s", path, strerror(error));
     struct bytes text = {(const uint8_t *)buffer_text(&content), content.length};

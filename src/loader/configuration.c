@@ -32,13 +32,15 @@ static void read_file(struct reading *reading, const char *path)
         return;
     struct string_list lines = text_split(text, "\n");
     for (size_t i = 0; i < lines.count; i++) {
-        const char *line = text_trim(text_slice(lines.items[i], strcspn(lines.items[i], "#")));
+        /* ldconfig drops white space after a directory, but not a CR after an include pattern. */
+        const char *line = lines.items[i] + strspn(lines.items[i], " \t\r\v\f");
+        line = text_slice(line, strcspn(line, "#"));
         if (text_starts(line, "include ") || text_starts(line, "include\t")) {
             read_includes(reading, path, line + strlen("include"));
         } else if (*line == '/') {
             /* An old form names the kind of library after an equals sign. */
             struct configured_directory directory = {
-                path_tidy(text_slice(line, strcspn(line, "="))),
+                path_tidy(text_trim(text_slice(line, strcspn(line, "=")))),
                 text_format("%s:%zu", path, i + 1)};
             list_add_copy(&reading->directories, &directory);
         }

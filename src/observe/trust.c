@@ -202,7 +202,7 @@ static void consider_site(struct trust_check *check, const char *site)
     struct string_list files = tree_glob(check->tree, site, "*.pth");
     consider_modules(check, site);
     LIST_EACH(const char, file, &files) {
-        struct string_list lines = text_words(tree_text(check->tree, file), "\n");
+        struct string_list lines = text_words(tree_text_as(check->tree, file, TEXT_SOURCE), "\n");
         LIST_EACH(const char, line, &lines)
             if (*line != '#' && !text_starts(line, "import"))
                 consider_modules(check, path_join(site, text_trim(line)));

@@ -1,8 +1,6 @@
 /* Reading what files hold. */
 #include "tree/tree.h"
 
-#include "base/encoding.h"
-
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,27 +23,37 @@ int file_read(const struct file *file, size_t limit, struct buffer *content)
     return error;
 }
 
-int file_read_text(const struct file *file, size_t limit, struct buffer *content)
+int file_read_as(const struct file *file, enum text_kind kind, size_t limit, struct buffer *content)
 {
     int error = file_read(file, limit, content);
-    encoding_normalise(content);
+    decode_text(content, kind);
     return error;
 }
 
 int file_read_whole(const struct file *file, size_t limit, struct buffer *content)
 {
     buffer_add(content, "");
-    return file && file->status.size > limit ? EFBIG : file_read_text(file, limit, content);
+    if (file && file->status.size > limit)
+        return EFBIG;
+    return file_read(file, limit, content);
 }
 
-const char *tree_text(struct tree *tree, const char *path)
+const char *tree_text_as(struct tree *tree, const char *path, enum text_kind kind)
 {
     BUFFER(content);
     const struct file *file = tree_find(tree, path);
     if (!file)
         return NULL;
     errno = file_read_whole(file, SMALL_TEXT_LIMIT, &content);
-    return errno ? NULL : buffer_finish(&content);
+    if (errno)
+        return NULL;
+    decode_text(&content, kind);
+    return buffer_finish(&content);
+}
+
+const char *tree_text(struct tree *tree, const char *path)
+{
+    return tree_text_as(tree, path, TEXT_PLAIN);
 }
 
 static bool same_stream(int left, int right)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/decode.h"
 #include "base/list.h"
 #include "base/map.h"
 
@@ -114,12 +115,15 @@ struct string_list tree_glob(struct tree *tree, const char *directory, const cha
 int file_open(const struct file *file);
 /* Reads at most `limit` bytes. Returns 0 or an errno value. */
 int file_read(const struct file *file, size_t limit, struct buffer *content);
-/* The same for text, which is normalised as `encoding_normalise` says. */
-int file_read_text(const struct file *file, size_t limit, struct buffer *content);
-/* All of the text, or EFBIG at once if there is more than `limit`. */
+/* The same, decoded as text of the given kind. */
+int file_read_as(const struct file *file, enum text_kind kind, size_t limit,
+                 struct buffer *content);
+/* All of the bytes, or EFBIG at once if there is more than `limit`. */
 int file_read_whole(const struct file *file, size_t limit, struct buffer *content);
 bool file_same_content(const struct file *left, const struct file *right);
 
 enum { SMALL_TEXT_LIMIT = 1 << 20 };
 /* The text of a small file, or NULL with errno set. */
+const char *tree_text_as(struct tree *tree, const char *path, enum text_kind kind);
+/* The same for TEXT_PLAIN. */
 const char *tree_text(struct tree *tree, const char *path);

@@ -1,7 +1,7 @@
 /* The parsers of what users hand over: logs and reports. */
 #include "fuzz.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "diff/compare.h"
 #include "explain/diagnosis.h"
 
@@ -11,7 +11,7 @@ void fuzz_log(struct bytes input)
 {
     BUFFER(content);
     buffer_add_bytes(&content, input.start, input.size);
-    encoding_normalise(&content);
+    decode_text(&content, TEXT_LOG);
     struct log_analysis analysis = log_analyse(fuzz_knowledge(), buffer_text(&content));
     diagnose(&analysis, NULL);
 }

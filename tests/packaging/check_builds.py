@@ -14,7 +14,7 @@ from support.program import execute
 
 JOBS = f"-j{os.cpu_count()}"
 NOBODY = 65534
-CROSS_LIBRARIES = ("libarchive", "libelf", "libjansson", "libyaml", "nettle", "zlib1g")
+CROSS_LIBRARIES = ("libarchive", "libelf", "libicu", "libjansson", "libyaml", "nettle", "zlib1g")
 
 # Runs its arguments in a copy of this system that ends with them.
 IN_THROWAWAY_SYSTEM = """

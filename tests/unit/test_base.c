@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "base/encoding.h"
+#include "base/decode.h"
 #include "base/pairs.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -50,25 +50,34 @@ static void paths_are_handled_as_text(void **state)
     assert_false(path_within("/usr/lib64", "/usr/lib"));
 }
 
-static void assert_normalises(const char *bytes, size_t size)
+static const char *decoded(enum text_kind kind, const char *bytes, size_t size)
 {
     BUFFER(content);
     buffer_add_bytes(&content, bytes, size);
-    encoding_normalise(&content);
-    assert_string_equal(content.bytes, "a\nb\n");
+    decode_text(&content, kind);
+    return buffer_finish(&content);
 }
+
+#define DECODED(kind, literal) decoded(kind, literal, sizeof(literal) - 1)
 
 static void saved_files_read_like_clean_ones(void **state)
 {
     (void)state;
-    assert_normalises("\xef\xbb\xbf"
-                      "a\r\nb\r\n",
-                      9);
-    assert_normalises("a\rb\r", 4);
-    assert_normalises("\xff\xfe"
-                      "a\0\r\0\n\0b\0\n\0",
-                      12);
-    assert_normalises("\0a\0\n\0b\0\n", 8);
+    assert_string_equal(DECODED(TEXT_DOCUMENT, ""), "");
+    assert_string_equal(DECODED(TEXT_DOCUMENT, "\ufeffx\r\ny\r"), "x\ny\n");
+    assert_string_equal(DECODED(TEXT_DOCUMENT, "\xff\xfex\0\r\0\n\0"), "x\n");
+    assert_string_equal(DECODED(TEXT_DOCUMENT, "\xfe\xff\0x\xd8\x3d\xde\0"), "x\U0001f600");
+    assert_string_equal(DECODED(TEXT_DOCUMENT, "\xff\xfex\0y"), "x\ufffd");
+    assert_string_equal(DECODED(TEXT_LOG, "\xff\0x\xff"), "\ufffdx\ufffd");
+}
+
+static void system_files_keep_their_faults(void **state)
+{
+    (void)state;
+    assert_string_equal(DECODED(TEXT_PLAIN, "\ufeffx\r\ny\0z\n."), "\ufeffx\r\ny\n.");
+    assert_string_equal(DECODED(TEXT_SHELL, "\ufeffx\r\ny\0z\n."), "\ufeffx\r\nyz\n.");
+    assert_string_equal(DECODED(TEXT_PYTHON, "\ufeffx\r\ny\rz"), "\ufeffx\ny\nz");
+    assert_string_equal(DECODED(TEXT_SOURCE, "\ufeffx\r\ny\rz"), "x\ny\nz");
 }
 
 static void a_template_needs_all_its_values(void **state)
@@ -88,6 +97,7 @@ int main(void)
         cmocka_unit_test(control_characters_become_text),
         cmocka_unit_test(paths_are_handled_as_text),
         cmocka_unit_test(saved_files_read_like_clean_ones),
+        cmocka_unit_test(system_files_keep_their_faults),
         cmocka_unit_test(a_template_needs_all_its_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
