@@ -5,7 +5,7 @@ SYSCONFDIR ?= /etc
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 # The package managers to hook into: any of apt, pacman, dnf4 and dnf5. A private PREFIX gets none.
 HOOKS ?= $(if $(filter /usr /usr/local,$(PREFIX:%/=%)),auto)
-# The manual and the completions are made from --help, so a cross build names a program that runs.
+# The program prints its completions and the manual's options, so a cross build names one that runs.
 NATIVE_PROGRAM ?= $(BUILD)/cudaudit
 
 INSTALL_SETTINGS = $(foreach name,DESTDIR BINDIR DATADIR SYSCONFDIR UNITDIR HOOKS,$(name)='$($(name))')

@@ -10,6 +10,7 @@ Source0:        %{name}-%{version}.tar.gz
 ExclusiveArch:  x86_64 aarch64
 
 BuildRequires:  gcc
+BuildRequires:  lowdown
 BuildRequires:  make
 BuildRequires:  pkgconfig(icu-uc)
 BuildRequires:  pkgconfig(jansson)
@@ -18,7 +19,6 @@ BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(nettle)
 BuildRequires:  pkgconfig(yaml-0.1)
 BuildRequires:  pkgconfig(zlib)
-BuildRequires:  scdoc
 Recommends:     (libdnf5-plugin-actions if dnf5)
 Recommends:     (python3-dnf-plugin-post-transaction-actions if python3-dnf)
 

@@ -89,21 +89,32 @@ def test_shells_offer_what_help_lists(share, options, offers):
         assert set(offers(share, f"cudaudit {command} --")) == expected
     assert set(offers(share, "cudaudit why --format ")) == {"text", "json", "dot"}
     assert set(offers(share, "cudaudit scan --fail-on ")) == {"error", "warning", "never"}
+    assert offers(share, "cudaudit scan --driver ") == []
+
+
+def test_a_cross_build_is_described_by_the_native_program(tmp_path):
+    native = tmp_path / "native"
+    native.write_text('#!/bin/sh\necho "native $*"\n')
+    native.chmod(0o755)
+    make("install", f"PREFIX={tmp_path}", f"NATIVE_PROGRAM={native}")
+    script = tmp_path / "share/zsh/site-functions/_cudaudit"
+    assert script.read_text() == "native --generate zsh\n"
 
 
 def test_the_manual_has_every_command_and_option(share, options):
-    require("scdoc")
+    require("lowdown")
     page = (share / "man/man1/cudaudit.1").read_text().replace("\\-", "-")
+    assert "LD_LIBRARY_PATH" in page
     for command, expected in options.items():
-        assert f".SS {command}" in page
+        assert re.search(rf"^\.SS\s{command}\b", page, re.M)
         assert expected <= set(re.findall(r"^\\fB(--[\w-]+)", page, re.M))
 
 
 def test_the_knowledge_page_has_every_section(share):
-    require("scdoc")
+    require("lowdown")
     page = (share / "man/man5/cudaudit-knowledge.5").read_text()
     headings = re.findall(r"^## ", (REPOSITORY / "docs/knowledge.md").read_text(), re.M)
-    assert page.count("\n.SH ") == len(headings) + 2
+    assert len(re.findall(r"^\.SH\s", page, re.M)) == len(headings) + 2
 
 
 def test_the_recipes_have_the_programs_version():

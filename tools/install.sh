@@ -23,20 +23,17 @@ relocated() {
     sed "s|/usr/bin/cudaudit|$(printf %s "$BINDIR" | sed 's/[|&\\]/\\&/g')/cudaudit|g" "$1"
 }
 
-# from_help FORM [TEMPLATE]
-from_help() {
-    "$native" --help >"$scratch/help"
-    commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p' "$scratch/help")
-    for command in $commands; do
-        "$native" "$command" --help
-    done >>"$scratch/help"
-    awk -v form="$1" -v template="${2:-}" -f tools/from-help.awk "$scratch/help"
-}
-
-# manual COMMAND...   Typesets the scdoc text that the command prints.
+# manual NAME SECTION COMMAND...   Typesets man/NAME.SECTION.md, with the Markdown that the command
+# prints in place of its comment.
 manual() {
-    "$@" >"$scratch/page"
-    scdoc <"$scratch/page"
+    name=$1 section=$2
+    shift 2
+    "$@" >"$scratch/part"
+    sed -e "/^<!--/r $scratch/part" -e '/^<!--/d' "man/$name.$section.md" >"$scratch/page"
+    lowdown -s -Tman --out-no-smarty -M title="$name" -M section="$section" \
+        -M shiftheadinglevelby=-1 -o "$scratch/typeset" "$scratch/page"
+    # lowdown keeps the backslash that protects a | in a table's code.
+    sed 's/\\e|/|/g' "$scratch/typeset"
 }
 
 # hook MANAGER FILE DIRECTORY PROGRAM   PROGRAM shows that the manager is in use.
@@ -64,15 +61,15 @@ for name in $HOOKS; do
 done
 
 place 755 "$BINDIR/cudaudit" cat "$program"
-place 644 "$DATADIR/bash-completion/completions/cudaudit" from_help bash
-place 644 "$DATADIR/zsh/${ZSH_FUNCTIONS:-site-functions}/_cudaudit" from_help zsh
-place 644 "$DATADIR/fish/vendor_completions.d/cudaudit.fish" from_help fish
-if [ "$action" = uninstall ] || command -v scdoc >/dev/null; then
-    place 644 "$DATADIR/man/man1/cudaudit.1" manual from_help manual man/cudaudit.1.scd
-    place 644 "$DATADIR/man/man5/cudaudit-knowledge.5" manual \
-        awk -f tools/markdown-to-scdoc.awk man/cudaudit-knowledge.5.scd docs/knowledge.md
+place 644 "$DATADIR/bash-completion/completions/cudaudit" "$native" --generate bash
+place 644 "$DATADIR/zsh/${ZSH_FUNCTIONS:-site-functions}/_cudaudit" "$native" --generate zsh
+place 644 "$DATADIR/fish/vendor_completions.d/cudaudit.fish" "$native" --generate fish
+if [ "$action" = uninstall ] || command -v lowdown >/dev/null; then
+    place 644 "$DATADIR/man/man1/cudaudit.1" manual cudaudit 1 "$native" --generate manual
+    place 644 "$DATADIR/man/man5/cudaudit-knowledge.5" manual cudaudit-knowledge 5 \
+        sed 1d docs/knowledge.md
 else
-    echo "scdoc is missing, so the manual pages are left out" >&2
+    echo "lowdown is missing, so the manual pages are left out" >&2
 fi
 for file in schema/*.json packaging/hooks/* packaging/fleet/*.yaml; do
     place 644 "$DATADIR/cudaudit/${file#packaging/}" relocated "$file"

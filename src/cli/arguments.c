@@ -30,6 +30,8 @@ static const char *parse_option(struct invocation *invocation, char ***cursor, c
                            ? "verbose"
                            : text_after(text_slice(argument, strcspn(argument, "=")), "--");
     const struct option_spec *option = option_in(shared_options, name);
+    if (!option)
+        option = option_in(hidden_options, name);
     if (!option && invocation->command)
         option = option_in(invocation->command->options, name);
     if (!option)
@@ -94,7 +96,7 @@ const char *arguments_parse(struct invocation *invocation, int count, char **arg
         else
             mistake = parse_option(invocation, &cursor, arguments + count);
     }
-    if (mistake || invocation->wants_help || invocation->wants_version)
+    if (mistake || invocation->wants_help || invocation->wants_version || invocation->generate)
         return mistake;
     if (!invocation->command)
         return "no command given";

@@ -19,6 +19,7 @@ struct invocation {
     int fail_on; /* the mildest severity that fails, or -1 */
     bool fail_on_given;
     bool wants_help, wants_version;
+    void (*generate)(FILE *out); /* what --generate asks for, or NULL */
 
     struct tree *tree;
     const struct knowledge *knowledge;
@@ -54,8 +55,9 @@ DECLARE_LIST(command_list, struct command);
 void command_register(const struct command *command);
 const struct command_list *commands(void);
 
-/* Ends with one that has no name. */
+/* Each ends with one that has no name. */
 extern const struct option_spec shared_options[];
+extern const struct option_spec hidden_options[];
 
 /* Returns NULL, or the usage mistake. */
 const char *arguments_parse(struct invocation *invocation, int count, char **arguments);

@@ -1,5 +1,3 @@
-/* The manual page and the completions are made from this output by tools/from-help.awk: a name and
- * its text are at least two spaces apart, and a text continues on a line that is indented more. */
 #include "cli/cli.h"
 
 #include "base/text.h"

@@ -17,7 +17,9 @@ static enum status run(struct invocation *invocation, int count, char **argument
         help_print(stdout, invocation->command);
     else if (invocation->wants_version)
         puts("cudaudit " CUDAUDIT_VERSION);
-    if (invocation->wants_help || invocation->wants_version)
+    else if (invocation->generate)
+        invocation->generate(stdout);
+    if (invocation->wants_help || invocation->wants_version || invocation->generate)
         return STATUS_CLEAN;
     const char *trouble = invocation_prepare(invocation);
     if (trouble)

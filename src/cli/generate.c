@@ -1,0 +1,23 @@
+/* The option --generate. It is for whoever installs cudaudit, so --help leaves it out. */
+#include "cli/generate.h"
+
+#include "base/text.h"
+
+static const char *set_generator(struct invocation *invocation, const char *value)
+{
+    if (text_equal(value, "bash"))
+        invocation->generate = generate_bash_completion;
+    else if (text_equal(value, "zsh"))
+        invocation->generate = generate_zsh_completion;
+    else if (text_equal(value, "fish"))
+        invocation->generate = generate_fish_completion;
+    else
+        invocation->generate = generate_manual;
+    return NULL;
+}
+
+const struct option_spec hidden_options[] = {
+    {"generate", "bash|zsh|fish|manual", "print a completion script, or part of the manual",
+     set_generator},
+    {0},
+};
