@@ -10,7 +10,7 @@ JOBS ?= $(shell nproc)
 PACKAGES := libelf yaml-0.1 jansson
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc -DCUDAUDIT_VERSION='"$(VERSION)"'
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated -DCUDAUDIT_VERSION='"$(VERSION)"'
 SANITIZERS := $(if $(SANITIZE),-DCUDAUDIT_SANITIZE -fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer)
 # These are expanded late, since `make setup` may install what they ask for.
@@ -33,6 +33,7 @@ EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) $(BUILD)/probe.so
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded.o
 LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
 UNITS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+GENERATED := $(BUILD)/generated/finding/ids.h
 SETUP := $(filter setup,$(MAKECMDGOALS))
 
 .PHONY: all setup scan test units test-sanitized clean
@@ -51,7 +52,11 @@ scan: $(BUILD)/cudaudit
 $(BUILD)/cudaudit: $(OBJECTS)
 	$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(LINK_$(LINK)) $(LDLIBS)
 
-$(BUILD)/obj/%.o: src/%.c | $(SETUP)
+$(GENERATED): tools/finding-ids.sh knowledge/findings.yaml
+	@mkdir -p $(@D)
+	@$^ >$@
+
+$(BUILD)/obj/%.o: src/%.c | $(SETUP) $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -54,7 +54,7 @@ frameworks:
       - {gives: toolkit, file: numba_cuda, value: "{$CUDA_PATH}"}
       - {gives: toolkit, file: numba_cuda, value: "{$CUDA_HOME}"}
       - {gives: nvvm, file: numba_cuda/numba/cuda/cuda_paths.py, pattern: 'dynamic_lib\("nvvm"', value: libnvvm.so.4}
-      - {gives: remedy_library-missing, file: numba_cuda, value: "pip install 'numba-cuda[cu{cuda_major}]'"}
+      - {gives: command_library-missing, file: numba_cuda, value: "pip install 'numba-cuda[cu{cuda_major}]'"}
     steps:
       - {preload: [cudart, nvrtc, nvJitLink], places: *wheels}
       - {open: *builtins, need: quiet}

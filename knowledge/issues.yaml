@@ -11,7 +11,8 @@ issues:
     message: >-
       it reserves nearly all GPU memory, which on some GPUs leaves cuDNN none: "Could not create
       cudnn handle: CUDNN_STATUS_INTERNAL_ERROR"
-    remedy: "if you see that error, turn on memory growth: export TF_FORCE_GPU_ALLOW_GROWTH=true"
+    remedy: if you see that error, turn on memory growth
+    commands: export TF_FORCE_GPU_ALLOW_GROWTH=true
 
   - name: matlab-tf32-convolution
     source: users' reports on MATLAB Answers, from R2021a on RTX 3070, 3080 and A5000
@@ -24,7 +25,8 @@ issues:
     message: >-
       on compute capability 8.6 its cuDNN fails in the backward filter convolution with TF32:
       "Unexpected error calling cuDNN: CUDNN_STATUS_BAD_PARAM"
-    remedy: export NVIDIA_TF32_OVERRIDE=0 before starting it, at some cost in speed; or update MATLAB
+    remedy: update MATLAB, or turn TF32 off before starting it, at some cost in speed
+    commands: export NVIDIA_TF32_OVERRIDE=0
 
   - name: matlab-before-ampere
     source: &mathworks MathWorks' "GPU Support by Release"

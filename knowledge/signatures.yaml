@@ -112,8 +112,8 @@ signatures:
       cuDNN refused a call as TensorFlow makes it (status 3 is CUDNN_STATUS_BAD_PARAM). This is seen
       where TensorFlow 2.3, which was tested with CUDA 10.1 and cuDNN 7.6, is rebuilt for cuDNN 8.
     remedy: >-
-      move TensorFlow, CUDA and cuDNN together to a tested set, which cudaudit advise
-      tensorflow==VERSION names; downgrading cuDNN alone loses the GPU
+      move TensorFlow, CUDA and cuDNN together to a tested set, which `cudaudit advise
+      tensorflow==VERSION` names; downgrading cuDNN alone loses the GPU
   - name: tensorflow-cudnn-handle
     source: *reports
     says: ["Could not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR",
@@ -138,7 +138,7 @@ signatures:
     says: ["{library}: cannot enable executable stack", "cannot enable executable stack"]
     findings: [executable-stack]
     meaning: glibc 2.41 and later refuse to open {library}, which asks for an executable stack.
-    remedy: upgrade the package, or clear the flag with patchelf --clear-execstack
+    remedy: upgrade the package, or clear the flag with `patchelf --clear-execstack`
   - name: damaged-file
     source: glibc's loader
     says: ["{library}: file too short", "{library}: invalid ELF header", "{library} is empty, not checked",
@@ -154,7 +154,7 @@ signatures:
     names: *cuda_names
     findings: [link-is-copy]
     meaning: "{library} should be a link, and is a copy of the library."
-    remedy: cudaudit fix --symlinks
+    commands: cudaudit fix --symlinks
   - name: wsl-copies
     source: glibc's ldconfig
     role: harmless
@@ -180,7 +180,7 @@ signatures:
       The library that should supply {symbol} is from another release than its user. Usually a second
       copy wins through LD_LIBRARY_PATH.
     remedy: &find_winner >-
-      see which copy wins with cudaudit why --for ENVIRONMENT, and take the entry that supplies it out
+      see which copy wins with `cudaudit why --for ENVIRONMENT`, and take the entry that supplies it out
       of LD_LIBRARY_PATH
   - name: version-node
     source: glibc's loader
@@ -196,7 +196,7 @@ signatures:
     library: cuda
     findings: [link-missing, driver-incomplete, driver-missing]
     meaning: Something asks for the driver by its bare name, libcuda.so, and only libcuda.so.1 is there.
-    remedy: link libcuda.so to libcuda.so.1 in the real driver's directory, then run sudo ldconfig
+    remedy: link libcuda.so to libcuda.so.1 in the real driver's directory, then run `sudo ldconfig`
   - name: driver-library-absent
     source: *reports
     says: &not_loaded ["Could not load dynamic library '{library}'", "{library}: cannot open shared object",
@@ -251,7 +251,7 @@ signatures:
            "Unable to load cuPTI", "Unable to load CUDA. Is it installed"]
     findings: *hidden_dependency
     meaning: JAX could not load one of its CUDA libraries, or something that the library needs.
-    remedy: see which load fails with cudaudit why --for ENVIRONMENT
+    remedy: see which load fails with `cudaudit why --for ENVIRONMENT`
   - name: cudnn-parts
     source: cuDNN's status codes
     says: [CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH, CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED,
@@ -317,7 +317,7 @@ signatures:
     consumer: onnxruntime
     findings: [package-conflict, cpu-only-build]
     meaning: The CPU build of ONNX Runtime is in use. It overwrites onnxruntime-gpu if both are installed.
-    remedy: pip uninstall onnxruntime onnxruntime-gpu && pip install onnxruntime-gpu
+    commands: [pip uninstall onnxruntime onnxruntime-gpu, pip install onnxruntime-gpu]
   - name: cupy-twice
     source: CuPy's _environment.py
     says: ["multiple CuPy packages are installed"]
@@ -330,7 +330,7 @@ signatures:
            "was not compiled with CUDA support"]
     findings: [cpu-only-build, package-conflict]
     meaning: The installed build has no CUDA support.
-    remedy: install a CUDA build; cudaudit advise gives the command
+    remedy: install a CUDA build; `cudaudit advise` gives the command
 
   # Driver and GPU
   - name: driver-mismatch
@@ -359,7 +359,7 @@ signatures:
     says: ["system not yet initialized", "Error 802", CUDA_ERROR_SYSTEM_NOT_READY, cudaErrorSystemNotReady]
     findings: [device-inaccessible]
     meaning: The GPUs are joined by NVSwitch, and no fabric manager of the driver's release is running.
-    remedy: sudo systemctl enable --now nvidia-fabricmanager
+    commands: sudo systemctl enable --now nvidia-fabricmanager
   - name: driver-too-old
     source: CUDA's errors 35 and 36
     says: ["driver version is insufficient for CUDA runtime version", cudaErrorInsufficientDriver,
@@ -368,7 +368,7 @@ signatures:
     findings: [driver-too-old, driver-missing, driver-incomplete, stub-loaded, library-shadowed, no-gpu]
     library: cuda
     meaning: The driver is older than this build's CUDA needs, or no driver was found at all.
-    remedy: &fitting upgrade the driver, or install a build that fits it; cudaudit advise lists them
+    remedy: &fitting upgrade the driver, or install a build that fits it; `cudaudit advise` lists them
   - name: ptx-too-new
     source: CUDA's error 222
     says: ["PTX was compiled with an unsupported toolchain", CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
@@ -392,7 +392,7 @@ signatures:
            "was not built with CUDA kernel binaries compatible with"]
     findings: [gpu-unsupported, driver-too-old]
     meaning: The build holds no device code for this GPU.
-    remedy: install a build that covers the GPU; cudaudit advise lists them
+    remedy: install a build that covers the GPU; `cudaudit advise` lists them
   - name: driver-absent
     source: *reports
     says: ["couldn't communicate with the NVIDIA driver", "Found no NVIDIA driver", "Driver Not Loaded",
@@ -422,7 +422,7 @@ signatures:
     with: *about_cuda
     findings: [device-inaccessible, driver-mismatch, driver-missing]
     meaning: CUDA could not start. Usually /dev/nvidia-uvm is absent, or its module is stuck after a suspend.
-    remedy: sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm && sudo nvidia-modprobe -u -c 0
+    commands: [sudo modprobe -r nvidia_uvm, sudo modprobe nvidia_uvm, sudo nvidia-modprobe -u -c 0]
   - name: no-device
     source: CUDA's error 100
     says: ["no CUDA-capable device is detected", CUDA_ERROR_NO_DEVICE, cudaErrorNoDevice,
@@ -470,7 +470,7 @@ signatures:
     source: torch/utils/cpp_extension.py
     says: ["mismatches the version that was used to compile", "does not match the version used to compile"]
     findings: [toolchain-mismatch]
-    workaround: cannot build extensions
+    workaround: nvcc
     meaning: The nvcc that builds the extension is of another CUDA than torch. Prebuilt code is not affected.
     remedy: set CUDA_HOME to a toolkit of the version that torch.version.cuda shows
   - name: nvcc-absent
@@ -485,7 +485,7 @@ signatures:
     source: the toolkit's crt/host_config.h
     says: ["unsupported GNU version", "unsupported clang version"]
     findings: [toolchain-mismatch]
-    workaround: accepts gcc
+    workaround: gcc
     meaning: The host compiler is newer than this nvcc accepts.
     remedy: give nvcc an older compiler with -ccbin, or use a newer toolkit
 
@@ -549,7 +549,7 @@ signatures:
       cuBLAS could not start: it was not found, it is from another CUDA than the rest, or the GPU's
       memory is full. CUDA 10.1 installs it outside the toolkit, in /usr/lib/x86_64-linux-gnu or /usr/lib64.
     remedy: >-
-      see which cublas and cublasLt are loaded with cudaudit why --for ENVIRONMENT; if they are right,
+      see which cublas and cublasLt are loaded with `cudaudit why --for ENVIRONMENT`; if they are right,
       free GPU memory (for TensorFlow, TF_FORCE_GPU_ALLOW_GROWTH=true)
   - name: cudnn-not-initialised
     source: cuDNN's status codes
@@ -622,7 +622,7 @@ signatures:
     id: gpu-memory-low
     findings: *misbehaves
     meaning: A CUDA math library could not start, for lack of free GPU memory or of code for this GPU.
-    remedy: free GPU memory, and check with cudaudit advise that the build covers the GPU
+    remedy: free GPU memory, and check with `cudaudit advise` that the build covers the GPU
   - name: nccl-fails
     source: NCCL's result codes
     says: [ncclUnhandledCudaError, ncclSystemError, ncclInternalError, "NCCL error * unhandled"]
@@ -656,7 +656,7 @@ signatures:
     consumer: tensorflow
     findings: *not_found
     meaning: TensorFlow could not load every CUDA library, and runs on the CPU. It does not say which.
-    remedy: see which load fails with cudaudit why --for ENVIRONMENT
+    remedy: see which load fails with `cudaudit why --for ENVIRONMENT`
   - name: no-cuda-drivers
     source: TensorFlow's cudart_stub.cc
     role: consequence
@@ -665,7 +665,7 @@ signatures:
     consumer: tensorflow
     findings: [library-missing, library-unreachable, driver-missing, no-gpu]
     meaning: Despite its words, TensorFlow could not load the CUDA runtime, libcudart.
-    remedy: pip install 'tensorflow[and-cuda]'
+    commands: pip install 'tensorflow[and-cuda]'
   - name: no-convolution-algorithm
     source: *reports
     role: consequence
@@ -713,7 +713,7 @@ signatures:
                driver-missing, driver-mismatch, driver-incomplete, compat-unusable, device-inaccessible,
                gpu-hidden, no-gpu]
     meaning: The framework could not start CUDA, and has only the CPU.
-    remedy: cudaudit scan ENVIRONMENT
+    remedy: run `cudaudit scan ENVIRONMENT`
 
 lists:
   # A log with one of these has failed, even if every line that is recognised is harmless.

@@ -146,22 +146,22 @@ status_causes:
     explained_by: &no_device [device-inaccessible, driver-missing, gpu-unsupported]
     id: gpu-hidden
     cause: CUDA_VISIBLE_DEVICES leaves no GPU that the driver can use
-    remedy: unset CUDA_VISIBLE_DEVICES, or give it GPUs that nvidia-smi -L lists
+    remedy: unset CUDA_VISIBLE_DEVICES, or give it GPUs that `nvidia-smi -L` lists
   - name: no-device
     statuses: CUDA_ERROR_NO_DEVICE
     explained_by: *no_device
     id: device-inaccessible
     cause: the driver offers this process no GPU
     remedy: >-
-      run nvidia-smi -L; a job or container may have been given no GPU, and a GPU in MIG mode needs
+      run `nvidia-smi -L`; a job or container may have been given no GPU, and a GPU in MIG mode needs
       an instance
   - name: fabric
     statuses: CUDA_ERROR_SYSTEM_NOT_READY
     id: device-inaccessible
     cause: the NVSwitch fabric is not up
     remedy: >-
-      install the nvidia-fabricmanager of the driver's version, then: sudo systemctl enable --now
-      nvidia-fabricmanager
+      install the nvidia-fabricmanager of the driver's version, then: `sudo systemctl enable --now
+      nvidia-fabricmanager`
   - name: mismatch
     statuses: CUDA_ERROR_SYSTEM_DRIVER_MISMATCH
     explained_by: [compat-unusable, library-shadowed]
@@ -179,13 +179,13 @@ status_causes:
     id: device-inaccessible
     cause: the nvidia-uvm module is not working, as often after a suspend
     remedy: >-
-      stop what uses the GPU, then: sudo modprobe -r nvidia-uvm && sudo modprobe nvidia-uvm; if that
+      stop what uses the GPU, then: `sudo modprobe -r nvidia-uvm && sudo modprobe nvidia-uvm`; if that
       does not help, look for Xid lines in dmesg
   - name: unavailable
     statuses: [CUDA_ERROR_DEVICE_UNAVAILABLE, CUDA_ERROR_DEVICE_NOT_LICENSED, CUDA_ERROR_MPS_*]
     id: device-inaccessible
     cause: the GPU takes no new process
-    remedy: run nvidia-smi -q, and look at the compute mode, the licence and any MPS server
+    remedy: run `nvidia-smi -q`, and look at the compute mode, the licence and any MPS server
   - name: memory
     statuses: [CUDA_ERROR_OUT_OF_MEMORY, CUBLAS_STATUS_ALLOC_FAILED, CUDNN_STATUS_ALLOC_FAILED,
                CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED]

@@ -11,7 +11,7 @@ tools:
             "{site}/nvidia/cuda_nvcc", "{site}/tensorflow/cuda", "{prefix}"]
     files: &libdevice nvvm/libdevice/libdevice*.bc
     absent: &no_libdevice whatever XLA compiles for the GPU may fail with "libdevice not found"
-    remedy: &point "export XLA_FLAGS=--xla_gpu_cuda_data_dir={home}"
+    commands: &point "export XLA_FLAGS=--xla_gpu_cuda_data_dir={home}"
   - name: old-tensorflow-ptxas
     source: *xla
     consumer: tensorflow
@@ -30,7 +30,7 @@ tools:
     files: bin/ptxas
     skips_below: 11.8
     absent: &no_ptxas XLA may fail to compile for the GPU
-    remedy: *point
+    commands: *point
   - name: jax-libdevice
     source: &jax jax/_src/lib/__init__.py, and XLA's cuda_root_path.cc
     consumer: jax
@@ -40,7 +40,7 @@ tools:
             "{site}/jaxlib/cuda", /usr/local/cuda, /opt/cuda, "{prefix}"]
     files: *libdevice
     absent: *no_libdevice
-    remedy: *point
+    commands: *point
   # Later releases can compile through nvJitLink, so a ptxas decides nothing there.
   - name: jax-ptxas
     source: *jax
@@ -52,7 +52,7 @@ tools:
     homes: ["{XLA_FLAGS}", "{CUDA_ROOT}", "{site}/nvidia/cuda_nvcc", PATH, /usr/local/cuda]
     files: bin/ptxas
     absent: *no_ptxas
-    remedy: *point
+    commands: *point
   - name: torch-nvcc
     source: torch/utils/cpp_extension.py
     consumer: torch

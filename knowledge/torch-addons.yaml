@@ -98,7 +98,7 @@ frameworks:
       - {gives: same_major, file: bitsandbytes, value: "{host_cuda_major}?"}
       - gives: remedy_companion-mismatch
         file: bitsandbytes
-        value: "unset BNB_CUDA_VERSION, which asks for {$BNB_CUDA_VERSION}"
+        value: "`unset BNB_CUDA_VERSION`, which asks for {$BNB_CUDA_VERSION}"
       - gives: next_older
         file: "bitsandbytes/libbitsandbytes_cuda{host_cuda_major}[0-{host_cuda_minor}].so"
         value: "{number_in_name}"

@@ -1,4 +1,6 @@
 C_FILES := $(shell find src tests -name '*.[ch]')
+# They must all compile together, so that no name has two meanings. The probe is a program apart.
+HEADERS := $(filter-out src/observe/child/%,$(filter src/%.h,$(C_FILES)))
 SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests $(wildcard packaging bench))
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 # At its default of 225,000 states a function, the analyzer takes a third of CI's ten minutes.
@@ -8,7 +10,10 @@ RUFF := $(BUILD)/lint-tools/bin/ruff
 
 .PHONY: lint format
 
-lint: $(TIDIED) $(RUFF)
+lint: $(TIDIED) $(RUFF) $(GENERATED)
+	tools/check-layers.sh
+	printf '#include "%s"\n' $(HEADERS:src/%=%) | \
+		$(CC) $(BASE_FLAGS) $(PACKAGE_FLAGS) -Werror -fsyntax-only -x c -
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SHELL_FILES)
 	$(RUFF) check .
@@ -18,7 +23,7 @@ format: $(RUFF)
 	clang-format -i $(C_FILES)
 	$(RUFF) format .
 
-$(BUILD)/tidy/%.ok: %.c .clang-tidy | $(SETUP)
+$(BUILD)/tidy/%.ok: %.c .clang-tidy | $(SETUP) $(GENERATED)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) $(PACKAGE_FLAGS) $(ANALYZER_FLAGS) \
 		2>$@.log || { cat $@.log; exit 1; }

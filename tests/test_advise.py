@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import presets
+from support import overlong_lines, presets
 
 
 def best(result):
@@ -45,7 +45,7 @@ def test_this_machine_is_the_default(tree):
     own = advise(tree).json
     assert own == advise(tree, "--driver", "535.104.05", "--gpu", "6.1").json
     assert {"torch", "tensorflow", "jax"} <= {f["name"] for f in own["frameworks"] if f["best"]}
-    assert max(map(len, tree.cudaudit("advise").stdout.splitlines())) <= 100
+    assert overlong_lines(tree.cudaudit("advise").stdout) == []
 
 
 def test_old_jax_is_installed_from_its_own_index(tree):

@@ -84,19 +84,27 @@ def test_the_reports_targets_are_scanned_again(tree, tmp_path):
     assert (lost.status, "/data/hidden" in lost.stderr) == (2, True)
 
 
+def missing(*names):
+    return {"subjects": names, "details": [{"name": name} for name in names]}
+
+
+@pytest.mark.parametrize("has_subjects", [True, False])
 @pytest.mark.parametrize(
     ("edit", "is_new"),
     [
-        ({"message": "torch 2.5.1 needs libcudnn.so.9", "paths": ["/elsewhere"]}, False),
-        ({"message": "libcudnn.so.9 is wanted, in other words"}, False),
+        ({"message": "torch 2.5.1 wants it, in other words", "paths": ["/elsewhere"]}, False),
         ({"severity": "warning"}, False),
-        ({"message": "torch 2.4.0 needs libcublas.so.12"}, True),
-        ({"message": "torch 2.4.0 needs libcudnn.so.8"}, True),
+        (missing("libcublas.so.12"), True),
+        (missing("libcudnn.so.8"), True),
         ({"environment": "/srv/other"}, True),
     ],
 )
-def test_which_findings_are_the_same(tmp_path, edit, is_new):
-    result = compare(tmp_path, [FINDING], [FINDING | edit])
+def test_which_findings_are_the_same(tmp_path, edit, is_new, has_subjects):
+    earlier = FINDING | missing("libcudnn.so.9")
+    later = earlier | edit
+    if not has_subjects:
+        del earlier["subjects"]
+    result = compare(tmp_path, [earlier], [later])
     assert result.status == len(result.json["new_findings"]) == is_new
     assert len(result.json["gone_findings"]) == is_new
 
@@ -104,7 +112,9 @@ def test_which_findings_are_the_same(tmp_path, edit, is_new):
 def test_what_fails(tmp_path):
     warning, info = FINDING | {"severity": "warning"}, FINDING | {"severity": "info"}
     assert compare(tmp_path, [warning], [FINDING]).status == 1
-    assert compare(tmp_path, [FINDING], [FINDING, FINDING]).status == 1
+    one, both = FINDING | missing("liba.so.1"), FINDING | missing("liba.so.1", "libb.so.1")
+    assert compare(tmp_path, [one], [both]).status == 1
+    assert compare(tmp_path, [both], [one]).status == 0
     assert compare(tmp_path, [], [warning]).status == 1
     assert compare(tmp_path, [], [warning], "--fail-on", "error").status == 0
     assert compare(tmp_path, [], [info]).status == 0

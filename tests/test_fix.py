@@ -2,12 +2,17 @@
 
 import os
 import pty
+import re
 import shlex
+import shutil
+import sys
 
 import pytest
 
-from support import Fixture, presets
+from support import Fixture, actions_of, presets
 from support.fixing import changes, fix, picture, reasons
+from support.fleet import broken_environment
+from support.program import PROGRAM, execute, is_sanitized
 
 APP = "/opt/app/bin/app"
 LIBDIR = "/usr/lib/x86_64-linux-gnu"
@@ -50,7 +55,7 @@ def app_without(tree, directory, **search):
 def test_repair_loads_and_is_undone(tree, name):
     targets = build(tree, name)
     fault = tree.scan(*targets, live=True).faults[0]
-    assert fault["remedy"].startswith(f"cudaudit fix --symlinks {targets[0]}; or ")
+    assert fault["remedies"][0]["commands"] == [f"cudaudit fix --symlinks {targets[0]}"]
     before = picture(tree)
 
     result = fix(tree, *targets, inside=True)
@@ -73,7 +78,7 @@ def test_another_major_is_never_linked(tree, name, advice):
     assert result.status == 1
     (error,) = result.findings("error")
     assert advice in error["remedy"]
-    assert "ln -s" not in error["remedy"]
+    assert not actions_of(error, "link")
     assert "cudaudit fix" not in tree.scan().stdout
     assert not tree.path("/var/lib/cudaudit").exists()
 
@@ -101,7 +106,8 @@ def test_link_that_the_program_has_outgrown_is_named(tree):
     fix(tree, APP)
     tree.elf(APP, program=True, imports={"libcublas.so.12@libcublas.so.12": ["cublasLater"]})
     (error,) = tree.scan(APP).findings("error")
-    assert f"cudaudit undo 1, which takes back the link {LIBDIR}/libcublas" in error["remedy"]
+    assert error["remedies"][0]["commands"] == ["cudaudit undo 1"]
+    assert f"{LIBDIR}/libcublas" in error["remedies"][0]["summary"]
 
 
 def test_dangling_toolkit_link_in_the_configuration_is_named(tree):
@@ -345,5 +351,33 @@ def test_strange_names_stay_text(tree):
 
     plain = home.removesuffix("\udcff")
     tree.path(home).rename(tree.path(plain))
-    offer = tree.scan(f"{plain}/bin/app").faults[0]["remedy"].split("; or ")[0]
+    offer = tree.scan(f"{plain}/bin/app").faults[0]["remedies"][0]["commands"][0]
     assert shlex.split(offer) == ["cudaudit", "fix", "--symlinks", f"{plain}/bin/app"]
+
+
+def peak_mib(*command):
+    """Runs it from a Python of its own, whose children are only this one."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=sys.stderr);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)"
+    )
+    result = execute([sys.executable, "-c", script, *command], {})
+    return int(result.stdout), result.stderr
+
+
+def test_planning_for_many_environments_takes_little_memory(tree):
+    if is_sanitized():
+        pytest.skip("a sanitizer holds on to freed memory")
+    broken_environment(tree, "/srv/venv")
+    tree.ldconfig()
+    for number in range(99):
+        shutil.copytree(
+            tree.path("/srv/venv"),
+            tree.path(f"/srv/{number}"),
+            symlinks=True,
+            copy_function=os.link,
+        )
+    options = ["--root", tree.root, "--setenv", "LD_LIBRARY_PATH=/opt/cudnn/lib"]
+    peak, output = peak_mib(PROGRAM, "fix", "--symlinks", "--dry-run", *options, "/srv")
+    assert len(re.findall(r" broken +ok$", output, re.MULTILINE)) == 100
+    assert peak < 64

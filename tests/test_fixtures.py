@@ -3,10 +3,11 @@
 import json
 import re
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 import pytest
 
-from support import Fixture
+from support import Fixture, actions_of
 
 FIXTURES = Fixture.all()
 FAULTY = [fixture for fixture in FIXTURES if fixture.fault is not None]
@@ -23,6 +24,7 @@ def test_fault_is_found(tree, fixture):
     result = fixture.build(tree).scan(*fixture.arguments(), user=fixture.user)
     check(result, **fixture.expect)
     check_advice(result, tree.environment)
+    assert len({finding["key"] for finding in result.findings()}) == len(result.findings())
     assert {finding["live"] for finding in result.findings()} == {"not-run"}
 
 
@@ -108,8 +110,8 @@ def defects(
     yield from (f"does not say {word}" for word in says if word.lower() not in text)
     yield from (f"remedy lacks {word}" for word in remedy if word.lower() not in advice)
     yield from (f"remedy says {word}" for word in remedy_lacks if word.lower() in advice)
-    removed = re.search(r"uninstall((?: +[\w-]+)+)", advice.replace("_", "-"))
-    if not set(uninstalls) <= set(removed[1].split() if removed else ()):
+    removed = {name for action in actions_of(finding, "uninstall") for name in action["packages"]}
+    if not set(uninstalls) <= removed:
         yield f"remedy does not uninstall all of {uninstalls}"
 
 
@@ -128,20 +130,35 @@ def check_loads(loads, expected):
 
 def check_advice(result, environment):
     """Every fault has a remedy, and none is one of the popular ones that do harm."""
-    several_entries = ":" in environment.get("LD_LIBRARY_PATH", "")
+    entries = set(environment.get("LD_LIBRARY_PATH", "").split(":"))
     for finding in result.faults:
-        remedy = finding["remedy"]
-        assert remedy, f"{finding['id']} has no remedy"
-        for names in re.findall(r"\bln +-\w+ +(\S+) +(\S+)", remedy):
-            sonames = re.findall(r"(lib[\w-]+)\.so(?:\.(\d+))?", " ".join(names))
-            assert len({stem for stem, _ in sonames}) <= 1, remedy
-            majors = {major for stem, major in sonames if major and stem != "libcuda"}
-            assert len(majors) <= 1, remedy
-        assert not re.search(r"(LD_LIBRARY_PATH=|\bln +-\w+ +|\b[Aa]dd +)\S*/stubs", remedy)
-        if finding["id"] != "driver-too-old":
-            assert not re.search(r"(LD_LIBRARY_PATH=|\b[Aa]dd +)\S*/compat", remedy)
-        if several_entries:
-            assert not re.search(r"(?i)(unset|env -u|clear) +LD_LIBRARY_PATH", remedy)
+        assert finding["remedies"], f"{finding['id']} has no remedy"
+        for link in actions_of(finding, "link"):
+            assert soname_series(link["path"]) <= soname_series(link["target"]), link
+            assert "stubs" not in Path(link["target"]).parts, link
+        for action in actions_of(finding, "prepend-entry", "set-variable"):
+            added = re.split("[:/]", action.get("entry") or action["value"])
+            assert not {"stubs", "compat"} & set(added), action
+        for action in actions_of(finding, "unset-variable"):
+            assert action["variable"] != "LD_LIBRARY_PATH", action
+        for action in actions_of(finding, "drop-entry"):
+            if action["variable"] == "LD_LIBRARY_PATH" and "value" in action:
+                assert entries - set(action["value"].split(":")) <= {action["entry"]}, action
+
+
+def soname_series(path):
+    """The stem and the major that a library's name promises. The driver's files bear no major."""
+    match = re.fullmatch(r"(lib[\w-]+)\.so(?:\.(\d+).*)?", Path(path).name)
+    if not match:
+        return set()
+    return {match[1]} if match[1] == "libcuda" else set(match.groups()) - {None}
+
+
+def test_keys_tell_the_findings_of_a_report_apart(tree):
+    for name in ("one", "two"):
+        tree.link(f"/opt/{name}/libcublas.so.12", "gone")
+    keys = [finding["key"] for finding in tree.scan("/opt/one", "/opt/two").faults]
+    assert len(set(keys)) == len(keys) == 2
 
 
 def as_list(value):

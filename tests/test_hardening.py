@@ -47,7 +47,7 @@ def test_printed_command_names_a_hostile_path_exactly(tree, tmp_path):
     directory = f"/opt/{HOSTILE}"
     tree.link(f"{directory}/libcudnn.so.9", "gone")
     (finding,) = tree.scan(directory).findings(id="link-dangling")
-    command = finding["remedy"][finding["remedy"].index("rm ") :]
+    (command,) = finding["remedies"][-1]["commands"]
     echoed = subprocess.run(
         ["bash", "-c", f'rm() {{ printf %s "$1"; }}; {command}'], cwd=tmp_path, capture_output=True
     )

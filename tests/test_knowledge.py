@@ -109,8 +109,9 @@ def test_another_major_of_any_library_is_untested(tree, scan):
     tree.elf(f"{site}/acme/_core.so", needed=["libnccl.so.2"])
     (finding,) = scan(ACME.replace("cudnn: 9.10,", "cudnn: 9.10, nccl: 1.3,")).faults
     assert finding["id"] == "version-untested"
-    assert "NCCL 2.21; its makers tested it with CUDA 12.8, cuDNN 9.10 and NCCL 1.3" in (
-        finding["message"]
+    assert (
+        "NCCL 2.21; its makers tested it with CUDA 12.8, cuDNN 9.10 and NCCL 1.3"
+        in (finding["message"])
     )
 
 

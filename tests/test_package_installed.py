@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import LIBDIR, presets
+from support import LIBDIR, presets, steps
 from support.packaging import Package, Stage
 
 SITE = "/usr/lib/python3.8/site-packages"
@@ -189,3 +189,19 @@ def test_conflict_removes_only_the_versions_that_it_names(tree, versions, change
     stage.file("/usr/share/new")
     package = Package(stage, "new", extra=f"Conflicts: libcudart12 ({versions})\n").deb()
     assert change_of(preview(tree, package), "app") == change
+
+
+def test_a_fault_that_outlasts_a_patch_release_is_not_new(tree):
+    def rival(version):
+        return {"cudnn": [version, "13.0", "/opt/cudnn/lib"]}
+
+    steps.apply(tree, ["driver", "venv", "torch"])
+    steps.apply(tree, [{"dpkg": {"name": "rival", "version": "1", "holds": [rival("9.14.0")]}}])
+    tree.env(LD_LIBRARY_PATH="/opt/cudnn/lib", VIRTUAL_ENV="/srv/venv")
+    (before,) = tree.scan("/srv/venv").findings(id="family-split")
+    stage = staged(tree, "upgrade")
+    steps.apply(stage, [rival("9.14.1")])
+    result = preview(tree, Package(stage, "rival", "2").deb())
+    assert not result.findings(id="family-split"), result
+    (after,) = [f for f in result.json["preexisting"] if f["key"] == before["key"]]
+    assert "9.14.1" in after["message"]

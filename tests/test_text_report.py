@@ -4,11 +4,12 @@ import contextlib
 import os
 import pty
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import Fixture, presets
+from support import Fixture, overlong_lines, presets
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
@@ -69,7 +70,7 @@ def test_findings_fit_100_columns(tree, name):
     fixture = Fixture.load(name)
     text = fixture.build(tree).cudaudit("scan", *fixture.scan).stdout
     assert re.search(r"(error|warning)\[", text)
-    assert [line for line in text.splitlines() if len(line) > 100] == []
+    assert overlong_lines(text) == []
 
 
 def test_table_fits_100_columns_with_a_long_environment_name(tree):
@@ -77,8 +78,9 @@ def test_table_fits_100_columns_with_a_long_environment_name(tree):
     presets.venv(tree, prefix)
     presets.torch(tree)
     text = tree.cudaudit("scan", prefix).stdout
+    assert prefix in text.splitlines()
     assert "torch" in text
-    assert [line for line in text.splitlines() if len(line) > 100] == []
+    assert overlong_lines(text) == []
 
 
 def test_colour_only_on_a_terminal(broken):
@@ -100,3 +102,27 @@ def test_json_on_a_terminal_has_no_colour(broken):
     text = on_terminal(broken, "/srv/venv", "--json")
     assert text.startswith("{")
     assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("name", ["x" * 90 + "'$(>MARK)", "a b " * 30 + "c", "bell\a%s"])
+def test_commands_can_be_pasted_and_paths_stay_whole(tree, tmp_path, name):
+    directory = f"/opt/{name}"
+    tree.elf(f"{directory}/libcufft.so.11.2.1.3", soname="libcufft.so.11")
+    text = tree.cudaudit("scan", directory).stdout
+    (finding,) = tree.scan(directory).faults
+    (command,) = finding["remedies"][-1]["commands"]
+    assert any(line.endswith(f": {command}") for line in text.splitlines())
+    assert finding["paths"][0].replace("\a", "\\x07") in text
+    script = 'ln() { printf %s "$3"; }; ' + command
+    shown = subprocess.run(["/bin/sh", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert shown.stdout == f"{directory}/libcufft.so.11"
+    assert not (tmp_path / "MARK").exists()
+
+
+def test_only_the_text_shortens_details(broken):
+    (finding,) = broken.scan("/srv/venv").findings(id="family-split")
+    assert len(finding["details"]) > 5
+    assert all(detail["path"] for detail in finding["details"])
+    assert re.search(r"and \d more", broken.cudaudit("scan", "/srv/venv").stdout)
+    verbose = broken.cudaudit("scan", "/srv/venv", "--verbose").stdout.split("error[")[1]
+    assert all(detail["path"] in verbose for detail in finding["details"])

@@ -84,6 +84,7 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
     model->inventory = inventory_new(tree, knowledge, &options->variables, options->every_home);
     model->system = loader_system_read(model->inventory);
     model->system->assumed = options->assumed;
+    model->own_links = options->own_links;
     if (options->predict_cache)
         loader_predict_cache(model->system);
     model->host = host_read(model->inventory, options->driver, &options->gpus);
@@ -120,11 +121,18 @@ static bool is_ignored_by(const struct finding *finding, const char *rule)
     return finding->environment && text_matches(finding->environment, rest + 1);
 }
 
+void findings_mark_ignored(const struct finding_list *findings, const struct string_list *rules)
+{
+    LIST_EACH(struct finding, finding, findings)
+        LIST_EACH(const char, rule, rules)
+            finding->ignored = finding->ignored || is_ignored_by(finding, rule);
+}
+
 void audit_settle(struct model *model, const struct audit_options *options)
 {
     LIST_EACH(struct finding, finding, &model->findings)
-        LIST_EACH(const char, rule, &options->ignored)
-            finding->ignored = finding->ignored || is_ignored_by(finding, rule);
+        finding_settle(finding);
+    findings_mark_ignored(&model->findings, &options->ignored);
     findings_sort(model);
 }
 
@@ -134,13 +142,14 @@ static void add_closing_notes(struct model *model)
     LIST_EACH(const char, path, &shrunken)
         inventory_note(model->inventory, path, "shrank while it was read; scan again");
     LIST_EACH(const struct process, process, &model->processes) {
-        struct consumer *consumer = process->consumer;
+        const struct consumer *consumer = process->consumer;
         LIST_EACH(const struct object, object, &process->objects)
             if (object->file && list_has_text(&shrunken, object->file->path))
-                consumer->unknown = "a file changed during the scan";
-        if (consumer->unknown)
+                model_add_doubt(model, consumer, "a file changed during the scan");
+        const char *doubt = model_doubt(model, consumer);
+        if (doubt)
             inventory_note(model->inventory, consumer->location, "%s cannot be judged in full: %s",
-                           consumer->name, consumer->unknown);
+                           consumer->name, doubt);
     }
 }
 

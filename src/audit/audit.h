@@ -18,6 +18,7 @@ struct audit_options {
     bool traced;                /* keep each place that the loader tries */
     bool predict_cache;         /* judge as if ldconfig had just run */
     struct string_list assumed; /* globs of library names to take as present */
+    struct own_link_list own_links;
 };
 
 /* The model, without findings. Returns NULL and sets `*error` if a target cannot be audited. */
@@ -25,7 +26,10 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
                           const struct audit_options *options, const char **error);
 /* Probes and checks a model. */
 void audit_judge(struct model *model, const struct audit_options *options);
-/* Marks the ignored findings and sorts them all; call it again after adding any. */
+/* Marks those that one of the rules of --ignore accepts. */
+void findings_mark_ignored(const struct finding_list *findings, const struct string_list *rules);
+/* Gives the findings their keys, marks the ignored ones and sorts them all. Call it again after
+ * adding any. */
 void audit_settle(struct model *model, const struct audit_options *options);
 /* Both steps. */
 struct model *audit_run(struct tree *tree, const struct knowledge *knowledge,

@@ -182,15 +182,17 @@ static void report_changes(struct model *model, const struct running_process *ru
         if (!change || !is_of_a_consumer(model, mapping->path))
             continue;
         if (!finding)
-            finding = finding_add(model, NULL, "library-replaced", SEVERITY_WARNING,
+            finding = finding_add(model, NULL, FINDING_LIBRARY_REPLACED, SEVERITY_WARNING,
                                   "process %u has libraries that changed on disk since it started",
                                   running->pid);
         finding_add_detail(finding, (struct detail){.path = mapping->path, .why = change});
     }
     if (!finding)
         return;
-    finding->remedy =
-        "restart the process: whatever it loads from now on may be of another release";
+    finding_add_remedy(
+        finding,
+        remedy_by_hand(
+            "restart the process: whatever it loads from now on may be of another release"));
     finding->live = running->confirms ? LIVE_CONFIRMED : LIVE_NOT_RUN;
     LIST_EACH(const struct process, process, &model->processes)
         list_add(&finding->affected, process->consumer);

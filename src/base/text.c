@@ -13,19 +13,38 @@ char *text_copy(const char *text)
     return text_slice(text, strlen(text));
 }
 
+char *text_copy_or_null(const char *text)
+{
+    return text ? text_copy(text) : NULL;
+}
+
+struct string_list texts_copy(const struct string_list *texts)
+{
+    struct string_list copy = {0};
+    LIST_EACH(const char, text, texts)
+        list_add(&copy, text_copy(text));
+    return copy;
+}
+
 char *text_slice(const char *start, size_t length)
 {
     return memcpy(memory_alloc(length + 1), start, length);
 }
 
-char *text_format(const char *format, ...)
+char *text_vformat(const char *format, va_list arguments)
 {
     BUFFER(out);
+    buffer_vformat(&out, format, arguments);
+    return buffer_finish(&out);
+}
+
+char *text_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&out, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    return buffer_finish(&out);
+    return text;
 }
 
 char *text_trim(const char *text)
@@ -52,6 +71,14 @@ char *text_replace(const char *text, const char *old, const char *replacement)
 bool text_equal(const char *left, const char *right)
 {
     return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+bool text_is_one_of(const char *text, const char *const *choices)
+{
+    for (; *choices; choices++)
+        if (text_equal(text, *choices))
+            return true;
+    return false;
 }
 
 bool text_starts(const char *text, const char *prefix)
@@ -187,7 +214,14 @@ const char *text_shell_word(const char *text)
         return text;
     if (text_printable(text) == text)
         return text_format("'%s'", text_replace(text, "'", "'\\''"));
-    /* Only $'...' can spell a control character without holding one. */
-    const char *inner = text_replace(text_replace(text, "\\", "\\\\"), "'", "\\x27");
-    return text_format("$'%s'", text_printable(inner));
+    /* A command substitution drops final newlines, which only $'...' of POSIX 2024 can spell. */
+    if (text_ends(text, "\n"))
+        return text_format(
+            "$'%s'", text_printable(text_replace(text_replace(text, "\\", "\\\\"), "'", "\\x27")));
+    BUFFER(octal);
+    for (const char *at = text; *at; at++) {
+        bool is_literal = strchr(plain, *at) && *at != '%' && !(at == text && *at == '-');
+        buffer_format(&octal, is_literal ? "%c" : "\\%03o", (unsigned char)*at);
+    }
+    return text_format("\"$(printf '%s')\"", buffer_text(&octal));
 }

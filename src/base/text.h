@@ -3,17 +3,24 @@
 
 #include "base/list.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 char *text_copy(const char *text);
+char *text_copy_or_null(const char *text);
+struct string_list texts_copy(const struct string_list *texts);
 char *text_slice(const char *start, size_t length);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *text_vformat(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
 char *text_trim(const char *text);
 char *text_replace(const char *text, const char *old, const char *replacement);
 
 /* NULL equals only NULL. */
 bool text_equal(const char *left, const char *right);
+/* `choices` ends with NULL. */
+bool text_is_one_of(const char *text, const char *const *choices);
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 /* What follows `prefix`, or NULL if the text does not start with it. */

@@ -98,5 +98,8 @@ void checks_run(struct model *model)
     check_devices(model);
     check_packages(model);
     check_links(model);
+    check_loader_cache(model);
+    check_stub_directories(model);
     check_building(model);
+    check_own_links(model);
 }

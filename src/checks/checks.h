@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/model.h"
+#include "inventory/soname.h"
 #include "knowledge/advice.h"
 
 /* The checks of one process. Each marks what it has explained, so that a cause is told once. */
@@ -39,7 +40,10 @@ void check_driver(struct model *model);
 void check_devices(struct model *model);
 void check_packages(struct model *model);
 void check_links(struct model *model);
+void check_loader_cache(struct model *model);
+void check_stub_directories(struct model *model);
 void check_building(struct model *model);
+void check_own_links(struct model *model);
 
 struct check_context check_context_of(struct model *model, struct process *process);
 /* What the failure of this load means for the consumer. */
@@ -51,16 +55,14 @@ const char *subject_of(const struct consumer *consumer);
 /* "cuDNN 9.19.0" */
 const char *library_label(const struct knowledge *knowledge, const struct library_file *file);
 
-/* Whether a file or link of this name misleads about the library that it leads to. */
-bool name_misleads(const struct knowledge *knowledge, const char *name, const struct elf *elf);
 /* The copy installed for the consumer, if the load got another one. */
 struct file *intended_copy(const struct check_context *check, const struct load *load);
 /* A usable file of that name off the search path, as a directory entry, or NULL. Other
  * environments' copies, stubs and compat drivers do not count. */
 struct file *copy_on_disk(const struct check_context *check, const char *name);
 /* The same within one directory. */
-struct file *entry_with_soname(const struct check_context *check,
-                               const struct library_directory *directory, const char *name);
+struct file *entry_with_soname(const struct process *process, struct file *directory,
+                               const char *name);
 /* Another major of the same library, which is often what was installed in its place, or NULL. */
 const struct library_file *other_major(const struct check_context *check, const char *name);
 /* The record of a file of that name that the consumer's packages have lost, or NULL. */
@@ -68,6 +70,17 @@ const struct recorded_file *record_of_lost(const struct check_context *check, co
 /* Reports a name that is not found, unless it is nowhere on disk. Returns the finding or NULL. */
 struct finding *report_misplaced(struct check_context *check, struct load *load,
                                  enum severity severity);
+
+/* The consumer's finding of that id and severity, which is made if there is none. Loads that fail
+ * in the same way share a cause, and so a finding. The load is added to it. */
+struct finding *finding_for_load(struct check_context *check, const char *id,
+                                 enum severity severity, struct load *load);
+/* The names of its loads. */
+struct string_list finding_load_names(const struct finding *finding);
+/* Reports that the load fails though `entry` is, or should lead to, the library. */
+struct finding *report_near_miss(struct check_context *check, const char *id,
+                                 enum severity severity, struct load *load,
+                                 const struct file *entry, const char *cause);
 
 struct violation {
     const struct rule *rule; /* NULL if there is none */

@@ -5,14 +5,14 @@
 #include "base/text.h"
 #include "loader/search.h"
 
-static bool is_usable(const struct check_context *check, struct file *entry, const char *name)
+static bool is_usable(const struct process *process, struct file *entry, const char *name)
 {
     struct file *file = file_follow(entry);
     if (!file || !elf_is_sound(elf_of(file)) ||
-        !elf_same_machine(elf_of(file), &check->process->platform->machine) ||
-        name_misleads(check->knowledge, name, elf_of(file)))
+        !elf_same_machine(elf_of(file), &process->platform->machine) ||
+        name_misleads(process->system->inventory->knowledge, name, elf_of(file)))
         return false;
-    const struct library_file *library = library_file_of(check->model->inventory, entry);
+    const struct library_file *library = library_file_of(process->system->inventory, entry);
     return !library || (!library->is_stub && !driver_is_compat(library));
 }
 
@@ -29,24 +29,21 @@ static struct library_directory_list directories_to_ask(const struct check_conte
     return directories;
 }
 
-struct file *entry_with_soname(const struct check_context *check,
-                               const struct library_directory *directory, const char *name)
+struct file *entry_with_soname(const struct process *process, struct file *directory,
+                               const char *name)
 {
-    struct file *entry = file_find_entry(directory->directory, name);
-    if (is_usable(check, entry, name))
+    struct file *entry = file_find_entry(directory, name);
+    if (is_usable(process, entry, name))
         return entry;
-    LIST_EACH(struct file, other, &directory->entries)
-        if (text_starts(other->name, soname_stem(name)) && is_usable(check, other, name) &&
-            text_equal(elf_of(file_follow(other))->soname, name))
-            return other;
-    return NULL;
+    entry = best_entry_for_soname(process->system->inventory, directory, name);
+    return is_usable(process, entry, name) ? entry : NULL;
 }
 
 struct file *copy_on_disk(const struct check_context *check, const char *name)
 {
     struct library_directory_list directories = directories_to_ask(check);
     LIST_EACH(const struct library_directory, directory, &directories) {
-        struct file *entry = entry_with_soname(check, directory, name);
+        struct file *entry = entry_with_soname(check->process, directory->directory, name);
         if (entry)
             return entry;
     }
@@ -108,13 +105,13 @@ struct file *intended_copy(const struct check_context *check, const struct load 
     search_library(check->process, &lookup, SEARCH_WITHOUT_VARIABLES);
     struct file *entry = lookup.opened_as ? tree_find_entry(tree, lookup.opened_as) : NULL;
     if (entry && (lookup.path_owner || is_installed_for(consumer, entry->parent)) &&
-        is_usable(check, entry, name))
+        is_usable(check->process, entry, name))
         return file_same(lookup.file, load->file) ? NULL : entry;
     if (is_installed_for(consumer, tree_find_entry(tree, load->opened_as)->parent))
         return NULL;
     LIST_EACH(const struct library_directory, directory, &consumer->directories) {
         entry = file_find_entry(directory->directory, name);
-        if (is_usable(check, entry, name))
+        if (is_usable(check->process, entry, name))
             return file_same(file_follow(entry), load->file) ? NULL : entry;
     }
     return NULL;

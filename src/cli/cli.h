@@ -72,4 +72,4 @@ enum status cli_usage_mistake(const struct invocation *invocation, const char *m
 
 /* Writes the report in the chosen format, and returns the status that --fail-on gives it. */
 enum status cli_report(const struct invocation *invocation, const struct model *model);
-enum status cli_status(const struct invocation *invocation, const struct model *model);
+enum status cli_status(const struct invocation *invocation, const struct finding_list *findings);

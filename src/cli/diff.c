@@ -1,8 +1,10 @@
 #include "cli/diff.h"
 
+#include "base/memory.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "report/diff.h"
+#include "report/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,7 +49,8 @@ static const char *set_hook_limit(struct invocation *invocation, const char *val
     return NULL;
 }
 
-struct snapshot *diff_read(const struct invocation *invocation, int fd, const char **error)
+struct snapshot *diff_read(const struct invocation *invocation, int fd, struct map *pool,
+                           const char **error)
 {
     BUFFER(content);
     int failure = fd < 0 ? errno : buffer_read(&content, fd, LARGEST_REPORT);
@@ -58,11 +61,18 @@ struct snapshot *diff_read(const struct invocation *invocation, int fd, const ch
                          : "is too large to be a report";
         return NULL;
     }
-    struct snapshot *snapshot = snapshot_parse(&content, error);
-    if (snapshot) {
-        struct model findings = {.findings = snapshot->findings};
-        audit_settle(&findings, &invocation->audit);
-    }
+    struct snapshot *snapshot = snapshot_parse(&content, pool, error);
+    if (snapshot)
+        findings_mark_ignored(&snapshot->audit.findings, &invocation->audit.ignored);
+    return snapshot;
+}
+
+struct snapshot *diff_snapshot_of(const struct model *model, struct map *pool)
+{
+    const char *error;
+    json_t *report = json_of_report(model);
+    struct snapshot *snapshot = snapshot_of_json(report, pool, &error);
+    json_decref(report);
     return snapshot;
 }
 
@@ -78,10 +88,12 @@ static int open_report(const struct invocation *invocation, const char *path)
 /* Names every report that is unusable, not only the first. */
 static bool read_reports(const struct invocation *invocation, struct snapshot_list *snapshots)
 {
+    struct map *pool = NEW(struct map);
     LIST_EACH(const char, path, &invocation->operands) {
         const char *error;
         progress_show("reading", path);
-        struct snapshot *snapshot = diff_read(invocation, open_report(invocation, path), &error);
+        struct snapshot *snapshot =
+            diff_read(invocation, open_report(invocation, path), pool, &error);
         if (!snapshot) {
             cli_trouble("%s: %s", path, error);
             continue;
@@ -132,7 +144,7 @@ static enum status compare_with_scan(struct invocation *invocation, const struct
     if (!model)
         return cli_trouble("%s%s", error,
                            repeats ? "; the report is about it, and --for names another" : "");
-    return show_changes(invocation, before, snapshot_of_model(model));
+    return show_changes(invocation, before, diff_snapshot_of(model, before->pool));
 }
 
 static const char *usage_mistake(const struct invocation *invocation)

@@ -68,18 +68,17 @@ static bool is_confirmed(const struct session *session)
 }
 
 static enum status finish(const struct session *session, const struct journal *journal,
-                          const struct model *model, const char *summary)
+                          const struct audit_summary *audit, const char *summary)
 {
     if (session->is_json) {
-        show_fix_json(stdout, session->plan, journal, model);
+        show_fix_json(stdout, session->plan, journal, audit);
         cli_remark(summary);
     } else {
         show_remaining(&session->page, session->plan,
-                       journal || !session->plan->changes.count ? model
-                                                                : session->plan->after->model);
+                       journal || !session->plan->changes.count ? audit : &session->plan->after);
         page_paragraph(&session->page, 0, COLOUR_NONE, "", summary);
     }
-    return cli_status(session->invocation, model);
+    return cli_status(session->invocation, &audit->findings);
 }
 
 /* The state directory is made only once there is something to record. */
@@ -114,11 +113,11 @@ static enum status give_up_unrecorded(struct session *session, struct journal *j
     return cli_trouble("%s; the changes are made, and cudaudit undo takes them back", cause);
 }
 
-static const char *success(const struct journal *journal, const struct model *model)
+static const char *success(const struct journal *journal, const struct audit_summary *audit)
 {
     bool ran_live = false;
-    LIST_EACH(const struct process, process, &model->processes)
-        ran_live = ran_live || process->consumer->live;
+    LIST_EACH(const struct consumer_verdict, consumer, &audit->consumers)
+        ran_live = ran_live || consumer->ran_live;
     return text_format("Fix %u made %s, verified %s. To take it back: cudaudit undo %u",
                        journal->id, count_of_changes(&journal->changes),
                        ran_live ? "with the real loader" : "from the files", journal->id);
@@ -128,29 +127,26 @@ static enum status carry_out(struct session *session)
 {
     const struct invocation *invocation = session->invocation;
     const char *trouble = create_journal_dir(session);
-    struct model *after = NULL;
-    const struct model *before =
-        trouble ? NULL : verify_audit(&session->planner, tree_reopen(invocation->tree), &trouble);
-    if (!before)
+    struct audit_summary before, after;
+    if (trouble || (trouble = verify_audit(&session->planner, invocation->tree, &before)))
         return cli_trouble("%s; nothing was changed", trouble);
     struct journal *journal =
         journal_new(&session->dir, invocation->operands, session->plan->changes);
     if ((trouble = transaction_apply(&session->dir, journal)))
         return roll_back(session, journal, trouble);
-    trouble = verify_plan(&session->planner, session->plan, tree_reopen(invocation->tree), before,
-                          &after);
+    trouble = verify_plan(&session->planner, session->plan, invocation->tree, &before, &after);
     if (trouble)
         return roll_back(session, journal,
                          text_format("the result is not the predicted one: %s", trouble));
     if ((trouble = journal_write(&session->dir, journal, JOURNAL_APPLIED)))
         return give_up_unrecorded(session, journal, trouble);
     progress_clear();
-    return finish(session, journal, after, success(journal, after));
+    return finish(session, journal, &after, success(journal, &after));
 }
 
 static enum status decide(struct session *session)
 {
-    const struct model *present = session->plan->before->model;
+    const struct audit_summary *present = &session->plan->before;
     progress_clear();
     if (!session->plan->changes.count)
         return finish(session, NULL, present, "Nothing to do: no repair would help.");
@@ -180,12 +176,12 @@ static enum status run_fix(struct invocation *invocation)
         invocation, {is_json ? stderr : stdout, invocation->report.use_colour}, is_json};
     const char *trouble = open_journal_dir(&session);
     invocation->audit.targets = invocation->operands;
-    session.planner =
-        (struct planner){.simulator = {tree_reopen(invocation->tree), invocation->knowledge,
-                                       invocation->audit, &session.dir.journals},
-                         .root = invocation->root,
-                         .risky = flags.risky,
-                         .ldconfig = flags.ldconfig};
+    invocation->audit.own_links = journals_own_links(&session.dir.journals);
+    session.planner = (struct planner){
+        .simulator = {tree_reopen(invocation->tree), invocation->knowledge, invocation->audit},
+        .root = invocation->root,
+        .risky = flags.risky,
+        .ldconfig = flags.ldconfig};
     if (trouble || (trouble = fixups_load(&session.planner.fixups)) ||
         !(session.plan = plan_make(&session.planner, &trouble)))
         return cli_trouble("%s", trouble);

@@ -114,11 +114,12 @@ static const char *compare_with_stored(FILE *out, struct invocation *invocation)
     if (model->whole_system)
         model_add_installed_programs(model);
     audit_judge(model, &invocation->audit);
+    struct map pool = {0};
     int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     const struct snapshot *before =
-        fd < 0 && errno == ENOENT ? NULL : diff_read(invocation, fd, &unusable);
+        fd < 0 && errno == ENOENT ? NULL : diff_read(invocation, fd, &pool, &unusable);
     if (before) {
-        struct difference difference = snapshots_compare(before, snapshot_of_model(model));
+        struct difference difference = snapshots_compare(before, diff_snapshot_of(model, &pool));
         if (is_news(&difference))
             tell(out, invocation, directory, &difference);
     }

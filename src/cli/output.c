@@ -22,12 +22,9 @@ enum status cli_usage_mistake(const struct invocation *invocation, const char *m
                        command ? " " : "");
 }
 
-enum status cli_status(const struct invocation *invocation, const struct model *model)
+enum status cli_status(const struct invocation *invocation, const struct finding_list *findings)
 {
-    for (int severity = SEVERITY_ERROR; severity <= invocation->fail_on; severity++)
-        if (report_count(model, (enum severity)severity))
-            return STATUS_FINDINGS;
-    return STATUS_CLEAN;
+    return findings_at_least(findings, invocation->fail_on).count ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
 enum status cli_report(const struct invocation *invocation, const struct model *model)
@@ -36,5 +33,5 @@ enum status cli_report(const struct invocation *invocation, const struct model *
     LIST_EACH(const struct report_format, format, report_formats())
         if (text_equal(format->name, invocation->format))
             format->write(stdout, model, &invocation->report);
-    return cli_status(invocation, model);
+    return cli_status(invocation, &model->findings);
 }

@@ -60,11 +60,12 @@ static enum status run_package(struct invocation *invocation)
 {
     if (!invocation->operands.count)
         return cli_usage_mistake(invocation, "no package given");
-    struct package_audit audit = {.knowledge = invocation->knowledge, .options = invocation->audit};
+    struct package_audit audit = {.check.knowledge = invocation->knowledge,
+                                  .options = invocation->audit};
     audit.options.live = LIVE_NONE;
     if (!over_system)
         audit.options.variables = variables_set_by_options(invocation);
-    const char *error = read_archives(invocation, &audit.archives);
+    const char *error = read_archives(invocation, &audit.check.archives);
     if (!error)
         error = over_system ? package_audit_installed(&audit, invocation->tree, into)
                             : package_audit_alone(&audit);
@@ -76,8 +77,8 @@ static enum status run_package(struct invocation *invocation)
     else if (text_equal(invocation->format, "json"))
         package_audit_json(stdout, &audit);
     else
-        return cli_report(invocation, audit.model);
-    return cli_status(invocation, audit.model);
+        return cli_report(invocation, audit.check.model);
+    return cli_status(invocation, &audit.check.model->findings);
 }
 
 static const struct option_spec package_options[] = {

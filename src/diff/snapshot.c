@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "report/json.h"
 
 #include <string.h>
 
@@ -12,31 +11,30 @@ DECLARE_LIST(json_list, json_t);
 
 const char *const item_kind_names[] = {"driver", "gpu", "consumer", "verdict", "library", "load"};
 
-/* A fleet's reports repeat each other, so each text is kept once. */
-static const char *shared(const char *text)
+static const char *shared(const struct snapshot *snapshot, const char *text)
 {
-    static struct map texts;
-    const char *known = text ? map_get(&texts, text) : NULL;
+    const char *known = text ? map_get(snapshot->pool, text) : NULL;
     if (text && !known) {
         known = text_copy(text);
-        map_put(&texts, known, known);
+        map_put(snapshot->pool, known, known);
     }
     return known;
 }
 
-__attribute__((format(printf, 1, 2))) static const char *shared_format(const char *format, ...)
+__attribute__((format(printf, 2, 3))) static const char *
+shared_format(const struct snapshot *snapshot, const char *format, ...)
 {
     BUFFER(text);
     va_list arguments;
     va_start(arguments, format);
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
-    return shared(buffer_text(&text));
+    return shared(snapshot, buffer_text(&text));
 }
 
-static const char *text_at(const json_t *object, const char *key)
+static const char *text_at(const struct snapshot *snapshot, const json_t *object, const char *key)
 {
-    return shared(json_string_value(json_object_get(object, key)));
+    return shared(snapshot, json_string_value(json_object_get(object, key)));
 }
 
 static struct json_list items_at(const json_t *object, const char *key)
@@ -48,31 +46,33 @@ static struct json_list items_at(const json_t *object, const char *key)
     return items;
 }
 
-static struct string_list texts_at(const json_t *object, const char *key)
+static struct string_list texts_at(const struct snapshot *snapshot, const json_t *object,
+                                   const char *key)
 {
     struct string_list texts = {0};
     struct json_list items = items_at(object, key);
     LIST_EACH(const json_t, item, &items)
         if (json_is_string(item))
-            list_add(&texts, shared(json_string_value(item)));
+            list_add(&texts, shared(snapshot, json_string_value(item)));
     return texts;
 }
 
-static const char *directory_of(const char *path)
+static const char *directory_of(const struct snapshot *snapshot, const char *path)
 {
-    return shared_format("%.*s", MAX_OF((int)(path_name(path) - path) - 1, 1), path);
+    return shared_format(snapshot, "%.*s", MAX_OF((int)(path_name(path) - path) - 1, 1), path);
 }
 
-static const char *stem_of(const char *name)
+static const char *stem_of(const struct snapshot *snapshot, const char *name)
 {
     const char *suffix = strstr(name, ".so");
-    return suffix ? shared_format("%.*s", (int)(suffix - name), name) : shared(name);
+    return suffix ? shared_format(snapshot, "%.*s", (int)(suffix - name), name)
+                  : shared(snapshot, name);
 }
 
 static void add_item(struct snapshot *snapshot, struct snapshot_item item)
 {
-    item.name = shared(item.name);
-    item.value = shared(item.value);
+    item.name = shared(snapshot, item.name);
+    item.value = shared(snapshot, item.value);
     item.compare_key = item.compare_key ? item.compare_key : item.value;
     if (item.value)
         list_add_copy(&snapshot->items, &item);
@@ -83,15 +83,16 @@ static void read_gpus(struct snapshot *snapshot, const json_t *host)
     struct string_list gpus = {0};
     struct json_list cards = items_at(host, "gpus");
     LIST_EACH(const json_t, gpu, &cards)
-        list_add(&gpus, shared_format("%s (%s)", text_or(text_at(gpu, "name"), "unknown model"),
-                                      text_or(text_at(gpu, "compute_capability"), "?")));
+        list_add(&gpus, shared_format(snapshot, "%s (%s)",
+                                      text_or(text_at(snapshot, gpu, "name"), "unknown model"),
+                                      text_or(text_at(snapshot, gpu, "compute_capability"), "?")));
     list_sort_texts(&gpus);
     for (size_t first = 0, end = 0; first < gpus.count; first = end) {
         const char *gpu = gpus.items[first];
         while (end < gpus.count && gpus.items[end] == gpu)
             end++;
         if (end - first > 1)
-            gpu = shared_format("%zu x %s", end - first, gpu);
+            gpu = shared_format(snapshot, "%zu x %s", end - first, gpu);
         add_item(snapshot, (struct snapshot_item){ITEM_GPU, .value = gpu});
     }
 }
@@ -99,47 +100,53 @@ static void read_gpus(struct snapshot *snapshot, const json_t *host)
 static void read_host(struct snapshot *snapshot, const json_t *host)
 {
     const json_t *driver = json_object_get(host, "driver");
-    add_item(snapshot, (struct snapshot_item){ITEM_DRIVER, .name = "kernel module",
-                                              .value = text_at(driver, "kernel_version")});
-    add_item(snapshot, (struct snapshot_item){ITEM_DRIVER, .name = "library",
-                                              .value = text_at(driver, "library_version")});
+    add_item(snapshot,
+             (struct snapshot_item){ITEM_DRIVER, .name = "kernel module",
+                                    .value = text_at(snapshot, driver, "kernel_version")});
+    add_item(snapshot,
+             (struct snapshot_item){ITEM_DRIVER, .name = "library",
+                                    .value = text_at(snapshot, driver, "library_version")});
     read_gpus(snapshot, host);
 }
 
 static void read_library(struct snapshot *snapshot, const json_t *library)
 {
-    const char *path = text_at(library, "path");
+    const char *path = text_at(snapshot, library, "path");
     const char *version = json_is_true(json_object_get(library, "stub"))
                               ? "stub"
-                              : text_or(text_at(library, "version"), path_name(path));
-    add_item(snapshot, (struct snapshot_item){ITEM_LIBRARY, directory_of(path),
-                                              .name = stem_of(path_name(path)), .value = version});
+                              : text_or(text_at(snapshot, library, "version"), path_name(path));
+    add_item(snapshot,
+             (struct snapshot_item){ITEM_LIBRARY, directory_of(snapshot, path),
+                                    .name = stem_of(snapshot, path_name(path)), .value = version});
 }
 
 static void read_load(struct snapshot *snapshot, struct snapshot_item item, const json_t *load)
 {
-    const char *name = text_or(text_at(load, "name"), "?"), *path = text_at(load, "path"),
-               *version = text_at(load, "version");
+    const char *name = text_or(text_at(snapshot, load, "name"), "?"),
+               *path = text_at(snapshot, load, "path"),
+               *version = text_at(snapshot, load, "version");
     item.kind = ITEM_LOAD;
-    item.name = stem_of(name);
+    item.name = stem_of(snapshot, name);
     if (path) {
-        item.value = version ? shared_format("%s (%s)", path, version) : path;
-        item.compare_key = shared_format("%s %s", directory_of(path), text_or(version, ""));
+        item.value = version ? shared_format(snapshot, "%s (%s)", path, version) : path;
+        item.compare_key =
+            shared_format(snapshot, "%s %s", directory_of(snapshot, path), text_or(version, ""));
     } else {
-        item.value = shared_format("%s fails to load", name);
-        item.compare_key = shared("fails");
+        item.value = shared_format(snapshot, "%s fails to load", name);
+        item.compare_key = shared(snapshot, "fails");
     }
     add_item(snapshot, item);
 }
 
 static void read_consumer(struct snapshot *snapshot, const json_t *consumer)
 {
-    struct snapshot_item item = {ITEM_CONSUMER, text_at(consumer, "environment"),
-                                 text_at(consumer, "name"),
-                                 .value = text_or(text_at(consumer, "version"), "present")};
+    struct snapshot_item item = {ITEM_CONSUMER, text_at(snapshot, consumer, "environment"),
+                                 text_at(snapshot, consumer, "name"),
+                                 .value =
+                                     text_or(text_at(snapshot, consumer, "version"), "present")};
     add_item(snapshot, item);
     item.kind = ITEM_VERDICT;
-    item.value = text_at(consumer, "verdict");
+    item.value = text_at(snapshot, consumer, "verdict");
     add_item(snapshot, item);
     struct json_list loads = items_at(consumer, "loads");
     LIST_EACH(const json_t, load, &loads)
@@ -153,33 +160,70 @@ static int index_of(const char *const *names, int count, const char *name)
     return count;
 }
 
-static bool read_finding(struct snapshot *snapshot, const json_t *item, bool ignored)
+/* The commands are kept as they were printed. */
+static void read_remedies(struct snapshot *snapshot, struct finding *finding, const json_t *item)
 {
-    int severity = index_of(severity_names, SEVERITY_INFO + 1, text_at(item, "severity"));
-    int live = index_of(live_names, LIVE_CONTRADICTED + 1, text_at(item, "live"));
-    if (severity < 0 || !text_at(item, "id"))
-        return false;
+    struct json_list remedies = items_at(item, "remedies");
+    LIST_EACH(const json_t, entry, &remedies) {
+        struct remedy *remedy = NEW(struct remedy);
+        remedy->summary = text_or(text_at(snapshot, entry, "summary"), "");
+        remedy->checked = json_is_true(json_object_get(entry, "checked"));
+        struct string_list commands = texts_at(snapshot, entry, "commands");
+        LIST_EACH(const char, command, &commands)
+            remedy_then(remedy, action_shell_line(command));
+        list_add(&finding->remedies, remedy);
+    }
+    if (!remedies.count && text_at(snapshot, item, "remedy"))
+        list_add(&finding->remedies, remedy_by_hand("%s", text_at(snapshot, item, "remedy")));
+}
+
+/* NULL if it has no id or no known severity. */
+static struct finding *read_finding(struct snapshot *snapshot, const json_t *item)
+{
+    int severity = index_of(severity_names, SEVERITY_INFO + 1, text_at(snapshot, item, "severity"));
+    int live = index_of(live_names, LIVE_CONTRADICTED + 1, text_at(snapshot, item, "live"));
+    if (severity < 0 || !text_at(snapshot, item, "id"))
+        return NULL;
     struct finding *finding = NEW(struct finding);
-    *finding = (struct finding){.id = text_at(item, "id"),
+    *finding = (struct finding){.id = text_at(snapshot, item, "id"),
                                 .severity = (enum severity)severity,
-                                .environment = text_at(item, "environment"),
-                                .message = text_or(text_at(item, "message"), ""),
-                                .paths = texts_at(item, "paths"),
-                                .remedy = text_at(item, "remedy"),
+                                .consumer_name = text_at(snapshot, item, "consumer"),
+                                .environment = text_at(snapshot, item, "environment"),
+                                .subjects = texts_at(snapshot, item, "subjects"),
+                                .message = text_or(text_at(snapshot, item, "message"), ""),
+                                .paths = texts_at(snapshot, item, "paths"),
                                 .live = live < 0 ? LIVE_NOT_RUN : (enum live)live,
-                                .live_note = text_at(item, "live_note"),
-                                .ignored = ignored};
-    struct consumer consumer = {.name = text_at(item, "consumer"),
-                                .location = text_or(finding->environment, "/")};
-    if (consumer.name)
-        finding->consumer = memory_copy(&consumer, sizeof(consumer));
-    struct json_list details = items_at(item, "details");
+                                .live_note = text_at(snapshot, item, "live_note")};
+    struct json_list details = items_at(item, "details"), effects = items_at(item, "effects");
     LIST_EACH(const json_t, row, &details) {
-        struct detail detail = {text_at(row, "name"), text_at(row, "version"), text_at(row, "path"),
-                                text_at(row, "why")};
+        struct detail detail = {text_at(snapshot, row, "name"), text_at(snapshot, row, "version"),
+                                text_at(snapshot, row, "path"), text_at(snapshot, row, "why")};
         list_add_copy(&finding->details, &detail);
     }
-    list_add(&snapshot->findings, finding);
+    LIST_EACH(const json_t, entry, &effects) {
+        struct finding *effect = read_finding(snapshot, entry);
+        if (!effect)
+            return NULL;
+        effect->caused_by = finding;
+        list_add(&finding->effects, effect);
+    }
+    read_remedies(snapshot, finding, item);
+    snapshot->audit.lacks_subjects = snapshot->audit.lacks_subjects || !finding->subjects.count;
+    finding_settle(finding);
+    return finding;
+}
+
+static bool read_findings(struct snapshot *snapshot, const json_t *report, const char *key,
+                          bool ignored)
+{
+    struct json_list items = items_at(report, key);
+    LIST_EACH(const json_t, item, &items) {
+        struct finding *finding = read_finding(snapshot, item);
+        if (!finding)
+            return false;
+        finding->ignored = ignored;
+        list_add(&snapshot->audit.findings, finding);
+    }
     return true;
 }
 
@@ -206,8 +250,9 @@ static int compare_with_values(const void *left, const void *right)
 }
 
 /* Aspects of one thing, such as two majors of a library side by side, become one. */
-static void settle_items(struct snapshot_item_list *items)
+static void settle_items(struct snapshot *snapshot)
 {
+    struct snapshot_item_list *items = &snapshot->items;
     struct snapshot_item *kept = NULL;
     size_t count = 0;
     list_sort(items, compare_with_values);
@@ -215,8 +260,9 @@ static void settle_items(struct snapshot_item_list *items)
         if (!kept || snapshot_item_compare(kept, item) != 0) {
             items->items[count++] = kept = item;
         } else if (kept->value != item->value) {
-            kept->value = shared_format("%s, %s", kept->value, item->value);
-            kept->compare_key = shared_format("%s, %s", kept->compare_key, item->compare_key);
+            kept->value = shared_format(snapshot, "%s, %s", kept->value, item->value);
+            kept->compare_key =
+                shared_format(snapshot, "%s, %s", kept->compare_key, item->compare_key);
         }
     }
     items->count = count;
@@ -237,21 +283,22 @@ static const char *check_outline(const json_t *report)
                                lists[i]);
     struct json_list libraries = items_at(report, "libraries");
     LIST_EACH(const json_t, library, &libraries)
-        if (!text_at(library, "path"))
+        if (!json_is_string(json_object_get(library, "path")))
             return "has a library without a path";
     struct json_list consumers = items_at(report, "consumers");
     LIST_EACH(const json_t, consumer, &consumers)
-        if (!text_at(consumer, "name"))
+        if (!json_is_string(json_object_get(consumer, "name")))
             return "has a consumer without a name";
     return NULL;
 }
 
-struct snapshot *snapshot_of_json(const json_t *report, const char **error)
+struct snapshot *snapshot_of_json(const json_t *report, struct map *pool, const char **error)
 {
     if ((*error = check_outline(report)))
         return NULL;
     struct snapshot *snapshot = NEW(struct snapshot);
-    snapshot->targets = texts_at(report, "targets");
+    snapshot->pool = pool;
+    snapshot->targets = texts_at(snapshot, report, "targets");
     read_host(snapshot, json_object_get(report, "host"));
     struct json_list libraries = items_at(report, "libraries");
     LIST_EACH(const json_t, library, &libraries)
@@ -259,14 +306,9 @@ struct snapshot *snapshot_of_json(const json_t *report, const char **error)
     struct json_list consumers = items_at(report, "consumers");
     LIST_EACH(const json_t, consumer, &consumers)
         read_consumer(snapshot, consumer);
-    settle_items(&snapshot->items);
-    bool sound = true;
-    struct json_list findings = items_at(report, "findings");
-    LIST_EACH(const json_t, finding, &findings)
-        sound = sound && read_finding(snapshot, finding, false);
-    struct json_list ignored = items_at(report, "ignored");
-    LIST_EACH(const json_t, finding, &ignored)
-        sound = sound && read_finding(snapshot, finding, true);
+    settle_items(snapshot);
+    bool sound = read_findings(snapshot, report, "findings", false) &&
+                 read_findings(snapshot, report, "ignored", true);
     *error = sound ? NULL : "has a finding without an id or a known severity";
     return sound ? snapshot : NULL;
 }
@@ -282,7 +324,7 @@ static const char *syntax_error(const struct buffer *content, const json_error_t
                        failure->text);
 }
 
-struct snapshot *snapshot_parse(struct buffer *content, const char **error)
+struct snapshot *snapshot_parse(struct buffer *content, struct map *pool, const char **error)
 {
     json_error_t failure;
     decode_text(content, TEXT_DOCUMENT);
@@ -291,16 +333,7 @@ struct snapshot *snapshot_parse(struct buffer *content, const char **error)
         *error = syntax_error(content, &failure);
         return NULL;
     }
-    struct snapshot *snapshot = snapshot_of_json(report, error);
-    json_decref(report);
-    return snapshot;
-}
-
-struct snapshot *snapshot_of_model(const struct model *model)
-{
-    const char *error;
-    json_t *report = json_of_report(model);
-    struct snapshot *snapshot = snapshot_of_json(report, &error);
+    struct snapshot *snapshot = snapshot_of_json(report, pool, error);
     json_decref(report);
     return snapshot;
 }

@@ -4,8 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "checks/remedy.h"
-#include "report/report.h"
+#include "checks/remedies.h"
 
 #include <string.h>
 
@@ -20,6 +19,7 @@ bool diagnosis_needs_scan(const struct log_analysis *analysis)
 
 static void add_cause(struct diagnosis *diagnosis, struct cause cause)
 {
+    finding_settle(cause.finding);
     LIST_EACH(const struct cause, other, &diagnosis->causes)
         if (other->finding == cause.finding)
             return;
@@ -28,7 +28,7 @@ static void add_cause(struct diagnosis *diagnosis, struct cause cause)
 
 static const char *id_of(const struct signature *signature)
 {
-    return text_or(signature->id, text_or(list_first(&signature->findings), "known-issue"));
+    return text_or(signature->id, text_or(list_first(&signature->findings), FINDING_KNOWN_ISSUE));
 }
 
 /* What the line means by itself. Nothing confirms it, so it is at most a warning. */
@@ -40,7 +40,9 @@ static struct finding *finding_of_log_match(const struct log_analysis *analysis,
     finding->id = id_of(signature);
     finding->severity = signature->role >= ROLE_HARMLESS ? SEVERITY_INFO : SEVERITY_WARNING;
     finding->message = match->meaning;
-    finding->remedy = log_match_text(match, signature->remedy);
+    finding_add_subject(finding, signature->record.name);
+    finding_add_remedy(finding, remedy_from_knowledge(log_match_text(match, signature->remedy),
+                                                      &signature->commands, NULL, NULL));
     if (analysis->foreign && signature->role < ROLE_HARMLESS && !signature->with.count)
         finding->message = text_format("%s %s", match->meaning, analysis->foreign->meaning);
     return finding;
@@ -68,8 +70,11 @@ static void note_found(struct finding *finding, const char *who, const struct lo
     finding_add_detail(finding,
                        (struct detail){path_name(load->name), load_version(load), load->file->path,
                                        text_format("what %s gets here now", who)});
-    finding->remedy =
-        "run it again; if it still fails, run cudaudit explain from the same shell or service, with --for and the program or its environment";
+    finding->remedies.count = 0;
+    finding_add_remedy(
+        finding,
+        remedy_by_hand(
+            "run it again; if it still fails, run `cudaudit explain` from the same shell or service, with --for and the program or its environment"));
 }
 
 static struct finding *report_nowhere(struct check_context *check, const struct load *load)
@@ -77,18 +82,19 @@ static struct finding *report_nowhere(struct check_context *check, const struct 
     struct string_list names = {0};
     list_add(&names, load->name);
     struct finding *finding =
-        finding_add(check->model, check->consumer, "library-missing", SEVERITY_ERROR,
+        finding_add(check->model, check->consumer, FINDING_LIBRARY_MISSING, SEVERITY_ERROR,
                     "the program needs %s, which is not installed for it", load->name);
     const struct library_file *present = other_major(check, load->name);
     finding_add_detail(finding, (struct detail){.name = load->name, .why = "named by the log"});
-    finding->remedy = remedy_install(check, &names, NULL, NULL);
+    finding_add_subject(finding, subject_of_name(load->name));
+    finding_add_remedy(finding, remedy_install(check, &names, NULL, NULL));
     if (!present)
         return finding;
     finding_add_detail(finding, (struct detail){present->elf->soname, present->version_text,
                                                 present->file->path,
                                                 "another major, which cannot stand in"});
-    finding->remedy = text_format("%s; or use a build of the program made for %s", finding->remedy,
-                                  library_label(check->knowledge, present));
+    finding_add_remedy(finding, remedy_by_hand("use a build of the program made for %s",
+                                               library_label(check->knowledge, present)));
     return finding;
 }
 
@@ -128,15 +134,16 @@ static bool is_failed_load(const struct model *model, const struct log_match *ma
 {
     const struct library *library =
         knowledge_library_of_file(model->inventory->knowledge, match->span.library);
-    return library && !library->driver && text_equal(id_of(match->signature), "library-missing");
+    return library && !library->driver &&
+           text_equal(id_of(match->signature), FINDING_LIBRARY_MISSING);
 }
 
 /* A lesser finding does not displace the advice for a fault that lies outside the layout. */
 static bool settles(const struct log_match *match, const struct finding *finding)
 {
     return match->signature->blame == BLAME_LAYOUT || finding->severity == SEVERITY_ERROR ||
-           text_equal(finding->id, id_of(match->signature)) ||
-           text_equal(finding->id, "gpu-memory-low");
+           finding_is(finding, id_of(match->signature)) ||
+           finding_is(finding, FINDING_GPU_MEMORY_LOW);
 }
 
 static void add_causes_of(struct diagnosis *diagnosis, const struct log_match *match,
@@ -154,7 +161,7 @@ static void add_causes_of(struct diagnosis *diagnosis, const struct log_match *m
     bool follows = match->signature->role == ROLE_CONSEQUENCE && diagnosis->causes.count;
     if (!follows && (!suspects.count || !settles(match, list_first(&suspects))))
         add_cause(diagnosis, (struct cause){guess, match, false});
-    LIST_EACH(const struct finding, finding, &suspects)
+    LIST_EACH(struct finding, finding, &suspects)
         if (!follows || finding->severity == SEVERITY_ERROR)
             add_cause(diagnosis, (struct cause){finding, match, true});
 }
@@ -180,8 +187,8 @@ static enum diagnosis_outcome outcome_of(const struct diagnosis *diagnosis)
                    ? OUTCOME_HARMLESS
                    : OUTCOME_UNRECOGNISED;
     enum blame blame = first->match->signature->blame;
-    bool is_outside = text_equal(first->finding->id, "known-issue") ||
-                      text_equal(first->finding->id, "gpu-memory-low");
+    bool is_outside = finding_is(first->finding, FINDING_KNOWN_ISSUE) ||
+                      finding_is(first->finding, FINDING_GPU_MEMORY_LOW);
     bool is_mere_hint = first->on_machine && first->finding->severity == SEVERITY_INFO;
     if (blame == BLAME_ELSEWHERE ? is_outside || !first->on_machine : is_outside && is_mere_hint)
         return OUTCOME_ELSEWHERE;
@@ -209,7 +216,8 @@ static const char *conclusion_of(const struct diagnosis *diagnosis, const struct
         text = "The log points at the installation.";
     if (foreign && diagnosis->outcome > OUTCOME_HARMLESS)
         return text_format("%s %s", text, foreign->meaning);
-    if (model && diagnosis->outcome != OUTCOME_FOUND && report_count(model, SEVERITY_ERROR))
+    if (model && diagnosis->outcome != OUTCOME_FOUND &&
+        findings_at_least(&model->findings, SEVERITY_ERROR).count)
         return text_format("%s cudaudit scan has errors to show that do not explain this log.",
                            text);
     return text;

@@ -5,7 +5,7 @@
 #include "explain/log_analysis.h"
 
 struct cause {
-    const struct finding *finding;
+    struct finding *finding;
     const struct log_match *match;
     bool on_machine; /* the scan shows it; otherwise it rests on the log alone */
 };

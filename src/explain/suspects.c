@@ -59,12 +59,10 @@ static bool same_series(const char *left, const char *right)
            version_agrees(version_cut(soname_version(left), 1), soname_version(right));
 }
 
-static bool has_text(const struct finding *finding, const char *text)
+static bool has_name(const struct finding *finding, const char *name)
 {
-    LIST_EACH(const struct detail, detail, &finding->details)
-        if (strstr(text_or(detail->name, ""), text) || strstr(text_or(detail->why, ""), text))
-            return true;
-    return strstr(finding->message, text) || strstr(text_or(finding->remedy, ""), text);
+    return name &&
+           (list_has_text(&finding->names, name) || list_has_text(&finding->subjects, name));
 }
 
 static bool is_exact(const struct log_match *match, const struct finding *finding)
@@ -73,8 +71,7 @@ static bool is_exact(const struct log_match *match, const struct finding *findin
     LIST_EACH(const char, name, &names)
         if (match->span.library && same_series(match->span.library, name))
             return true;
-    return (match->span.symbol && has_text(finding, match->span.symbol)) ||
-           (match->signature->workaround && has_text(finding, match->signature->workaround));
+    return has_name(finding, match->span.symbol) || has_name(finding, match->signature->workaround);
 }
 
 static bool needs_one_of(const struct finding *finding, const struct knowledge *knowledge,
@@ -95,9 +92,9 @@ static bool fits_subject(const struct knowledge *knowledge, const struct log_mat
     const struct library *subject = subject_of_log_match(knowledge, match);
     const char *wanted = match->span.library;
     struct string_list names = names_in(finding);
-    bool is_about_others = text_equal(finding->id, "known-issue") || finding->loads.count;
+    bool is_about_others = finding_is(finding, FINDING_KNOWN_ISSUE) || finding->loads.count;
     if (!subject)
-        return !wanted && !text_equal(finding->id, "known-issue");
+        return !wanted && !finding_is(finding, FINDING_KNOWN_ISSUE);
     if ((!wanted || subject->driver) &&
         text_matches_any(finding->id, knowledge_list(knowledge, LIST_FAULTS_OF_EVERY_LIBRARY)))
         return true;
@@ -114,7 +111,7 @@ static bool fits_subject(const struct knowledge *knowledge, const struct log_mat
     if (wanted)
         return false;
     return !is_about_others || needs_one_of(finding, knowledge, subject) ||
-           strstr(finding->message, knowledge_title(knowledge, subject));
+           has_name(finding, subject->record.name);
 }
 
 static bool fits_author(const struct log_analysis *analysis, const struct log_match *match,
@@ -127,7 +124,7 @@ static bool fits_author(const struct log_analysis *analysis, const struct log_ma
         if (could_be_author(analysis, match, affected))
             return true;
     /* A traceback need not name the package whose library failed. */
-    return suspect->is_exact && !text_equal(suspect->finding->id, "known-issue");
+    return suspect->is_exact && !finding_is(suspect->finding, FINDING_KNOWN_ISSUE);
 }
 
 static size_t place_of(const struct signature *signature, const char *id)
@@ -144,7 +141,7 @@ static bool is_grave_enough(const struct suspect *suspect)
     const struct finding *finding = suspect->finding;
     return finding->severity != SEVERITY_INFO || suspect->is_exact ||
            (!finding->loads.count && !text_starts(finding->id, "library-") &&
-            !text_equal(finding->id, "known-issue"));
+            !finding_is(finding, FINDING_KNOWN_ISSUE));
 }
 
 static int compare_suspects(const void *left_item, const void *right_item)

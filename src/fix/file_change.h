@@ -1,6 +1,7 @@
 /* One name that goes from one state to another, atomically, and can be taken back. */
 #pragma once
 
+#include "finding/action.h"
 #include "tree/tree.h"
 
 /* What a name holds. */
@@ -28,6 +29,13 @@ struct entry_state entry_state_of(const struct file *entry);
 bool entry_state_exists(const struct entry_state *node);
 /* Whether what was found is what was expected. */
 bool entry_state_matches(const struct entry_state *expected, const struct entry_state *found);
+
+/* With all its strings, into the current arena. */
+struct file_change *change_copy(const struct file_change *change);
+/* One change for each path, and the cache last, since it is made from the rest. */
+struct file_change_list changes_net(const struct file_change_list *changes);
+/* What they do, for a simulation. */
+struct action_list changes_as_actions(const struct file_change_list *changes);
 
 /* These return NULL, or "PATH: cause". */
 const char *change_apply(const struct fix_root *root, struct file_change *change);

@@ -149,3 +149,16 @@ bool journal_is_interrupted(const struct journal *journal)
 {
     return journal->state == JOURNAL_APPLYING || journal->state == JOURNAL_UNDOING;
 }
+
+struct own_link_list journals_own_links(const struct journal_list *journals)
+{
+    struct own_link_list links = {0};
+    LIST_EACH(const struct journal, journal, journals)
+        LIST_EACH(const struct file_change, change, &journal->changes) {
+            struct own_link link = {journal->id, change->path, change->after.target,
+                                    change->soname};
+            if (journal->state == JOURNAL_APPLIED && link.target && link.soname)
+                list_add_copy(&links, &link);
+        }
+    return links;
+}

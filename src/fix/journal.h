@@ -1,6 +1,7 @@
 /* The record of each fix: one JSON file, written before anything is changed. */
 #pragma once
 
+#include "checks/host/own_links.h"
 #include "fix/file_change.h"
 
 enum journal_state {
@@ -42,3 +43,6 @@ const char *journal_write(const struct journal_dir *dir, struct journal *journal
 struct journal *journal_new(struct journal_dir *dir, struct string_list targets,
                             struct file_change_list changes);
 bool journal_is_interrupted(const struct journal *journal);
+
+/* The links to libraries of the fixes that are in effect. */
+struct own_link_list journals_own_links(const struct journal_list *journals);

@@ -25,7 +25,8 @@ static struct file_list family_in(const struct fix_request *request,
             !other->elf->soname || !text_equal(other->library->family, library->library->family) ||
             major_of(other) != major_of(library))
             continue;
-        const struct file *member = entry_with_soname(&request->check, source, other->elf->soname);
+        const struct file *member =
+            entry_with_soname(request->check.process, source->directory, other->elf->soname);
         if (member)
             list_add_once(&members, member);
     }
@@ -49,7 +50,7 @@ struct file_list library_with_family(struct fix_request *request,
                                      const struct library_directory *source, const char *soname)
 {
     struct file_list entries = {0};
-    struct file *entry = entry_with_soname(&request->check, source, soname);
+    struct file *entry = entry_with_soname(request->check.process, source->directory, soname);
     if (!entry || !text_equal(elf_of(file_follow(entry))->soname, soname))
         return entries;
     const struct library_file *library = library_file_of(request->inventory, entry);

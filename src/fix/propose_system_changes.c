@@ -3,9 +3,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/pattern.h"
 #include "base/text.h"
-#include "checks/remedy.h"
 #include "loader/search.h"
 
 #include <string.h>
@@ -28,53 +26,29 @@ static bool searches_through(const struct fix_request *request, const struct fil
     return false;
 }
 
-static struct version version_in_name(const char *path)
+static const char *choice_advice(const struct file *link,
+                                 const struct installed_toolkit_list *toolkits)
 {
-    return version_parse(pattern_find("([0-9][0-9.]*)/*$", path));
-}
-
-static bool supplies_load(const struct fix_request *request,
-                          const struct installed_toolkit *toolkit)
-{
-    const struct load *load = list_first(&request->finding->loads);
-    LIST_EACH(const struct library_directory, directory, &toolkit->directories)
-        if (entry_with_soname(&request->check, directory, load->name))
-            return true;
-    return false;
-}
-
-/* Without a consumer to say what it needs, the link keeps the major that it led to. */
-static bool toolkit_fits(const struct fix_request *request, const struct file *link,
-                         const struct installed_toolkit *toolkit)
-{
-    if (!version_agrees(version_in_name(link->name), toolkit->version))
-        return false;
-    if (!request->check.process || !request->finding->loads.count)
-        return version_agrees(version_cut(version_in_name(link->target), 1), toolkit->version);
-    return supplies_load(request, toolkit) &&
-           version_agrees(version_cut(process_cuda(request->check.process), 1), toolkit->version);
+    struct string_list homes = {0};
+    LIST_EACH(const struct installed_toolkit, toolkit, toolkits)
+        list_add(&homes, toolkit->home->path);
+    struct action example = action_link_toolkit(link, list_last(toolkits));
+    return text_format("%s could lead to %s; choose one, as in `%s`", link->path,
+                       text_enumerate(&homes, 3), action_command(&example));
 }
 
 static void propose_for_link(struct fix_request *request, const struct file *link)
 {
-    struct string_list homes = {0};
-    const struct installed_toolkit *fitting = NULL;
-    inventory_survey(request->inventory, false);
-    LIST_EACH(const struct installed_toolkit, toolkit, &request->inventory->toolkits)
-        if (toolkit_fits(request, link, toolkit)) {
-            list_add(&homes, toolkit->home->path);
-            fitting = toolkit;
-        }
+    struct installed_toolkit_list toolkits = toolkits_for_link(
+        request->inventory, link, request->check.process, list_first(&request->finding->loads));
     struct repair *repair = repair_begin(request);
     if (link_is_an_alternative(request->inventory->knowledge, link))
         repair->obstacle = alternatives_advice(link);
-    else if (homes.count > 1)
-        repair->obstacle =
-            text_format("%s could lead to %s; choose one, as in: sudo %s", link->path,
-                        text_enumerate(&homes, 3), remedy_link(list_last(&homes), link->path));
-    else if (fitting)
-        repair_link(repair, link->parent, link->name, fitting->home);
-    repair->settles = repair->obstacle && fitting;
+    else if (toolkits.count > 1)
+        repair->obstacle = choice_advice(link, &toolkits);
+    else if (toolkits.count)
+        repair_link(repair, link->parent, link->name, list_first(&toolkits)->home);
+    repair->settles = repair->obstacle && toolkits.count;
 }
 
 void propose_toolkit_link(struct fix_request *request)
@@ -95,7 +69,7 @@ static void add_soname_links(struct repair *repair, struct inventory *inventory,
               &inventory_add_directory(inventory, directory->path, false)->entries) {
         const char *soname = file_is(entry, FILE_REGULAR) ? elf_of(entry)->soname : NULL;
         if (soname && !strchr(soname, '/') &&
-            file_for_soname(inventory, directory, soname) == entry)
+            link_target_for(inventory, directory, soname) == entry)
             repair_link_if_free(repair, directory, soname, entry);
     }
 }

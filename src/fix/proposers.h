@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/checks.h"
+#include "checks/link_repairs.h"
 #include "fix/repair.h"
 
 struct fix_request {
@@ -35,12 +36,8 @@ void repair_link_if_free(struct repair *repair, struct file *directory, const ch
 void repair_remove(struct repair *repair, const struct file *entry);
 void repair_refresh(struct repair *repair, struct model *model);
 
-bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry);
 const char *alternatives_advice(const struct file *link);
-/* The newest regular file of the directory that is a usable library of that soname under a fuller
- * name, or NULL. */
-struct file *file_for_soname(struct inventory *inventory, struct file *directory,
-                             const char *soname);
+
 /* The directories that hold libraries which the consumer may use, its own first. */
 struct library_directory_list source_directories(const struct fix_request *request);
 /* The entries of a library and of its family there; none if they do not suit the consumer. */

@@ -53,21 +53,11 @@ void repair_remove(struct repair *repair, const struct file *entry)
     add_change(repair, (struct file_change){.path = entry->path, .before = entry_state_of(entry)});
 }
 
-bool link_is_an_alternative(const struct knowledge *knowledge, const struct file *entry)
-{
-    const struct file *directory =
-        file_is(entry, FILE_LINK) ? file_find(entry->parent, path_parent(entry->target)) : NULL;
-    LIST_EACH(const char, path, knowledge_list(knowledge, LIST_ALTERNATIVES_DIRECTORIES))
-        if (file_is(entry, FILE_LINK) &&
-            (path_within(entry->target, path) || (directory && text_equal(directory->path, path))))
-            return true;
-    return false;
-}
-
 const char *alternatives_advice(const struct file *link)
 {
-    return text_format("update-alternatives owns %s; run: sudo update-alternatives --config %s",
-                       link->path, text_shell_word(path_name(link->target)));
+    struct action action = action_choose_alternative(link);
+    return text_format("update-alternatives owns %s; run `%s`", link->path,
+                       action_command(&action));
 }
 
 static struct fix_request fix_request_of(const struct fix_context *context,
@@ -78,6 +68,12 @@ static struct fix_request fix_request_of(const struct fix_context *context,
         if (process->consumer == finding->consumer)
             request.check = check_context_of(context->model, process);
     return request;
+}
+
+bool fixup_answers(const struct fixup *fixup, const struct finding *finding)
+{
+    return !finding->ignored && finding->severity != SEVERITY_INFO &&
+           list_has_text(&fixup->answers, finding->id);
 }
 
 struct repair_list repairs_propose(const struct fix_context *context, const struct fixup *fixup,
@@ -96,8 +92,7 @@ struct repair_list repairs_propose(const struct fix_context *context, const stru
         [OPERATION_REFRESH_CACHE] = propose_refresh,
     };
     struct repair_list repairs = {0};
-    if (finding->ignored || finding->severity == SEVERITY_INFO ||
-        !list_has_text(&fixup->answers, finding->id))
+    if (!fixup_answers(fixup, finding))
         return repairs;
     struct fix_request request = fix_request_of(context, fixup, finding);
     operations[fixup->operation](&request);
@@ -122,4 +117,13 @@ struct repair *repair_with_refresh(const struct fix_context *context, const stru
     list_add_all(&longer->changes, &repair->changes);
     repair_refresh(longer, model);
     return longer->obstacle || repair_obstacle(context, longer) ? NULL : longer;
+}
+
+struct repair *repair_copy(const struct repair *repair)
+{
+    struct repair *copy = NEW(struct repair);
+    *copy = (struct repair){.fixup = repair->fixup, .finding = finding_copy(repair->finding)};
+    LIST_EACH(const struct file_change, change, &repair->changes)
+        list_add(&copy->changes, change_copy(change));
+    return copy;
 }

@@ -17,7 +17,7 @@ DECLARE_LIST(repair_list, struct repair);
 struct fix_context {
     struct model *model;
     const struct string_list *targets;
-    const struct journal_list *journals;
+
     bool skips_large_reads; /* only to see whether there is a repair: no large file is read */
 };
 
@@ -26,3 +26,10 @@ struct repair_list repairs_propose(const struct fix_context *context, const stru
                                    const struct finding *finding);
 /* The same repair followed by ldconfig, or NULL if the cache has nothing to do with it. */
 struct repair *repair_with_refresh(const struct fix_context *context, const struct repair *repair);
+
+bool fixup_answers(const struct fixup *fixup, const struct finding *finding);
+/* With its finding and all their strings, into the current arena. */
+struct repair *repair_copy(const struct repair *repair);
+/* Why this user cannot make the change on the real disk, or NULL. `root` may be NULL. */
+const char *change_permission_error(struct tree *tree, const char *root,
+                                    const struct file_change *change);

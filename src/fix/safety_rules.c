@@ -3,7 +3,11 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "tree/beneath.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -153,4 +157,26 @@ const char *repair_obstacle(const struct fix_context *context, const struct repa
     for (size_t i = 0; !obstacle && i < repair->changes.count; i++)
         obstacle = change_obstacle(context, repair, repair->changes.items[i]);
     return obstacle;
+}
+
+const char *change_permission_error(struct tree *tree, const char *root,
+                                    const struct file_change *change)
+{
+    const char *path = path_parent(change->path);
+    const struct file *judged = tree_find(tree, path);
+    struct stat real;
+    AUTO_CLOSE int directory = beneath_open(root, path, false);
+    if (directory < 0 || fstat(directory, &real) < 0)
+        return text_format("%s: %s", path, strerror(errno));
+    if (!judged || judged->status.inode != real.st_ino || judged->status.device != real.st_dev)
+        return text_format("%s is not the directory that was examined", path);
+    if (faccessat(directory, ".", W_OK, 0) < 0)
+        return errno == EROFS
+                   ? text_format("%s is on a read-only file system", path)
+                   : text_format("this user cannot write to %s; run the fix with sudo", path);
+    /* Only root could give it back to its owner. */
+    if (geteuid() != 0 && entry_state_exists(&change->before) &&
+        change->before.status.uid != geteuid() && tree_find_entry(tree, change->path))
+        return text_format("%s is another user's; run the fix with sudo", change->path);
+    return NULL;
 }

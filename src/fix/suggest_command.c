@@ -24,34 +24,33 @@ static const struct fixup *fixup_for(const struct fix_context *context,
     return NULL;
 }
 
-static const char *command_for(const struct fixup *fixup, const struct finding *finding,
-                               const struct string_list *targets)
+static struct remedy *remedy_for(const struct fixup *fixup, const struct finding *finding,
+                                 const struct string_list *targets)
 {
     bool is_bare = finding->consumer && finding->consumer->kind >= CONSUMER_DIRECTORY;
     struct string_list own = list_of_text(is_bare ? NULL : finding->environment);
     /* Some findings are made only when everything is scanned. */
     if (own.count && (finding->consumer || targets->count))
         targets = &own;
-    BUFFER(command);
-    buffer_format(&command, "cudaudit fix --symlinks%s",
-                  fixup->needs == CONSENT_LDCONFIG ? " --ldconfig" : "");
+    struct action action = action_run("cudaudit", "fix", "--symlinks");
+    if (fixup->needs == CONSENT_LDCONFIG)
+        list_add(&action.arguments, "--ldconfig");
     LIST_EACH(const char, target, targets)
-        buffer_format(&command, " %s",
-                      text_shell_word(*target == '-' ? text_format("./%s", target) : target));
-    return buffer_finish(&command);
+        list_add(&action.arguments, *target == '-' ? text_format("./%s", target) : target);
+    struct remedy *remedy = remedy_of(action);
+    remedy->summary = fixup->title;
+    return remedy;
 }
 
-void offer_repairs(struct model *model, const struct string_list *targets,
-                   const struct journal_list *journals)
+void suggest_fix_commands(struct model *model, const struct string_list *targets)
 {
     struct fixup_list fixups = {0};
     if (!model->findings.count || fixups_load(&fixups))
         return;
-    struct fix_context context = {model, targets, journals, .skips_large_reads = true};
+    struct fix_context context = {model, targets, .skips_large_reads = true};
     LIST_EACH(struct finding, finding, &model->findings) {
         const struct fixup *fixup = fixup_for(&context, &fixups, finding);
-        if (fixup && finding->remedy)
-            finding->remedy =
-                text_format("%s; or %s", command_for(fixup, finding, targets), finding->remedy);
+        if (fixup)
+            finding_add_best_remedy(finding, remedy_for(fixup, finding, targets));
     }
 }

@@ -2,77 +2,83 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "fix/stale_links.h"
+#include "fix/affected_targets.h"
 
-struct model *verify_audit(const struct planner *planner, struct tree *tree, const char **error)
+const char *verify_audit(const struct planner *planner, const struct tree *tree,
+                         struct audit_summary *summary)
 {
+    const char *error = NULL;
     struct audit_options options = planner->simulator.options;
     /* Links decide what loads. A busy or absent GPU says nothing about them. */
     options.live = MIN_OF(options.live, LIVE_LOAD);
-    struct model *model = audit_run(tree, planner->simulator.knowledge, &options, error);
-    if (model) {
-        stale_links_report(model, planner->simulator.journals);
-        audit_settle(model, &options);
-    }
-    return model;
+    SCRATCH_ARENA(scratch);
+    struct arena *own = arena_switch(scratch);
+    const struct model *model =
+        audit_run(tree_reopen(tree), planner->simulator.knowledge, &options, &error);
+    struct audit_summary found = model ? model_summary(model) : (struct audit_summary){0};
+    arena_switch(own);
+    *summary = audit_summary_copy(&found);
+    return model ? NULL : text_copy(error);
 }
 
 static const char *static_difference(const struct simulator *simulator,
-                                     const struct outcome *predicted)
+                                     const struct audit_summary *predicted)
 {
-    const char *error;
-    const struct outcome *actual = simulate(simulator, &(struct file_change_list){0}, &error);
-    if (!actual)
+    struct audit_summary actual;
+    const char *error = simulate_summary(simulator, &(struct action_list){0}, &actual);
+    if (error)
         return error;
-    const struct finding *surprise = outcome_surprise(predicted, actual);
-    return surprise ? surprise->message : NULL;
+    struct comparison comparison = audits_compare(predicted, &actual);
+    struct finding_list surprises = findings_at_least(&comparison.new_findings, SEVERITY_WARNING);
+    return surprises.count ? list_first(&surprises)->message : NULL;
 }
 
-static enum verdict verdict_in(const struct model *model, const struct consumer *consumer)
+/* The verdict that `earlier` has for each consumer of `after`, in order; broken where it has none.
+ */
+static enum verdict *verdicts_in(const struct audit_summary *earlier,
+                                 const struct audit_summary *after)
 {
-    const struct consumer *same = counterpart(model, consumer);
-    return same ? model_verdict(model, same) : VERDICT_BROKEN;
-}
-
-static const char *gravest_about(const struct model *model, const struct consumer *consumer)
-{
-    LIST_EACH(const struct finding, finding, &model->findings)
-        if (!finding->ignored && finding_concerns(finding, consumer))
-            return finding->message;
-    return text_or(consumer->unknown, "the framework under it fails");
+    struct comparison comparison = audits_compare(earlier, after);
+    enum verdict *verdicts = memory_alloc(after->consumers.count * sizeof(*verdicts));
+    for (size_t i = 0; i < after->consumers.count; i++) {
+        const struct consumer_verdict *same = comparison.verdicts.items[i]->before;
+        verdicts[i] = same ? same->verdict : VERDICT_BROKEN;
+    }
+    return verdicts;
 }
 
 /* A fault that only the real loader shows is not the plan's doing if it was there before, unless
  * the plan promised to mend that consumer. */
-static const char *live_difference(const struct plan *plan, const struct model *before,
-                                   const struct model *after)
+static const char *live_difference(const struct plan *plan, const struct audit_summary *before,
+                                   const struct audit_summary *after)
 {
-    LIST_EACH(const struct process, process, &after->processes) {
-        const struct consumer *consumer = process->consumer;
-        enum verdict actual = model_verdict(after, consumer);
-        enum verdict predicted = verdict_in(plan->after->model, consumer);
-        bool was_promised = predicted < verdict_in(plan->before->model, consumer);
-        if (actual > predicted && (was_promised || actual > verdict_in(before, consumer)))
-            return text_format("%s is %s where %s was predicted: %s", consumer->name,
-                               verdict_names[actual], verdict_names[predicted],
-                               gravest_about(after, consumer));
+    const enum verdict *predicted = verdicts_in(&plan->after, after);
+    const enum verdict *static_before = verdicts_in(&plan->before, after);
+    const enum verdict *live_before = verdicts_in(before, after);
+    for (size_t i = 0; i < after->consumers.count; i++) {
+        const struct consumer_verdict *actual = after->consumers.items[i];
+        bool was_promised = predicted[i] < static_before[i];
+        if (actual->verdict > predicted[i] && (was_promised || actual->verdict > live_before[i]))
+            return text_format("%s is %s where %s was predicted: %s", actual->name,
+                               verdict_names[actual->verdict], verdict_names[predicted[i]],
+                               actual->reason);
     }
     return NULL;
 }
 
-const char *verify_plan(const struct planner *planner, const struct plan *plan, struct tree *tree,
-                        const struct model *before, struct model **after)
+const char *verify_plan(const struct planner *planner, const struct plan *plan,
+                        const struct tree *tree, const struct audit_summary *before,
+                        struct audit_summary *after)
 {
     struct simulator simulator = planner->simulator;
-    simulator.tree = tree;
-    const char *difference = static_difference(&simulator, plan->after);
+    simulator.tree = tree_reopen(tree);
+    const char *difference = static_difference(&simulator, &plan->after);
     /* The cache is the one thing that we predict and another program makes. */
     if (!difference && list_last(&plan->changes)->is_cache) {
-        simulator.options.targets = plan->affected_targets;
-        simulator.options.ignored = (struct string_list){0};
-        difference = static_difference(&simulator, plan->wide_after);
+        simulator = wide_simulator(&simulator, plan->wide_targets);
+        difference = static_difference(&simulator, &plan->wide_after);
     }
-    if (difference || !(*after = verify_audit(planner, tree, &difference)))
+    if (difference || (difference = verify_audit(planner, tree, after)))
         return difference;
-    return live_difference(plan, before, *after);
+    return live_difference(plan, before, after);
 }

@@ -34,7 +34,7 @@ struct inventory {
 
     /* For the files of src/inventory alone. Maps are by resolved path. */
     struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
-    struct map records_by_path;
+    struct map records_by_path, libraries_by_stem;
     struct package_list system_records, system_packages;
     bool surveyed, searched_widely, system_packages_read;
 };

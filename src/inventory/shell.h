@@ -16,3 +16,6 @@ void shell_apply(const struct script *script, struct variables *variables);
 void shell_forget_unknown(struct variables *variables);
 /* Expands $NAME and ${NAME} in one word. */
 const char *shell_expand(const char *word, const struct variables *variables);
+
+/* The words of one simple command, without their quotes. No variable is set. */
+struct string_list shell_split(const char *command);

@@ -129,3 +129,13 @@ const char *shell_expand(const char *word, const struct variables *variables)
     struct variables copy = *variables;
     return shell_read_word(&(struct reader){.variables = &copy, .at = word}, "\n");
 }
+
+struct string_list shell_split(const char *command)
+{
+    struct variables none = {0};
+    struct reader reader = {.variables = &none, .at = command};
+    struct string_list words = {0};
+    while (*(reader.at += strspn(reader.at, " \t\n")))
+        list_add(&words, shell_read_word(&reader, " \t\n"));
+    return words;
+}

@@ -195,6 +195,11 @@ struct advice advice_best(const struct knowledge *knowledge, const struct framew
     return best;
 }
 
+bool install_is_prose(const char *install)
+{
+    return install && text_starts(install, "install ");
+}
+
 const char *advice_command(const struct advice *advice)
 {
     return advice->build ? advice_command_for(advice, release_newest(advice->release)) : NULL;

@@ -52,6 +52,8 @@ struct advice advice_on(const struct knowledge *knowledge, const struct framewor
  * there is none. An unverified release is advised only as `only`. */
 struct advice advice_best(const struct knowledge *knowledge, const struct framework *framework,
                           const struct release *only, const struct machine_profile *machine);
+/* An `install` text is a command, unless it starts with the word "install". */
+bool install_is_prose(const char *install);
 /* The command that installs it, or NULL. */
 const char *advice_command(const struct advice *advice);
 /* The same for one version of the release. */

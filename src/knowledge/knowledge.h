@@ -218,6 +218,7 @@ struct known_issue {
     const char *id;
     enum severity severity;
     const char *message, *remedy;
+    struct string_list commands;
 };
 DECLARE_LIST(known_issue_list, struct known_issue);
 
@@ -245,6 +246,7 @@ struct signature {
     struct string_list findings;
     const char *workaround;
     const char *meaning, *remedy;
+    struct string_list commands;
 };
 DECLARE_LIST(signature_list, struct signature);
 
@@ -260,6 +262,7 @@ struct tool_search {
     struct pair_list options; /* pairs: variable, the option within it that holds a directory */
     struct version skips_below;
     const char *absent, *remedy;
+    struct string_list commands;
 };
 DECLARE_LIST(tool_search_list, struct tool_search);
 
@@ -285,6 +288,7 @@ struct status_cause {
     const char *if_set;
     struct string_list explained_by; /* finding ids */
     const char *id, *cause, *remedy;
+    struct string_list commands;
 };
 DECLARE_LIST(status_cause_list, struct status_cause);
 

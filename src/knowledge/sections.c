@@ -228,6 +228,7 @@ static const struct field issue_fields[] = {
     FIELD(struct known_issue, severity, FIELD_CHOICE, .choices = severity_names, .required = true),
     FIELD(struct known_issue, message, FIELD_TEXT, .required = true),
     FIELD(struct known_issue, remedy, FIELD_TEXT, .required = true),
+    FIELD(struct known_issue, commands, FIELD_TEXTS),
     {0},
 };
 static const struct schema issue_schema = {sizeof(struct known_issue), issue_fields};
@@ -255,6 +256,7 @@ static const struct field signature_fields[] = {
     FIELD(struct signature, workaround, FIELD_TEXT),
     FIELD(struct signature, meaning, FIELD_TEXT, .required = true),
     FIELD(struct signature, remedy, FIELD_TEXT),
+    FIELD(struct signature, commands, FIELD_TEXTS),
     {0},
 };
 static const struct schema signature_schema = {sizeof(struct signature), signature_fields};
@@ -269,6 +271,7 @@ static const struct field tool_fields[] = {
     FIELD(struct tool_search, skips_below, FIELD_VERSION),
     FIELD(struct tool_search, absent, FIELD_TEXT),
     FIELD(struct tool_search, remedy, FIELD_TEXT),
+    FIELD(struct tool_search, commands, FIELD_TEXTS),
     {0},
 };
 static const struct schema tool_schema = {sizeof(struct tool_search), tool_fields};
@@ -302,6 +305,7 @@ static const struct field status_cause_fields[] = {
     FIELD(struct status_cause, id, FIELD_TEXT, .required = true),
     FIELD(struct status_cause, cause, FIELD_TEXT, .required = true),
     FIELD(struct status_cause, remedy, FIELD_TEXT, .required = true),
+    FIELD(struct status_cause, commands, FIELD_TEXTS),
     {0},
 };
 static const struct schema status_cause_schema = {sizeof(struct status_cause), status_cause_fields};

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 /* One fault, as one consumer meets it. */
 struct incident {
@@ -80,20 +80,20 @@ static bool names_the_library(const struct incident *incident, const struct find
 static bool explains(const struct incident *incident, const struct finding *finding)
 {
     const struct status_cause *cause = incident->cause;
-    if (finding->severity == SEVERITY_INFO || text_equal(finding->id, "probe-failed") ||
+    if (finding->severity == SEVERITY_INFO || finding_is(finding, FINDING_PROBE_FAILED) ||
         !finding_bears_on(finding, incident->process->consumer))
         return false;
     if (cause &&
-        (text_equal(finding->id, cause->id) || list_has_text(&cause->explained_by, finding->id)))
-        return !text_equal(finding->id, "family-split") || names_the_library(incident, finding);
+        (finding_is(finding, cause->id) || list_has_text(&cause->explained_by, finding->id)))
+        return !finding_is(finding, FINDING_FAMILY_SPLIT) || names_the_library(incident, finding);
     if (incident->object->library->library->driver)
         return finding->severity == SEVERITY_ERROR && names_the_library(incident, finding);
-    if (cause && text_equal(cause->id, "gpu-memory-low"))
+    if (cause && text_equal(cause->id, FINDING_GPU_MEMORY_LOW))
         return false;
     if (list_has_text(knowledge_list(incident->knowledge, LIST_FINDINGS_THAT_STOP_LIBRARIES),
                       finding->id))
         return finding->severity == SEVERITY_ERROR;
-    return names_the_library(incident, finding) && !text_equal(finding->id, "version-untested");
+    return names_the_library(incident, finding) && !finding_is(finding, FINDING_VERSION_UNTESTED);
 }
 
 static struct finding *explanation_of(const struct incident *incident)
@@ -109,7 +109,7 @@ static struct finding *explanation_of(const struct incident *incident)
 static bool load_probe_reported_it(const struct incident *incident)
 {
     LIST_EACH(const struct finding, finding, &incident->model->findings)
-        if (text_equal(finding->id, "probe-failed") &&
+        if (finding_is(finding, FINDING_PROBE_FAILED) &&
             finding->consumer == incident->process->consumer &&
             (finding->live == LIVE_CONTRADICTED ||
              (incident->fault->kind == FAULT_CRASH && !finding->affected.count)))
@@ -117,28 +117,36 @@ static bool load_probe_reported_it(const struct incident *incident)
     return false;
 }
 
-static const char *usual_remedy(const struct incident *incident, bool is_the_machines)
+static void advise(const struct incident *incident, struct finding *finding, bool is_the_machines)
 {
-    const char *advice = "look for Xid lines in dmesg, which mean a fault of the GPU or its driver";
-    if (is_the_machines)
-        return advice;
-    return text_format("%s; if there are none: %s", advice,
-                       remedy_restore(incident->model->inventory, incident->object->file));
+    const struct status_cause *cause = incident->cause;
+    if (cause) {
+        finding_add_remedy(finding,
+                           remedy_from_knowledge(cause->remedy, &cause->commands, NULL, NULL));
+        return;
+    }
+    finding_add_remedy(
+        finding,
+        remedy_by_hand("look for Xid lines in dmesg, which mean a fault of the GPU or its driver"));
+    if (!is_the_machines)
+        finding_add_remedy(finding,
+                           remedy_restore(incident->model->inventory, incident->object->file));
 }
 
 static struct finding *report(const struct incident *incident)
 {
     const struct status_cause *cause = incident->cause;
     const struct consumer *consumer = incident->process->consumer;
-    const char *id = cause ? cause->id : "probe-failed", *what = what_happened(incident);
-    bool is_memory = text_equal(id, "gpu-memory-low");
+    const char *id = cause ? cause->id : FINDING_PROBE_FAILED, *what = what_happened(incident);
+    bool is_memory = text_equal(id, FINDING_GPU_MEMORY_LOW);
     bool is_the_machines = is_memory || incident->object->library->library->driver;
     struct finding *finding =
         finding_add(incident->model, is_the_machines ? NULL : consumer, id, SEVERITY_ERROR,
                     "%s%s%s", is_the_machines ? "" : text_format("for %s, ", subject_of(consumer)),
                     what, cause ? text_format(": %s", cause->cause) : "");
     finding->live = LIVE_CONFIRMED;
-    finding->remedy = cause ? cause->remedy : usual_remedy(incident, is_the_machines);
+    finding_add_subject(finding, incident->fault->function);
+    advise(incident, finding, is_the_machines);
     if (!is_memory)
         finding_add_load(finding, incident->process, incident->object->load);
     return finding;

@@ -49,20 +49,27 @@ static struct finding *report(struct model *model, struct gpu_attempt *attempt)
                                           : "too little free memory for a context";
     struct finding *finding;
     if (attempt->result == GPU_FULL) {
-        finding = finding_add(model, NULL, "gpu-memory-low", SEVERITY_WARNING, "%s has %s%s", label,
-                              room, holders);
-        finding->remedy =
-            "wait for what holds the memory, end it, or choose another GPU with CUDA_VISIBLE_DEVICES; until then cuBLAS and cuDNN can fail as if they were broken";
+        finding = finding_add(model, NULL, FINDING_GPU_MEMORY_LOW, SEVERITY_WARNING, "%s has %s%s",
+                              label, room, holders);
+        finding_add_remedy(
+            finding,
+            remedy_by_hand(
+                "wait for what holds the memory, end it, or choose another GPU with CUDA_VISIBLE_DEVICES; until then cuBLAS and cuDNN can fail as if they were broken"));
     } else if (attempt->mode == MODE_PROHIBITED) {
-        finding = finding_add(model, NULL, "device-inaccessible", SEVERITY_WARNING,
+        finding = finding_add(model, NULL, FINDING_DEVICE_INACCESSIBLE, SEVERITY_WARNING,
                               "%s is in the compute mode that prohibits CUDA", label);
-        finding->remedy = text_format("if that is not meant: sudo nvidia-smi -i %s -c DEFAULT",
-                                      text_shell_word(attempt->address));
+        finding_add_remedy(
+            finding, remedy_explained(remedy_of(action_run("sudo", "nvidia-smi", "-i",
+                                                           attempt->address, "-c", "DEFAULT")),
+                                      "if that is not meant, change the mode"));
     } else {
-        finding = finding_add(model, NULL, "device-inaccessible", SEVERITY_WARNING,
+        finding = finding_add(model, NULL, FINDING_DEVICE_INACCESSIBLE, SEVERITY_WARNING,
                               "%s is in exclusive mode and busy%s", label, holders);
-        finding->remedy = "wait until it is free, or choose another GPU with CUDA_VISIBLE_DEVICES";
+        finding_add_remedy(
+            finding, remedy_by_hand(
+                         "wait until it is free, or choose another GPU with CUDA_VISIBLE_DEVICES"));
     }
+    finding_add_subject(finding, attempt->address);
     finding->live = LIVE_CONFIRMED;
     finding->live_note = "no library was tried on it";
     return finding;

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 #include "elf/symbols.h"
 #include "loader/consumer_process.h"
 #include "observe/gpu.h"
@@ -115,14 +115,6 @@ static bool is_about(const struct probe *probe, const struct finding *finding)
     return load && list_has(&probe->process->requests, load->request);
 }
 
-static bool has_finding(const struct model *model, const struct consumer *consumer, const char *id)
-{
-    LIST_EACH(const struct finding, finding, &model->findings)
-        if (finding->consumer == consumer && text_equal(finding->id, id))
-            return true;
-    return false;
-}
-
 static void note_python_import(const struct import *import, void *found)
 {
     *(bool *)found = *(bool *)found || text_starts(import->query.name, "Py");
@@ -166,13 +158,16 @@ static void report_failure(struct model *model, const struct probe *probe,
     bool is_required =
         !request || request->need == NEED_REQUIRED || operation->result == RESULT_CRASHED;
     struct finding *finding = finding_add(
-        model, consumer, "probe-failed", is_required ? SEVERITY_ERROR : SEVERITY_WARNING,
+        model, consumer, FINDING_PROBE_FAILED, is_required ? SEVERITY_ERROR : SEVERITY_WARNING,
         "for %s, %s %s%s", consumer->name, what,
         operation->result == RESULT_FAILED ? "failed: " : "", operation->text);
     finding->live = LIVE_CONFIRMED;
     finding_add_path(finding, file ? file->path : consumer->location);
-    finding->remedy = file ? remedy_restore(model->inventory, file)
-                           : "run it with LD_DEBUG=libs to see the last library that it loads";
+    finding_add_subject(finding, subject_of_name(operation->name));
+    finding_add_remedy(
+        finding,
+        file ? remedy_restore(model->inventory, file)
+             : remedy_by_hand("run it with LD_DEBUG=libs to see the last library that it loads"));
 }
 
 /* The want of a driver is the machine's finding. The want of its bare name is only fragile, until
@@ -223,7 +218,8 @@ static void report_unexplained(struct model *model, const struct probe *probe,
         if (!went_wrong(operation) || is_harmless ||
             is_due_to_missing_driver(model, probe, operation))
             continue;
-        bool is_split = operation->kind != DO_OPEN && has_finding(model, consumer, "family-split");
+        bool is_split =
+            operation->kind != DO_OPEN && finding_of(model, consumer, FINDING_FAMILY_SPLIT);
         if (!is_foreseen && !is_split && !list_has(explained, operation) &&
             !(request && request->by_host))
             report_failure(model, probe, operation);
@@ -251,11 +247,13 @@ void reconcile_object(struct model *model, const struct probe *probe, struct obj
         return;
     if (!*finding)
         *finding =
-            finding_add(model, consumer, "probe-failed", SEVERITY_WARNING,
+            finding_add(model, consumer, FINDING_PROBE_FAILED, SEVERITY_WARNING,
                         "the real loader gave %s other files than were predicted", consumer->name);
     (*finding)->live = LIVE_CONTRADICTED;
-    (*finding)->remedy =
-        "run it with LD_DEBUG=libs to see why, and report this to cudaudit's maintainers";
+    finding_add_remedy(
+        *finding,
+        remedy_by_hand(
+            "run it with LD_DEBUG=libs to see why, and report this to cudaudit's maintainers"));
     finding_add_detail(*finding,
                        (struct detail){.name = object_name(object),
                                        .path = real->path,

@@ -129,12 +129,15 @@ static void report_failure(struct model *model, const struct consumer *consumer,
         finding->live = LIVE_CONFIRMED;
         return;
     }
-    struct finding *finding = finding_add(model, consumer, "probe-failed", SEVERITY_ERROR,
+    struct finding *finding = finding_add(model, consumer, FINDING_PROBE_FAILED, SEVERITY_ERROR,
                                           "in %s, %s", consumer->name, what);
     finding->live = LIVE_CONFIRMED;
     finding_add_path(finding, consumer->program);
-    finding->remedy = text_format("run %s, import %s, and give the whole error to cudaudit explain",
-                                  text_shell_word(consumer->program), consumer->name);
+    finding_add_subject(finding, "import");
+    finding_add_remedy(
+        finding,
+        remedy_by_hand("run `%s -c 'import %s'`, and give the whole error to `cudaudit explain`",
+                       text_shell_word(consumer->program), consumer->name));
 }
 
 static void note_unpredicted(struct model *model, const struct probe *probe)

@@ -10,19 +10,6 @@
 #include <errno.h>
 #include <string.h>
 
-const char *verdict_change_name(const struct verdict_change *change)
-{
-    if (!change->before || !change->after)
-        return change->after ? "added" : "removed";
-    if (change->verdict_before == change->verdict_after)
-        return "none";
-    if (change->verdict_after == VERDICT_BROKEN)
-        return "breaks";
-    if (change->verdict_before == VERDICT_BROKEN)
-        return "heals";
-    return change->verdict_after > change->verdict_before ? "worsens" : "improves";
-}
-
 static const char *find_destination(struct inventory *inventory,
                                     const struct package_archive_list *archives, const char *into,
                                     struct destination *destination)
@@ -56,7 +43,7 @@ static const char *find_destination(struct inventory *inventory,
 static struct model *model_of(const struct package_audit *audit, struct tree *tree,
                               bool whole_system, const char **error)
 {
-    struct model *model = audit_model(tree, audit->knowledge, &audit->options, error);
+    struct model *model = audit_model(tree, audit->check.knowledge, &audit->options, error);
     if (model && whole_system) {
         model->whole_system = true;
         model_add_installed_programs(model);
@@ -64,69 +51,41 @@ static struct model *model_of(const struct package_audit *audit, struct tree *tr
     return model;
 }
 
-static const struct consumer *counterpart(const struct model *model, const struct consumer *like)
-{
-    LIST_EACH(const struct process, process, &model->processes)
-        if (text_equal(process->consumer->name, like->name) &&
-            text_equal(process->consumer->location, like->location))
-            return process->consumer;
-    return NULL;
-}
-
-static void add_change(struct package_audit *audit, const struct consumer *before,
-                       const struct consumer *after)
-{
-    struct verdict_change change = {before, after,
-                                    before ? model_verdict(audit->before, before) : VERDICT_UNKNOWN,
-                                    after ? model_verdict(audit->model, after) : VERDICT_UNKNOWN};
-    list_add_copy(&audit->changes, &change);
-}
-
-static bool was_there(const struct package_audit *audit, const struct finding *finding)
-{
-    LIST_EACH(const struct finding, old, &audit->before->findings)
-        if (text_equal(old->id, finding->id) && old->severity == finding->severity &&
-            text_equal(old->environment, finding->environment) &&
-            text_equal(old->message, finding->message))
-            return true;
-    return false;
-}
-
 /* A fault of the machine is the packages' too, where it breaks a consumer that worked. */
 static bool breaks_anew(const struct package_audit *audit, const struct finding *finding)
 {
-    LIST_EACH(const struct verdict_change, change, &audit->changes)
-        if (finding->severity == SEVERITY_ERROR &&
-            text_equal(verdict_change_name(change), "breaks") &&
-            finding_concerns(finding, change->after))
-            return true;
+    const struct process_list *processes = &audit->check.model->processes;
+    for (size_t i = 0; i < processes->count && finding->severity == SEVERITY_ERROR; i++) {
+        const struct verdict_change *change = audit->changes.items[i];
+        if (change->before && change->before->verdict != VERDICT_BROKEN &&
+            finding_concerns(finding, processes->items[i]->consumer))
+            return !finding->ignored;
+    }
     return false;
 }
 
-static void compare(struct package_audit *audit)
+static void set_aside_preexisting(struct package_audit *audit, const struct model *before)
 {
-    struct finding_list new = {0};
-    LIST_EACH(const struct process, process, &audit->model->processes)
-        add_change(audit, counterpart(audit->before, process->consumer), process->consumer);
-    LIST_EACH(const struct process, process, &audit->before->processes)
-        if (!counterpart(audit->model, process->consumer))
-            add_change(audit, process->consumer, NULL);
-    LIST_EACH(const struct finding, finding, &audit->model->findings)
-        list_add(was_there(audit, finding) && !breaks_anew(audit, finding) ? &audit->preexisting
-                                                                           : &new,
-                 finding);
-    audit->model->findings = new;
+    struct audit_summary earlier = model_summary(before), later = model_summary(audit->check.model);
+    struct comparison comparison = audits_compare(&earlier, &later);
+    audit->changes = comparison.verdicts;
+    LIST_EACH(const struct finding, finding, &comparison.kept_findings) {
+        if (finding->ignored || breaks_anew(audit, finding))
+            continue;
+        list_add(&audit->preexisting, finding);
+        list_remove(&audit->check.model->findings, finding);
+    }
 }
 
 static void note_wheels_for_other_pythons(const struct package_audit *audit, const char *site)
 {
-    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives) {
         const char *minor =
             archive->format == FORMAT_WHEEL
                 ? pattern_find("^cp3[0-9]+-cp3([0-9]+)", text_or(archive->build, ""))
                 : NULL;
         if (minor && !text_equal(minor, pattern_find("/python3\\.([0-9]+)", site)))
-            inventory_note(audit->model->inventory, archive->source,
+            inventory_note(audit->check.model->inventory, archive->source,
                            "is for Python 3.%s, so pip would not install it in %s", minor, site);
     }
 }
@@ -135,13 +94,13 @@ static struct tree *install(struct package_audit *audit, struct inventory *insta
                             const struct destination *destination)
 {
     struct overlay *overlay = overlay_new(installed->tree);
-    LIST_EACH(struct package_archive, archive, &audit->archives) {
+    LIST_EACH(struct package_archive, archive, &audit->check.archives) {
         layout_place(archive, destination);
         layout_remove_replaced(overlay, installed, archive, destination);
     }
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives)
         layout_files(overlay, archive);
-    layout_records(overlay, installed->tree, &audit->archives, destination);
+    layout_records(overlay, installed->tree, &audit->check.archives, destination);
     return overlay_tree(overlay);
 }
 
@@ -149,11 +108,11 @@ const char *package_audit_installed(struct package_audit *audit, struct tree *sy
                                     const char *into)
 {
     struct inventory *installed =
-        inventory_new(system, audit->knowledge, &audit->options.variables, false);
+        inventory_new(system, audit->check.knowledge, &audit->options.variables, false);
     struct destination destination = {0};
-    const char *error = find_destination(installed, &audit->archives, into, &destination);
+    const char *error = find_destination(installed, &audit->check.archives, into, &destination);
     bool whole_system = false;
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives)
         whole_system = whole_system || !archive_needs_environment(archive);
     if (whole_system)
         list_add(&audit->options.targets, "/");
@@ -163,18 +122,18 @@ const char *package_audit_installed(struct package_audit *audit, struct tree *sy
     if (!before)
         return error;
     audit_judge(before, &audit->options);
-    audit->before = before;
+    audit->check.is_over_system = true;
 
     installed->notes = (struct note_list){0};
-    audit->tree = install(audit, installed, &destination);
+    audit->check.tree = install(audit, installed, &destination);
     package_audit_find_binaries(audit);
     audit->options.predict_cache = whole_system; /* pip and conda do not run ldconfig */
-    if (!(audit->model = model_of(audit, audit->tree, whole_system, &error)))
+    if (!(audit->check.model = model_of(audit, audit->check.tree, whole_system, &error)))
         return error;
-    list_add_all(&audit->model->inventory->notes, &installed->notes);
+    list_add_all(&audit->check.model->inventory->notes, &installed->notes);
     note_wheels_for_other_pythons(audit, destination.site);
     package_audit_judge(audit);
-    audit_settle(audit->model, &audit->options);
-    compare(audit);
+    audit_settle(audit->check.model, &audit->options);
+    set_aside_preexisting(audit, before);
     return NULL;
 }

@@ -9,25 +9,6 @@
 
 #include <string.h>
 
-struct finding *package_audit_finding(struct package_audit *audit,
-                                      const struct package_archive *archive, const char *id,
-                                      enum severity severity, const char *message)
-{
-    struct finding *finding =
-        finding_add(audit->model, NULL, id, severity, "%s %s", archive_label(archive), message);
-    finding->environment = archive->source;
-    return finding;
-}
-
-struct finding *package_audit_reported(const struct package_audit *audit, const char *id,
-                                       const char *path)
-{
-    LIST_EACH(struct finding, finding, &audit->model->findings)
-        if (text_equal(finding->id, id) && list_has_text(&finding->paths, path))
-            return finding;
-    return NULL;
-}
-
 static bool holds_debug_symbols(const struct file *file)
 {
     return strstr(file->path, "/lib/debug/") || text_ends(file->name, ".debug");
@@ -35,28 +16,31 @@ static bool holds_debug_symbols(const struct file *file)
 
 void package_audit_find_binaries(struct package_audit *audit)
 {
-    LIST_EACH(struct package_archive, archive, &audit->archives)
+    LIST_EACH(struct package_archive, archive, &audit->check.archives)
         LIST_EACH(const struct member, member, &archive->members) {
-            struct file *file = member->payload ? layout_entry(audit->tree, member) : NULL;
+            struct file *file = member->payload ? layout_entry(audit->check.tree, member) : NULL;
             if (file && !holds_debug_symbols(file) &&
                 (member->payload->file ? elf_has_magic(file) : member->payload->is_elf))
                 list_add(&archive->binaries, file);
         }
+    LIST_EACH(struct package_archive, archive, &audit->check.archives)
+        archive->gpu_targets = archive_gpu_targets(archive);
 }
 
 static void add_directories(struct package_audit *audit, const struct package_archive *archive)
 {
     LIST_EACH(const struct member, member, &archive->members)
-        if (member->path && knowledge_library_of_file(audit->knowledge, path_name(member->path)))
-            inventory_add_directory(audit->model->inventory, path_parent(member->path), true);
+        if (member->path &&
+            knowledge_library_of_file(audit->check.knowledge, path_name(member->path)))
+            inventory_add_directory(audit->check.model->inventory, path_parent(member->path), true);
 }
 
 /* Returns the consumers made for the libraries that nothing in the model loads. */
 static struct consumer_list add_unused_libraries(struct package_audit *audit,
                                                  const struct package_archive *archive)
 {
-    struct inventory *inventory = audit->model->inventory;
-    struct map loaded = model_loaded_files(audit->model);
+    struct inventory *inventory = audit->check.model->inventory;
+    struct map loaded = model_loaded_files(audit->check.model);
     struct consumer_list consumers = {0};
     struct library_directory_list directories = {0};
     size_t first = inventory->consumers.count;
@@ -75,7 +59,7 @@ static struct consumer_list add_unused_libraries(struct package_audit *audit,
             list_add(&consumers, consumer);
         }
     }
-    model_build_processes_from(audit->model, first);
+    model_build_processes_from(audit->check.model, first);
     return consumers;
 }
 
@@ -94,7 +78,7 @@ static void soften_unreachable(struct model *model, const struct consumer_list *
 {
     struct finding_list kept = {0};
     LIST_EACH(struct finding, finding, &model->findings) {
-        bool is_unreachable = text_equal(finding->id, "library-unreachable") &&
+        bool is_unreachable = finding_is(finding, FINDING_LIBRARY_UNREACHABLE) &&
                               finding->severity == SEVERITY_ERROR && finding->consumer;
         if (is_unreachable && finding->consumer->kind == CONSUMER_LIBRARY &&
             lacks_only_neighbours(finding))
@@ -112,7 +96,7 @@ static void forgive_system_symbols(const struct package_audit *audit, const stru
         struct unresolved_list kept = {0};
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (process->platform->has_libc || symbol->provider || !symbol->name ||
-                knowledge_library_of_symbol(audit->knowledge, symbol->name))
+                knowledge_library_of_symbol(audit->check.knowledge, symbol->name))
                 list_add(&kept, symbol);
         request->unresolved = kept;
     }
@@ -121,8 +105,8 @@ static void forgive_system_symbols(const struct package_audit *audit, const stru
 static void note_unplaced(struct package_audit *audit, const struct package_archive *archive)
 {
     LIST_EACH(const struct member, member, &archive->members)
-        if (member->path && member->payload && !tree_find_entry(audit->tree, member->path))
-            inventory_note(audit->model->inventory, member->path,
+        if (member->path && member->payload && !tree_find_entry(audit->check.tree, member->path))
+            inventory_note(audit->check.model->inventory, member->path,
                            "was not audited: in %s, its directory is a file or a broken link",
                            archive_label(archive));
 }
@@ -131,25 +115,25 @@ void package_audit_judge(struct package_audit *audit)
 {
     struct file_list binaries = {0};
     struct consumer_list bare = {0};
-    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives) {
         list_add_all(&binaries, &archive->binaries);
         add_directories(audit, archive);
     }
-    model_add_programs(audit->model, &binaries);
-    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+    model_add_programs(audit->check.model, &binaries);
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives) {
         struct consumer_list added = add_unused_libraries(audit, archive);
         list_add_all(&bare, &added);
     }
-    LIST_EACH(const struct process, process, &audit->model->processes)
+    LIST_EACH(const struct process, process, &audit->check.model->processes)
         forgive_system_symbols(audit, process);
-    audit_judge(audit->model, &audit->options);
-    soften_unreachable(audit->model, &bare);
-    LIST_EACH(struct package_archive, archive, &audit->archives) {
+    audit_judge(audit->check.model, &audit->options);
+    soften_unreachable(audit->check.model, &bare);
+    LIST_EACH(struct package_archive, archive, &audit->check.archives) {
         note_unplaced(audit, archive);
-        check_contents(audit, archive);
-        check_labels(audit, archive);
-        check_headers(audit, archive);
-        check_coverage(audit, archive);
+        check_contents(&audit->check, archive);
+        check_labels(&audit->check, archive);
+        check_headers(&audit->check, archive);
+        check_coverage(&audit->check, archive, &audit->options.gpus);
     }
-    check_owners(audit);
+    check_owners(&audit->check);
 }

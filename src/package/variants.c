@@ -36,9 +36,8 @@ static struct package_archive_list set_at(const struct package_archive_list *arc
 static struct finding *earlier_like(const struct model *model, const struct finding *finding)
 {
     LIST_EACH(struct finding, earlier, &model->findings)
-        if (text_equal(earlier->id, finding->id) && earlier->severity == finding->severity &&
-            text_equal(earlier->environment, finding->environment) &&
-            text_equal(earlier->message, finding->message) && !finding->consumer)
+        if (!finding->consumer && text_equal(earlier->key, finding->key) &&
+            earlier->severity == finding->severity)
             return earlier;
     return NULL;
 }
@@ -46,6 +45,7 @@ static struct finding *earlier_like(const struct model *model, const struct find
 static void join(struct model *whole, const struct model *part)
 {
     list_add_all(&whole->processes, &part->processes);
+    list_add_all(&whole->doubts, &part->doubts);
     LIST_EACH(const struct finding, finding, &part->findings) {
         struct finding *earlier = earlier_like(whole, finding);
         if (earlier)
@@ -62,21 +62,21 @@ const char *package_audit_alone(struct package_audit *audit)
 {
     for (size_t rank = 0;; rank++) {
         struct string_list variants = {0};
-        struct package_audit set = {.archives = set_at(&audit->archives, rank, &variants),
-                                    .knowledge = audit->knowledge,
-                                    .options = audit->options};
+        struct package_audit set = {
+            .options = audit->options,
+            .check = {set_at(&audit->check.archives, rank, &variants), audit->check.knowledge}};
         if (rank && !variants.count)
             return NULL;
         const char *error = package_audit_one_set(&set);
         if (error)
             return error;
         const char *where = text_format("in the set with %s", text_enumerate(&variants, 3));
-        LIST_EACH(struct finding, finding, &set.model->findings)
+        LIST_EACH(struct finding, finding, &set.check.model->findings)
             if (variants.count && finding->consumer)
                 finding_add_detail(finding, (struct detail){.why = where});
-        if (audit->model)
-            join(audit->model, set.model);
+        if (audit->check.model)
+            join(audit->check.model, set.check.model);
         else
-            audit->model = set.model;
+            audit->check.model = set.check.model;
     }
 }

@@ -131,8 +131,12 @@ static void put_build(const struct page *page, const struct advice_report *repor
         page_paragraph(page, 2, COLOUR_YELLOW, "fits, but", doubt);
     else if (in_full && is_known(&report->machine))
         page_paragraph(page, 2, COLOUR_GREEN, "fits", "this machine");
-    if (command && advice->fit != FIT_NONE)
-        page_remedy(page, 2, text_starts(command, "install ") ? "" : "install:", command);
+    if (!command || advice->fit == FIT_NONE)
+        return;
+    if (install_is_prose(command))
+        page_paragraph(page, 2, COLOUR_NONE, "", command);
+    else
+        page_line(page, 2, COLOUR_BOLD, "install:", command);
 }
 
 static void put_framework_advice(const struct page *page, const struct advice_report *report,

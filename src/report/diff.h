@@ -1,7 +1,7 @@
 /* The formats of `diff`. */
 #pragma once
 
-#include "diff/compare.h"
+#include "diff/difference.h"
 #include "report/report.h"
 
 void diff_text(FILE *out, const struct difference *difference,

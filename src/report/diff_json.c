@@ -12,14 +12,6 @@ static json_t *json_of_change(const struct item_change *change)
                      json_of_text(change->after ? change->after->value : NULL));
 }
 
-static json_t *json_of_findings(const struct finding_list *findings)
-{
-    json_t *array = json_array();
-    LIST_EACH(const struct finding, finding, findings)
-        json_array_append_new(array, json_of_finding(finding));
-    return array;
-}
-
 static json_t *with_difference(json_t *object, const struct difference *difference)
 {
     json_t *changes = json_array();

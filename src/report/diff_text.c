@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "report/finding_text.h"
 #include "report/page.h"
 
 #include <string.h>
@@ -70,7 +71,11 @@ static void put_changes(const struct page *page, size_t indent,
         const struct bundle *bundle = bundles.items[i];
         const struct item_change *change = bundle->first;
         const struct snapshot_item *subject = item_change_subject(change);
-        page_paragraph(page, indent, COLOUR_BOLD,
+        struct page own = {page->out, page->use_colour};
+        page_keep_whole(&own, subject->place);
+        page_keep_whole(&own, change->before ? change->before->value : NULL);
+        page_keep_whole(&own, change->after ? change->after->value : NULL);
+        page_paragraph(&own, indent, COLOUR_BOLD,
                        subject->kind == ITEM_GPU ? "GPU" : item_kind_names[subject->kind],
                        text_format("%s%s -> %s", subject_text(subject, bundle->others),
                                    change->before ? change->before->value : "none",
@@ -85,11 +90,11 @@ static void put_headline(const struct page *page, size_t indent, enum colour col
                          const char *state, const struct finding *finding)
 {
     const char *place = finding->environment;
-    bool is_placed = !place || strstr(finding->message, place);
-    page_paragraph(page, indent, colour,
-                   text_format("%s %s[%s]:", state, severity_names[finding->severity], finding->id),
-                   is_placed ? finding->message
-                             : text_format("%s (in %s)", finding->message, place));
+    bool is_placed = !place || message_shows_path(finding, place);
+    page_message(page, indent, colour,
+                 text_format("%s %s[%s]:", state, severity_names[finding->severity], finding->id),
+                 finding,
+                 is_placed ? finding->message : text_format("%s (in %s)", finding->message, place));
 }
 
 void diff_text(FILE *out, const struct difference *difference, const struct report_options *options)
@@ -131,13 +136,13 @@ void diff_brief(FILE *out, const struct difference *difference, const char *comm
     for (size_t i = 0; i < added.count && i < MOST_BRIEF_FINDINGS; i++) {
         const struct finding *finding = added.items[i];
         put_headline(&page, 2, COLOUR_NONE, "new", finding);
-        if (!i && finding->remedy)
-            page_remedy(&page, 4, "fix:", finding->remedy);
+        if (!i && finding->remedies.count)
+            page_remedy(&page, 4, "fix:", list_first(&finding->remedies));
     }
     for (size_t i = 0; i < gone.count && i + added.count < MOST_BRIEF_FINDINGS; i++)
         put_headline(&page, 2, COLOUR_NONE, "gone", gone.items[i]);
     if (added.count)
-        page_remedy(&page, 2, "details:", command);
+        page_line(&page, 2, COLOUR_BOLD, "details:", command);
 }
 
 /* Reports are named after their machines; the directory is left out where all share it. */
@@ -168,7 +173,7 @@ static void put_members(const struct page *page, size_t number, const struct gro
 /* What the other groups are compared with. */
 static void put_reference(const struct page *page, const struct snapshot *snapshot)
 {
-    struct finding_list faults = findings_at_least(&snapshot->findings, SEVERITY_WARNING);
+    struct finding_list faults = findings_at_least(&snapshot->audit.findings, SEVERITY_WARNING);
     LIST_EACH(const struct snapshot_item, item, &snapshot->items)
         if (item->kind <= ITEM_GPU)
             page_paragraph(page, 2, COLOUR_BOLD, item->kind == ITEM_GPU ? "GPU" : "driver",

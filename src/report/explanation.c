@@ -1,6 +1,7 @@
 #include "report/explanation.h"
 
 #include "base/text.h"
+#include "report/finding_text.h"
 #include "report/json.h"
 
 static bool has_own_cause(const struct diagnosis *diagnosis, const struct log_match *match)

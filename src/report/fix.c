@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "report/finding_text.h"
 #include "report/json.h"
 
 const char *count_of_changes(const struct file_change_list *changes)
@@ -38,38 +39,53 @@ static void show_repair(const struct page *page, size_t number, const struct rep
 {
     const char *directory = NULL;
     page_paragraph(page, 0, COLOUR_BOLD, text_format("%zu.", number), repair->fixup->title);
-    page_paragraph(page, 3, severity_colour(repair->finding->severity),
-                   text_format("%s:", repair->finding->id), repair->finding->message);
+    page_message(page, 3, severity_colour(repair->finding->severity),
+                 text_format("%s:", repair->finding->id), repair->finding,
+                 repair->finding->message);
     LIST_EACH(const struct file_change, change, &repair->changes) {
         if (!text_equal(directory, path_parent(change->path)))
-            page_paragraph(page, 3, COLOUR_NONE, "in", directory = path_parent(change->path));
+            page_line(page, 3, COLOUR_NONE, "in", directory = path_parent(change->path));
         page_paragraph(page, 5, COLOUR_GREEN, action_of(change), change_text(change));
     }
     fputc('\n', page->out);
 }
 
-static void add_verdicts(struct row_list *rows, const struct model *before,
-                         const struct model *after, const struct model *shown)
+static bool lists_consumer(const struct audit_summary *audit, const struct consumer_verdict *like)
 {
-    LIST_EACH(const struct process, process, &before->processes) {
-        const struct consumer *old = process->consumer, *new = counterpart(after, old);
-        enum verdict was = model_verdict(before, old), is = new ? model_verdict(after, new) : was;
-        if (shown ? was == is || counterpart(shown, old) : was == is && !old->named)
-            continue;
-        struct string_list *row = page_row(rows);
-        list_add(row, old->location);
-        list_add(row, old->name);
-        list_add(row, verdict_names[was]);
-        list_add(row, verdict_names[is]);
-    }
+    LIST_EACH(const struct consumer_verdict, consumer, &audit->consumers)
+        if (text_equal(consumer->name, like->name) &&
+            text_equal(consumer->location, like->location))
+            return true;
+    return false;
+}
+
+static void add_verdict_row(struct row_list *rows, const struct verdict_change *change)
+{
+    const struct consumer_verdict *before = change->before,
+                                  *after = change->after ? change->after : before;
+    struct string_list *row = page_row(rows);
+    list_add(row, before->location);
+    list_add(row, before->name);
+    list_add(row, verdict_names[before->verdict]);
+    list_add(row, verdict_names[after->verdict]);
+}
+
+static bool verdict_changes(const struct verdict_change *change)
+{
+    return change->before && change->after && change->before->verdict != change->after->verdict;
 }
 
 /* Each consumer that was named, and any other whose verdict changes. */
 static void add_all_verdicts(struct row_list *rows, const struct plan *plan)
 {
-    add_verdicts(rows, plan->before->model, plan->after->model, NULL);
-    if (plan->wide_after)
-        add_verdicts(rows, plan->wide_before->model, plan->wide_after->model, plan->before->model);
+    struct comparison own = audits_compare(&plan->before, &plan->after),
+                      wide = audits_compare(&plan->wide_before, &plan->wide_after);
+    LIST_EACH(const struct verdict_change, change, &own.verdicts)
+        if (change->before && (change->before->named || verdict_changes(change)))
+            add_verdict_row(rows, change);
+    LIST_EACH(const struct verdict_change, change, &wide.verdicts)
+        if (verdict_changes(change) && !lists_consumer(&plan->before, change->before))
+            add_verdict_row(rows, change);
 }
 
 void show_plan(const struct page *page, const struct plan *plan)
@@ -86,25 +102,17 @@ void show_plan(const struct page *page, const struct plan *plan)
     }
 }
 
-static bool is_same_finding(const struct finding *left, const struct finding *right)
-{
-    return text_equal(left->id, right->id) && text_equal(left->message, right->message) &&
-           text_equal(left->environment, right->environment);
-}
-
 static struct string_list reasons_for(const struct plan *plan, const struct finding *finding)
 {
-    struct string_list reasons = {0};
-    LIST_EACH(const struct withheld, withheld, &plan->withheld)
-        if (is_same_finding(withheld->finding, finding))
-            list_add_text_once(&reasons, withheld->reason);
-    return reasons;
+    const struct string_list *reasons = map_get(&plan->withheld, finding->key);
+    return reasons ? *reasons : (struct string_list){0};
 }
 
-void show_remaining(const struct page *page, const struct plan *plan, const struct model *model)
+void show_remaining(const struct page *page, const struct plan *plan,
+                    const struct audit_summary *audit)
 {
     const char *heading = "What this fix does not mend:";
-    LIST_EACH(const struct finding, finding, &model->findings) {
+    LIST_EACH(const struct finding, finding, &audit->findings) {
         if (finding->ignored || finding->severity == SEVERITY_INFO)
             continue;
         if (heading)
@@ -113,7 +121,7 @@ void show_remaining(const struct page *page, const struct plan *plan, const stru
         page_finding(page, finding);
         struct string_list reasons = reasons_for(plan, finding);
         LIST_EACH(const char, reason, &reasons)
-            page_paragraph(page, 2, COLOUR_NONE, "not repaired:", reason);
+            page_message(page, 2, COLOUR_NONE, "not repaired:", finding, reason);
         fputc('\n', page->out);
     }
 }
@@ -143,14 +151,14 @@ static json_t *json_of_verdicts(const struct plan *plan)
 }
 
 void show_fix_json(FILE *out, const struct plan *plan, const struct journal *journal,
-                   const struct model *model)
+                   const struct audit_summary *audit)
 {
     json_t *repairs = json_array(), *findings = json_array();
     LIST_EACH(const struct repair, repair, &plan->repairs)
         json_array_append_new(repairs, json_pack("{ss ss so}", "fixup", repair->fixup->record.name,
                                                  "answers", repair->finding->id, "changes",
                                                  json_of_changes(&repair->changes)));
-    LIST_EACH(const struct finding, finding, &model->findings) {
+    LIST_EACH(const struct finding, finding, &audit->findings) {
         struct string_list reasons = reasons_for(plan, finding);
         json_t *value = json_of_finding(finding);
         json_object_set_new(value, "not_repaired", json_of_texts(&reasons));
@@ -195,7 +203,7 @@ void show_journals_json(FILE *out, const struct journal_list *journals)
 void show_undone(const struct page *page, const struct journal *journal)
 {
     LIST_EACH(const struct file_change, change, &journal->changes)
-        page_paragraph(page, 0, COLOUR_NONE,
-                       entry_state_exists(&change->before) ? "restored" : "removed", change->path);
+        page_line(page, 0, COLOUR_NONE,
+                  entry_state_exists(&change->before) ? "restored" : "removed", change->path);
     fprintf(page->out, "Fix %u is undone.\n", journal->id);
 }

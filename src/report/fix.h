@@ -6,11 +6,12 @@
 #include "report/page.h"
 
 void show_plan(const struct page *page, const struct plan *plan);
-/* The warnings and errors of `model`, each with its remedy and why no repair was made. */
-void show_remaining(const struct page *page, const struct plan *plan, const struct model *model);
-/* `journal` is NULL if nothing was changed. `model` is the tree as it is now. */
+/* The warnings and errors of `audit`, each with its remedy and why no repair was made. */
+void show_remaining(const struct page *page, const struct plan *plan,
+                    const struct audit_summary *audit);
+/* `journal` is NULL if nothing was changed. `audit` is the tree as it is now. */
 void show_fix_json(FILE *out, const struct plan *plan, const struct journal *journal,
-                   const struct model *model);
+                   const struct audit_summary *audit);
 
 void show_journals(const struct page *page, const struct journal_list *journals);
 void show_journals_json(FILE *out, const struct journal_list *journals);

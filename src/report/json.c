@@ -115,16 +115,54 @@ static void describe_consumer(json_t *item, const struct model *model,
         json_array_append_new(loads, json_of_load(load));
 }
 
+static void set_text_if_any(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        set_text(object, key, text);
+}
+
+static void describe_action(json_t *item, const struct action *action)
+{
+    set_text(item, "kind", action_kind_names[action->kind]);
+    set_text_if_any(item, "path", action->path);
+    set_text_if_any(item, "target", action->target);
+    set_text_if_any(item, "variable", action->variable);
+    set_text_if_any(item, "entry", action->entry);
+    set_text_if_any(item, "value", action->value);
+    if (action->arguments.count)
+        json_object_set_new(item, "arguments", json_of_texts(&action->arguments));
+    if (action->kind != ACTION_INSTALL && action->kind != ACTION_UNINSTALL)
+        return;
+    set_text(item, "manager", manager_names[action->installer.manager]);
+    json_object_set_new(item, "packages", json_of_texts(&action->packages));
+}
+
+static void describe_remedy(json_t *item, const struct remedy *remedy)
+{
+    struct string_list commands = remedy_commands(remedy);
+    set_text(item, "summary", remedy->summary);
+    json_object_set_new(item, "commands", json_of_texts(&commands));
+    json_object_set_new(item, "checked", json_boolean(remedy->checked));
+    json_t *actions = add_array(item, "actions");
+    LIST_EACH(const struct action, action, &remedy->actions)
+        describe_action(add_object(actions), action);
+}
+
 json_t *json_of_finding(const struct finding *finding)
 {
     json_t *item = json_object();
     set_text(item, "id", finding->id);
+    set_text(item, "key", finding->key);
     set_text(item, "severity", severity_names[finding->severity]);
-    set_text(item, "consumer", finding->consumer ? finding->consumer->name : NULL);
+    set_text(item, "consumer", finding->consumer_name);
     set_text(item, "environment", finding->environment);
+    json_object_set_new(item, "subjects", json_of_texts(&finding->subjects));
     set_text(item, "message", finding->message);
     json_object_set_new(item, "paths", json_of_texts(&finding->paths));
-    set_text(item, "remedy", finding->remedy);
+    set_text(item, "remedy", remedies_text(&finding->remedies));
+    json_t *remedies = add_array(item, "remedies");
+    LIST_EACH(const struct remedy, remedy, &finding->remedies)
+        describe_remedy(add_object(remedies), remedy);
     set_text(item, "live", live_names[finding->live]);
     set_text(item, "live_note", finding->live_note);
     json_t *details = add_array(item, "details");
@@ -135,7 +173,17 @@ json_t *json_of_finding(const struct finding *finding)
         set_text(row, "path", detail->path);
         set_text(row, "why", detail->why);
     }
+    set_text(item, "caused_by", finding->caused_by ? finding->caused_by->key : NULL);
+    json_object_set_new(item, "effects", json_of_findings(&finding->effects));
     return item;
+}
+
+json_t *json_of_findings(const struct finding_list *findings)
+{
+    json_t *array = json_array();
+    LIST_EACH(const struct finding, finding, findings)
+        json_array_append_new(array, json_of_finding(finding));
+    return array;
 }
 
 json_t *json_of_report(const struct model *model)

@@ -75,6 +75,16 @@ static void put_detail(struct document *document, const struct detail *detail)
     fprintf(document->out, "  - %s\n", text_join(&parts, ", "));
 }
 
+static void put_remedy(struct document *document, const char *label, const struct remedy *remedy)
+{
+    struct string_list commands = remedy_commands(remedy), parts = {0};
+    if (!remedy->is_plain || !commands.count)
+        list_add(&parts, plain(document, remedy->summary));
+    if (commands.count)
+        list_add(&parts, code(document, text_join(&commands, " && ")));
+    fprintf(document->out, "  - %s: %s\n", label, text_join(&parts, ": "));
+}
+
 static void put_finding(struct document *document, const struct finding *finding)
 {
     FILE *out = document->out;
@@ -89,8 +99,8 @@ static void put_finding(struct document *document, const struct finding *finding
     if (finding->live_note)
         fprintf(out, "  - Live, %s: %s\n", live_names[finding->live],
                 plain(document, finding->live_note));
-    if (finding->remedy)
-        fprintf(out, "  - Fix: %s\n", code(document, finding->remedy));
+    LIST_EACH(const struct remedy, remedy, &finding->remedies)
+        put_remedy(document, remedy == list_first(&finding->remedies) ? "Fix" : "Or", remedy);
 }
 
 static void put_loads(struct document *document, const struct process *process)

@@ -1,12 +1,13 @@
 #include "report/package.h"
 
 #include "base/text.h"
+#include "report/finding_text.h"
 #include "report/json.h"
 #include "report/page.h"
 
-static const char *verdict_of(const struct consumer *consumer, enum verdict verdict)
+static const char *verdict_of(const struct consumer_verdict *consumer)
 {
-    return consumer ? verdict_names[verdict] : NULL;
+    return consumer ? verdict_names[consumer->verdict] : NULL;
 }
 
 static void put_archive(const struct page *page, const struct package_archive *archive)
@@ -22,10 +23,11 @@ static void put_archive(const struct page *page, const struct package_archive *a
 
 static enum colour change_colour(const char *name)
 {
-    return text_equal(name, "breaks")                                  ? COLOUR_RED
-           : text_equal(name, "worsens")                               ? COLOUR_YELLOW
-           : text_equal(name, "heals") || text_equal(name, "improves") ? COLOUR_GREEN
-                                                                       : COLOUR_NONE;
+    if (text_equal(name, "breaks"))
+        return COLOUR_RED;
+    if (text_equal(name, "worsens"))
+        return COLOUR_YELLOW;
+    return text_equal(name, "heals") || text_equal(name, "improves") ? COLOUR_GREEN : COLOUR_NONE;
 }
 
 static void put_changes(const struct page *page, const struct package_audit *audit, bool verbose)
@@ -34,16 +36,16 @@ static void put_changes(const struct page *page, const struct package_audit *aud
     size_t unchanged = 0;
     *page_row(&rows) = text_words("ENVIRONMENT CONSUMER NOW AFTER CHANGE", " ");
     LIST_EACH(const struct verdict_change, change, &audit->changes) {
-        const struct consumer *consumer = change->after ? change->after : change->before;
+        const struct consumer_verdict *consumer = change->after ? change->after : change->before;
         if (text_equal(verdict_change_name(change), "none") && !verbose) {
             unchanged++;
             continue;
         }
         struct string_list *row = page_row(&rows);
         list_add(row, consumer->location);
-        list_add(row, consumer_label(consumer));
-        list_add(row, text_or(verdict_of(change->before, change->verdict_before), "-"));
-        list_add(row, text_or(verdict_of(change->after, change->verdict_after), "-"));
+        list_add(row, consumer->label);
+        list_add(row, text_or(verdict_of(change->before), "-"));
+        list_add(row, text_or(verdict_of(change->after), "-"));
         list_add(row, verdict_change_name(change));
     }
     fputc('\n', page->out);
@@ -57,24 +59,24 @@ static void put_changes(const struct page *page, const struct package_audit *aud
 void package_audit_text(FILE *out, const struct package_audit *audit,
                         const struct report_options *options)
 {
-    struct page page = {out, options->use_colour};
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    struct page page = {out, options->use_colour, options->verbose};
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives)
         put_archive(&page, archive);
-    if (audit->before)
+    if (audit->check.is_over_system)
         put_changes(&page, audit, options->verbose);
-    LIST_EACH(const struct finding, finding, &audit->model->findings) {
+    LIST_EACH(const struct finding, finding, &audit->check.model->findings) {
         if (finding->ignored)
             continue;
         fputc('\n', out);
         page_finding(&page, finding);
     }
-    if (audit->model->inventory->notes.count)
+    if (audit->check.model->inventory->notes.count)
         fputc('\n', out);
-    LIST_EACH(const struct note, note, &audit->model->inventory->notes)
-        page_paragraph(&page, 0, COLOUR_DIM,
-                       "note:", text_format("%s: %s", note->path, note->message));
-    fprintf(out, "\n%s; %s.\n", report_summary(audit->model),
-            audit->before ? "nothing was installed" : "judged from the packages alone");
+    LIST_EACH(const struct note, note, &audit->check.model->inventory->notes)
+        page_note(&page, note);
+    fprintf(out, "\n%s; %s.\n", report_summary(audit->check.model),
+            audit->check.is_over_system ? "nothing was installed"
+                                        : "judged from the packages alone");
 }
 
 static json_t *json_of_relations(const struct relation_list *relations)
@@ -98,38 +100,36 @@ static json_t *json_of_archive(const struct package_archive *archive)
 
 static json_t *json_of_change(const struct verdict_change *change)
 {
-    const struct consumer *consumer = change->after ? change->after : change->before;
-    return json_pack("{s:o, s:o, s:o, s:o, s:s}", "consumer", json_of_text(consumer->name),
-                     "environment", json_of_text(consumer->location), "before",
-                     json_of_text(verdict_of(change->before, change->verdict_before)), "after",
-                     json_of_text(verdict_of(change->after, change->verdict_after)), "change",
-                     verdict_change_name(change));
+    const struct consumer_verdict *consumer = change->after ? change->after : change->before;
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:s}", "consumer", json_of_text(consumer->name), "environment",
+        json_of_text(consumer->location), "before", json_of_text(verdict_of(change->before)),
+        "after", json_of_text(verdict_of(change->after)), "change", verdict_change_name(change));
 }
 
 static void add_comparison(json_t *report, const struct package_audit *audit)
 {
-    json_t *changes = json_array(), *preexisting = json_array();
+    json_t *changes = json_array();
     /* The changes start with the model's consumers, and their verdicts count the old findings. */
     for (size_t i = 0; i < audit->changes.count; i++) {
         const struct verdict_change *change = audit->changes.items[i];
         json_array_append_new(changes, json_of_change(change));
         if (change->after)
             json_object_set_new(json_array_get(json_object_get(report, "consumers"), i), "verdict",
-                                json_string(verdict_names[change->verdict_after]));
+                                json_string(verdict_of(change->after)));
     }
-    LIST_EACH(const struct finding, finding, &audit->preexisting)
-        json_array_append_new(preexisting, json_of_finding(finding));
+
     json_object_set_new(report, "changes", changes);
-    json_object_set_new(report, "preexisting", preexisting);
+    json_object_set_new(report, "preexisting", json_of_findings(&audit->preexisting));
 }
 
 void package_audit_json(FILE *out, const struct package_audit *audit)
 {
-    json_t *report = json_of_report(audit->model), *packages = json_array();
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    json_t *report = json_of_report(audit->check.model), *packages = json_array();
+    LIST_EACH(const struct package_archive, archive, &audit->check.archives)
         json_array_append_new(packages, json_of_archive(archive));
     json_object_set_new(report, "packages", packages);
-    if (audit->before)
+    if (audit->check.is_over_system)
         add_comparison(report, audit);
     json_write(out, report);
 }

@@ -112,8 +112,7 @@ static void put_findings(FILE *out, const struct model *model)
         else
             sample(&each, 1,
                    LABELS("id", finding->id, "severity", severity_names[finding->severity],
-                          "consumer", finding->consumer ? finding->consumer->name : NULL,
-                          "environment", finding->environment));
+                          "consumer", finding->consumer_name, "environment", finding->environment));
     }
     put_gauge(out, &totals);
     put_gauge(out, &each);

@@ -44,8 +44,8 @@ static const char *full_text(const struct finding *finding)
             if (cells[i])
                 buffer_format(&text, " %s", cells[i]);
     }
-    if (finding->remedy)
-        buffer_format(&text, "\nfix: %s", finding->remedy);
+    if (finding->remedies.count)
+        buffer_format(&text, "\nfix: %s", remedies_text(&finding->remedies));
     return buffer_finish(&text);
 }
 
@@ -67,7 +67,7 @@ static json_t *result_of(const struct finding *finding, size_t rule_index)
                   (json_int_t)rule_index, "level",
                   finding->severity == SEVERITY_INFO ? "note" : severity_names[finding->severity],
                   "message", message_of(full_text(finding)), "properties", "consumer",
-                  json_of_text(finding->consumer ? finding->consumer->name : NULL), "environment",
+                  json_of_text(finding->consumer_name), "environment",
                   json_of_text(finding->environment), "live", live_names[finding->live]);
     add_locations(result, finding);
     json_object_set_new(result, "suppressions",

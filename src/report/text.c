@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/text.h"
+#include "report/finding_text.h"
 #include "report/page.h"
 
 #include <string.h>
@@ -58,17 +59,33 @@ static void put_libraries(const struct page *page, const struct model *model)
     page_table(page, &rows, NULL);
 }
 
+static bool offers(const struct finding *finding, const struct remedy *remedy)
+{
+    LIST_EACH(const struct remedy, other, &finding->remedies)
+        if (remedy_equal(other, remedy))
+            return true;
+    return false;
+}
+
+static bool offers_all_of(const struct finding *finding, const struct finding *other)
+{
+    LIST_EACH(const struct remedy, remedy, &other->remedies)
+        if (!offers(finding, remedy))
+            return false;
+    return other->remedies.count > 0;
+}
+
 /* A lost file shows in each consumer, in its links and in its package's record. */
 static bool follows_from_earlier(const struct model *model, const struct finding *finding)
 {
     LIST_EACH(const struct finding, earlier, &model->findings) {
         if (earlier == finding)
             break;
-        bool is_alike = text_equal(earlier->id, finding->id) &&
+        bool is_alike = finding_is(earlier, finding->id) &&
                         text_equal(list_first(&earlier->paths), list_first(&finding->paths));
-        if (!earlier->ignored && (!finding->consumer || is_alike) && finding->remedy &&
+        if (!earlier->ignored && (!finding->consumer || is_alike) &&
             text_equal(earlier->environment, finding->environment) &&
-            strstr(text_or(earlier->remedy, ""), finding->remedy))
+            offers_all_of(earlier, finding))
             return true;
     }
     return false;
@@ -81,17 +98,17 @@ static void put_findings(const struct page *page, const struct model *model, boo
         if (finding->ignored)
             continue;
         bool is_short = finding->severity == SEVERITY_INFO && finding->live != LIVE_CONTRADICTED &&
-                        !text_equal(finding->id, "known-issue") && !verbose;
+                        !finding_is(finding, FINDING_KNOWN_ISSUE) && !verbose;
         if (!is_short || !in_short_list)
             fputc('\n', page->out);
         in_short_list = is_short;
         if (is_short)
-            page_paragraph(page, 0, COLOUR_DIM, text_format("info[%s]:", finding->id),
-                           finding->message);
+            page_message(page, 0, COLOUR_DIM, text_format("info[%s]:", finding->id), finding,
+                         finding->message);
         else if (!verbose && follows_from_earlier(model, finding))
-            page_paragraph(page, 0, severity_colour(finding->severity),
-                           text_format("%s[%s]:", severity_names[finding->severity], finding->id),
-                           text_format("%s; the same fix as above", finding->message));
+            page_message(page, 0, severity_colour(finding->severity),
+                         text_format("%s[%s]:", severity_names[finding->severity], finding->id),
+                         finding, text_format("%s; the same fix as above", finding->message));
         else
             page_finding(page, finding);
     }
@@ -104,15 +121,14 @@ static void put_notes(const struct page *page, const struct note_list *notes, bo
         fputc('\n', page->out);
     LIST_EACH(const struct note, note, notes)
         if (verbose || shown++ < MOST_NOTES)
-            page_paragraph(page, 0, COLOUR_DIM,
-                           "note:", text_format("%s: %s", note->path, note->message));
+            page_note(page, note);
     if (shown > MOST_NOTES)
         fprintf(page->out, "and %zu more notes (--verbose lists them)\n", shown - MOST_NOTES);
 }
 
 void report_text(FILE *out, const struct model *model, const struct report_options *options)
 {
-    struct page page = {out, options->use_colour};
+    struct page page = {out, options->use_colour, options->verbose};
     size_t loaded = 0;
     page_paragraph(&page, 0, COLOUR_NONE, "", report_host_line(model));
     fputc('\n', out);

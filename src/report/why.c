@@ -50,23 +50,13 @@ static struct attempt_list load_attempts(const struct process *process, const st
     return attempts;
 }
 
-/* To fit a line, a path drops the consumer's own site-packages, which the heading implies. */
-static const char *fitted(const struct process *process, const char *text, size_t used)
-{
-    const char *below = path_below(text, process->consumer->location);
-    const char *site = below ? strstr(below, "/site-packages/") : NULL;
-    if (!site || used + strlen(text) <= PAGE_WIDTH)
-        return text;
-    return text_format(".../%s", site + strlen("/site-packages/"));
-}
-
 static void put_load(const struct page *page, size_t indent, const struct load *load,
                      const char *result)
 {
     struct string_list unresolved = why_unresolved(load);
     bool fails = load->failure != FAILURE_NONE;
-    page_paragraph(page, indent, fails ? COLOUR_RED : COLOUR_BOLD,
-                   page_shorten(path_name(load->name), 60), text_format("=> %s", result));
+    page_line(page, indent, fails ? COLOUR_RED : COLOUR_BOLD, path_name(load->name),
+              text_format("=> %s", result));
     if (unresolved.count)
         page_paragraph(page, indent + 2, COLOUR_RED,
                        "undefined:", text_enumerate(&unresolved, MOST_SYMBOLS));
@@ -81,8 +71,7 @@ static void put_branch(const struct page *page, const struct process *process,
         return;
     const char *result = load->via ? text_format("%s [%s]", why_result(load), via_name(load->via))
                                    : why_result(load);
-    put_load(page, indent, load,
-             fitted(process, result, indent + strlen(path_name(load->name)) + strlen(" => ")));
+    put_load(page, indent, load, result);
     if (load_is_first(load))
         LIST_EACH(const struct load, inner, &load->request->loads)
             if (inner->requester == load->object && inner != load)
@@ -104,15 +93,11 @@ static void put_tree(const struct page *page, const struct why_answer *answer)
     }
 }
 
-static void put_attempt(const struct page *page, const struct process *process,
-                        const struct attempt *attempt)
+static void put_attempt(const struct page *page, const struct attempt *attempt)
 {
-    enum { INDENT = 4, LABEL_WIDTH = 15, USED = INDENT + LABEL_WIDTH + 1 };
-    const char *text =
-        fitted(process, text_format("%s: %s", attempt->path, attempt->outcome), USED);
-    bool fits = USED + strlen(text) <= PAGE_WIDTH;
-    page_paragraph(page, INDENT, COLOUR_DIM,
-                   text_format("%-*s", fits ? LABEL_WIDTH : 0, via_name(attempt->via)), text);
+    enum { INDENT = 4, LABEL_WIDTH = 15 };
+    page_line(page, INDENT, COLOUR_DIM, text_format("%-*s", LABEL_WIDTH, via_name(attempt->via)),
+              text_format("%s: %s", attempt->path, attempt->outcome));
 }
 
 static void put_search(const struct page *page, const struct process *process,
@@ -120,13 +105,12 @@ static void put_search(const struct page *page, const struct process *process,
 {
     put_load(page, 2, load, why_result(load));
     const char *asker = load->requester->file ? load->requester->file->path : "the program";
-    page_paragraph(page, 4, COLOUR_NONE, load == load->request->load ? "opened by" : "needed by",
-                   asker);
+    page_line(page, 4, COLOUR_NONE, load == load->request->load ? "opened by" : "needed by", asker);
     if (load->file)
-        page_paragraph(page, 4, COLOUR_NONE, "rule:", load_reason(process, load));
+        page_line(page, 4, COLOUR_NONE, "rule:", load_reason(process, load));
     struct attempt_list attempts = load_attempts(process, load);
     LIST_EACH(const struct attempt, attempt, &attempts)
-        put_attempt(page, process, attempt);
+        put_attempt(page, attempt);
 }
 
 void why_text(FILE *out, const struct why_answer_list *answers,
@@ -137,8 +121,8 @@ void why_text(FILE *out, const struct why_answer_list *answers,
         const struct consumer *consumer = answer->process->consumer;
         if (answer != list_first(answers))
             fputc('\n', out);
-        page_paragraph(&page, 0, COLOUR_NONE, "",
-                       text_format("%s (%s)", consumer_label(consumer), consumer->location));
+        page_line(&page, 0, COLOUR_NONE, "",
+                  text_format("%s (%s)", consumer_label(consumer), consumer->location));
         if (answer->is_whole_tree)
             put_tree(&page, answer);
         else

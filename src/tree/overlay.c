@@ -194,3 +194,8 @@ void overlay_remove(struct overlay *overlay, const char *path)
     if (entry && entry != overlay->view->root)
         store(overlay, entry->parent, entry->name, &(struct overlay_entry){0});
 }
+
+const struct file *overlay_find(struct overlay *overlay, const char *path)
+{
+    return tree_find(overlay->view, path);
+}

@@ -21,5 +21,8 @@ int overlay_put(struct overlay *overlay, const char *path, const struct overlay_
 int overlay_put_link(struct overlay *overlay, const char *path, const char *target);
 int overlay_put_bytes(struct overlay *overlay, const char *path, const void *bytes, size_t size);
 void overlay_remove(struct overlay *overlay, const char *path);
+/* What a path leads to at this moment, or NULL. */
+const struct file *overlay_find(struct overlay *overlay, const char *path);
+
 /* A tree of the overlay as it is now. It must not be used after the next change. */
 struct tree *overlay_tree(struct overlay *overlay);

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/decode.h"
-#include "diff/compare.h"
+#include "diff/difference.h"
 #include "explain/diagnosis.h"
 
 #include <stdlib.h>
@@ -21,7 +21,8 @@ void fuzz_report(struct bytes input)
     BUFFER(content);
     const char *error;
     buffer_add_bytes(&content, input.start, input.size);
-    const struct snapshot *snapshot = snapshot_parse(&content, &error);
+    struct map pool = {0};
+    const struct snapshot *snapshot = snapshot_parse(&content, &pool, &error);
     if (snapshot && snapshots_compare(snapshot, snapshot).changes.count)
         abort(); /* a report differs from itself */
 }

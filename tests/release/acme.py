@@ -78,7 +78,7 @@ FAULTS = {
         ["Acme's kernels", "acme-cu12==2.10.1"],
     ),
     "add-on": (lambda tree: add_on(tree, "12.1"), "companion-mismatch", ["acmevision==0.7"]),
-    "cpu-build": (conda_cpu_build, "cpu-only-build", ["conda install acme-gpu"]),
+    "cpu-build": (conda_cpu_build, "cpu-only-build", ["conda install", "acme-gpu"]),
     "issue": (
         lambda tree: tree.env(ACME_SAFE="0"),
         "acme-hazard",

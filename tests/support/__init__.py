@@ -6,7 +6,17 @@ docs/testing.md describes the interface.
 from . import presets
 from .elf import Elf
 from .fixture import Fixture
-from .program import Result, cudaudit
+from .program import Result, actions_of, cudaudit, overlong_lines
 from .tree import LIBDIR, Tree
 
-__all__ = ["LIBDIR", "Elf", "Fixture", "Result", "Tree", "cudaudit", "presets"]
+__all__ = [
+    "LIBDIR",
+    "Elf",
+    "Fixture",
+    "Result",
+    "Tree",
+    "actions_of",
+    "cudaudit",
+    "overlong_lines",
+    "presets",
+]

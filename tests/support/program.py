@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,20 @@ class Result:
         except (ValueError, KeyError):
             lines = [self.stdout]
         return "\n".join([f"exit status {self.status}", *lines, self.stderr]).strip()
+
+
+def actions_of(finding, *kinds):
+    """The actions of these kinds, in all the remedies of a finding."""
+    actions = [action for remedy in finding["remedies"] for action in remedy["actions"]]
+    return [action for action in actions if action["kind"] in kinds]
+
+
+def overlong_lines(text):
+    """The lines past 100 columns that could have been wrapped: no command and no single path."""
+    unbreakable = r"\s*((fix|or|install): )?(/|sudo |uv |pip |conda |export |ln |cudaudit )"
+    return [
+        line for line in text.splitlines() if len(line) > 100 and not re.match(unbreakable, line)
+    ]
 
 
 def cudaudit(*args, env=None, cache=None, **options) -> Result:

@@ -38,7 +38,8 @@ static void control_characters_become_text(void **state)
     assert_string_equal(text_valid_utf8("\n\xc0\xaf"), "\n\\xc0\\xaf");
     assert_string_equal(text_shell_word("/usr/lib"), "/usr/lib");
     assert_string_equal(text_shell_word("it's $(x)"), "'it'\\''s $(x)'");
-    assert_string_equal(text_shell_word("a\n'b"), "$'a\\x0a\\x27b'");
+    assert_string_equal(text_shell_word("a\n'b"), "\"$(printf 'a\\012\\047b')\"");
+    assert_string_equal(text_shell_word("a\n"), "$'a\\x0a'");
 }
 
 static void paths_are_handled_as_text(void **state)

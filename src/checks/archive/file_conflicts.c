@@ -1,10 +1,8 @@
 /* Files that two packages own. */
-#include "package/package_audit.h"
+#include "checks/archive/archive_checks.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-
-enum { MOST_DETAILS = 5 };
 
 struct claim {
     const struct package_archive *archive;
@@ -34,59 +32,60 @@ static bool claims_clash(const struct claim *old, const struct claim *new)
     return one->kind != other->kind || !text_equal(one->target, other->target);
 }
 
-static void report(struct package_audit *audit, struct map *findings,
+static void report(struct archive_check *check, struct map *findings,
                    const struct package_archive *archive, const char *rival, const char *path)
 {
     const char *key = text_format("%s/%s", archive->source, rival);
     struct finding *finding = map_get(findings, key);
-    if (!finding && (finding = package_audit_reported(audit, "package-conflict", path)))
+    if (!finding && (finding = finding_about(check->model, FINDING_PACKAGE_CONFLICT, path)))
         finding->severity = SEVERITY_ERROR;
     if (!finding) {
-        finding = package_audit_finding(audit, archive, "package-conflict", SEVERITY_ERROR,
-                                        text_format("and %s own the same files", rival));
-        finding->remedy = "ship each file in one package, or declare that the two conflict";
+        finding = archive_finding(check, archive, FINDING_PACKAGE_CONFLICT, SEVERITY_ERROR,
+                                  text_format("and %s own the same files", rival));
+        finding_add_subject(finding, rival);
+        finding_add_remedy(
+            finding,
+            remedy_by_hand("ship each file in one package, or declare that the two conflict"));
     }
     map_put(findings, key, finding);
-    if (finding->details.count < MOST_DETAILS)
-        finding_add_detail(finding, (struct detail){.path = path});
-    finding_add_path(finding, path);
+    finding_add_detail(finding, (struct detail){.path = path});
 }
 
 /* The engine reads the records of pip and conda, and those of the system only for their owners. */
-static void check_installed_owner(struct package_audit *audit, struct map *findings,
+static void check_installed_owner(struct archive_check *check, struct map *findings,
                                   const struct package_archive *archive, struct file *entry)
 {
-    if (!audit->before || !archive_declares_dependencies(archive) ||
+    if (!check->is_over_system || !archive_declares_dependencies(archive) ||
         archive_needs_environment(archive) ||
-        !knowledge_library_of_file(audit->knowledge, entry->name))
+        !knowledge_library_of_file(check->knowledge, entry->name))
         return;
-    struct recorded_file_list claims = package_claims(audit->model->inventory, entry);
+    struct recorded_file_list claims = package_claims(check->model->inventory, entry);
     LIST_EACH(const struct recorded_file, claim, &claims) {
         const struct package *owner = claim->package;
         bool is_new = false;
-        LIST_EACH(const struct package_archive, other, &audit->archives)
+        LIST_EACH(const struct package_archive, other, &check->archives)
             is_new = is_new || text_equal(other->name, owner->name);
         if (!is_new && !makes_room_for(archive, owner->name, owner->version))
-            report(audit, findings, archive, text_format("the installed %s", owner->name),
+            report(check, findings, archive, text_format("the installed %s", owner->name),
                    entry->path);
     }
 }
 
-void check_owners(struct package_audit *audit)
+void check_owners(struct archive_check *check)
 {
     struct map claims = {0}, findings = {0};
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    LIST_EACH(const struct package_archive, archive, &check->archives)
         LIST_EACH(const struct member, member, &archive->members) {
             struct file *entry = member->path && member->kind != FILE_DIRECTORY
-                                     ? tree_find_entry(audit->tree, member->path)
+                                     ? tree_find_entry(check->tree, member->path)
                                      : NULL;
             if (!entry)
                 continue;
             struct claim claim = {archive, member};
             const struct claim *old = map_get(&claims, entry->path);
             if (old && claims_clash(old, &claim))
-                report(audit, &findings, archive, archive_label(old->archive), entry->path);
+                report(check, &findings, archive, archive_label(old->archive), entry->path);
             map_put(&claims, entry->path, memory_copy(&claim, sizeof(claim)));
-            check_installed_owner(audit, &findings, archive, entry);
+            check_installed_owner(check, &findings, archive, entry);
         }
 }

@@ -1,5 +1,5 @@
 /* The GPU architectures that a package's device code covers. */
-#include "package/package_audit.h"
+#include "checks/archive/archive_checks.h"
 
 #include "base/text.h"
 #include "knowledge/advice.h"
@@ -34,58 +34,70 @@ static struct string_list names_of(const struct device_target_list *targets)
     return names;
 }
 
-static bool has_gap(const struct package_audit *audit, const struct device_target_list *targets,
+static bool has_gap(const struct archive_check *check, const struct device_target_list *targets,
                     struct version gpu)
 {
     LIST_EACH(const struct device_target, target, targets)
-        if (advice_target_runs(audit->knowledge, target, gpu))
+        if (advice_target_runs(check->knowledge, target, gpu))
             return false;
     return targets->count > 0;
 }
 
 /* A smaller file may serve a feature that some GPUs are not meant to have, so a gap in one of
  * NVIDIA's counts only in the file with the most device code. */
-static void check_gpu(struct package_audit *audit, const struct package_archive *archive,
+static void check_gpu(struct archive_check *check, const struct package_archive *archive,
                       struct file *largest, struct version gpu)
 {
     struct finding *finding = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
         struct device_target_list targets = targets_of(file);
         struct string_list names = names_of(&targets);
-        if (!has_gap(audit, &targets, gpu) ||
-            package_audit_reported(audit, "gpu-unsupported", file->path) ||
-            (file != largest && library_file_of(audit->model->inventory, file)))
+        if (!has_gap(check, &targets, gpu) ||
+            finding_about(check->model, FINDING_GPU_UNSUPPORTED, file->path) ||
+            (file != largest && library_file_of(check->model->inventory, file)))
             continue;
         if (!finding)
-            finding = package_audit_finding(
-                audit, archive, "gpu-unsupported", SEVERITY_WARNING,
+            finding = archive_finding(
+                check, archive, FINDING_GPU_UNSUPPORTED, SEVERITY_WARNING,
                 text_format("has no code that runs on compute capability %s", version_text(gpu)));
         if (file == largest)
             finding->severity = SEVERITY_ERROR;
         finding_add_detail(
             finding, (struct detail){.path = file->path,
                                      .why = text_format("built for %s", text_join(&names, " "))});
-        finding->remedy = text_format("build it for sm_%u%u too", gpu.part[0], gpu.part[1]);
+        finding_add_subject(finding, version_text(gpu));
+        finding_add_remedy(finding,
+                           remedy_by_hand("build it for sm_%u%u too", gpu.part[0], gpu.part[1]));
     }
 }
 
-void check_coverage(struct package_audit *audit, struct package_archive *archive)
+struct string_list archive_gpu_targets(const struct package_archive *archive)
 {
     struct device_target_list all = {0};
+    LIST_EACH(struct file, file, &archive->binaries) {
+        struct device_target_list targets = targets_of(file);
+        list_add_all(&all, &targets);
+        elf_release_mappings();
+    }
+    list_sort(&all, compare_targets);
+    return names_of(&all);
+}
+
+void check_coverage(struct archive_check *check, const struct package_archive *archive,
+                    const struct string_list *gpus)
+{
     struct file *largest = NULL;
     size_t most = 0;
     LIST_EACH(struct file, file, &archive->binaries) {
-        struct device_target_list targets = targets_of(file);
-        size_t size = targets.count ? elf_section(elf_of(file), ".nv_fatbin").size : 0;
-        list_add_all(&all, &targets);
+        size_t size = gpus->count && targets_of(file).count
+                          ? elf_section(elf_of(file), ".nv_fatbin").size
+                          : 0;
         if (size > most) {
             most = size;
             largest = file;
         }
         elf_release_mappings();
     }
-    list_sort(&all, compare_targets);
-    archive->gpu_targets = names_of(&all);
-    LIST_EACH(const char, gpu, &audit->options.gpus)
-        check_gpu(audit, archive, largest, compute_capability_parse(gpu));
+    LIST_EACH(const char, gpu, gpus)
+        check_gpu(check, archive, largest, compute_capability_parse(gpu));
 }

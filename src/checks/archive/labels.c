@@ -1,5 +1,5 @@
 /* A package's name, version and architecture, and its headers, against its binaries. */
-#include "package/package_audit.h"
+#include "checks/archive/archive_checks.h"
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -10,13 +10,16 @@
 
 #include <string.h>
 
-static void report(struct package_audit *audit, const struct package_archive *archive,
-                   enum severity severity, const struct file *file, const char *message)
+static void report(struct archive_check *check, const struct package_archive *archive,
+                   const char *label, enum severity severity, const struct file *file,
+                   const char *message)
 {
     struct finding *finding =
-        package_audit_finding(audit, archive, "package-mislabelled", severity, message);
+        archive_finding(check, archive, FINDING_PACKAGE_MISLABELLED, severity, message);
     finding_add_path(finding, file->path);
-    finding->remedy = "correct the package's metadata, or ship the build that it names";
+    finding_add_subject(finding, text_format("%s of %s", label, subject_of_name(file->name)));
+    finding_add_remedy(
+        finding, remedy_by_hand("correct the package's metadata, or ship the build that it names"));
 }
 
 /* As `elf_machine_name` spells it; "" for a package that claims to suit any; NULL if unknown. */
@@ -37,7 +40,7 @@ static const char *declared_machine(const struct package_archive *archive)
 
 /* Files for a cross compiler lie under targets/, and 32-bit ones go with x86-64. A package with
  * binaries of its own machine may also carry tools for remote ones, though no CUDA library. */
-static void check_architecture(struct package_audit *audit, const struct package_archive *archive)
+static void check_architecture(struct archive_check *check, const struct package_archive *archive)
 {
     const char *declared = declared_machine(archive);
     struct file *mismatched = NULL;
@@ -51,52 +54,53 @@ static void check_architecture(struct package_audit *audit, const struct package
             has_own = true;
         } else if (!is_library && (*declared || !strstr(file->path, "/targets/"))) {
             mismatched = file;
-            is_library = library_file_of(audit->model->inventory, file) != NULL;
+            is_library = library_file_of(check->model->inventory, file) != NULL;
         }
     }
     if (mismatched && (!has_own || is_library))
-        report(audit, archive, has_own ? SEVERITY_WARNING : SEVERITY_ERROR, mismatched,
+        report(check, archive, "architecture", has_own ? SEVERITY_WARNING : SEVERITY_ERROR,
+               mismatched,
                text_format("is marked %s, but %s is built for %s", archive->architecture,
                            mismatched->name, elf_machine_name(elf_of(mismatched))));
 }
 
-static struct version cuda_of_binary(struct package_audit *audit, struct file *file)
+static struct version cuda_of_binary(struct archive_check *check, struct file *file)
 {
-    const struct library_file *library = library_file_of(audit->model->inventory, file);
+    const struct library_file *library = library_file_of(check->model->inventory, file);
     struct string_list paths = list_of_text(file->path);
-    struct version cuda = knowledge_cuda_of_soname(audit->knowledge, elf_of(file)->soname);
+    struct version cuda = knowledge_cuda_of_soname(check->knowledge, elf_of(file)->soname);
     if (!cuda.count)
-        cuda = cuda_of_files(audit->model->inventory, &paths);
+        cuda = cuda_of_files(check->model->inventory, &paths);
     return cuda.count || !library ? cuda : library->content_cuda;
 }
 
 /* Some packages hold a build for each CUDA, so one binary that agrees is enough. */
-static void check_cuda_major(struct package_audit *audit, const struct package_archive *archive)
+static void check_cuda_major(struct archive_check *check, const struct package_archive *archive)
 {
     const char *labels[] = {archive->name, archive->version, archive->build};
     unsigned named = 0;
     for (size_t i = 0; i < COUNT_OF(labels) && !named; i++)
         named = knowledge_cuda_major_in_name(
-            audit->knowledge,
+            check->knowledge,
             i && labels[i] && !strstr(labels[i], "cu") ? "" : text_or(labels[i], ""));
     struct file *mismatched = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
-        struct version cuda = named ? cuda_of_binary(audit, file) : (struct version){0};
+        struct version cuda = named ? cuda_of_binary(check, file) : (struct version){0};
         if (cuda.count && cuda.part[0] == named)
             return;
         if (cuda.count && !mismatched)
             mismatched = file;
     }
     if (mismatched)
-        report(audit, archive, SEVERITY_ERROR, mismatched,
+        report(check, archive, "CUDA", SEVERITY_ERROR, mismatched,
                text_format("is named for CUDA %u, but %s is built for CUDA %u", named,
-                           mismatched->name, cuda_of_binary(audit, mismatched).part[0]));
+                           mismatched->name, cuda_of_binary(check, mismatched).part[0]));
 }
 
 /* How many parts of two versions of the library must agree. */
-static unsigned exact_parts(const struct package_audit *audit, const struct library *library)
+static unsigned exact_parts(const struct archive_check *check, const struct library *library)
 {
-    const struct family *family = knowledge_family(audit->knowledge, library);
+    const struct family *family = knowledge_family(check->knowledge, library);
     return family && family->strict ? 3 : 2;
 }
 
@@ -120,20 +124,20 @@ static bool is_named_after(const struct knowledge *knowledge, const struct packa
 }
 
 /* Returns whether it was at fault. */
-static bool check_library_label(struct package_audit *audit, const struct package_archive *archive,
+static bool check_library_label(struct archive_check *check, const struct package_archive *archive,
                                 const struct library_file *library)
 {
-    const struct library *front = knowledge_front(audit->knowledge, library->library);
-    if (!is_named_after(audit->knowledge, archive, front) || library->is_stub)
+    const struct library *front = knowledge_front(check->knowledge, library->library);
+    if (!is_named_after(check->knowledge, archive, front) || library->is_stub)
         return false;
     struct version named = soname_major_in_name(archive->name, front);
     if (!version_agrees(named, soname_version(library->elf->soname))) {
-        report(audit, archive, SEVERITY_ERROR, library->file,
+        report(check, archive, "major", SEVERITY_ERROR, library->file,
                text_format("is named for major %u, but ships %s", named.part[0],
                            library->elf->soname));
         return true;
     }
-    unsigned parts = exact_parts(audit, front);
+    unsigned parts = exact_parts(check, front);
     struct version declared = version_parse(archive_upstream_version(archive));
     struct version real = front->soname ? library->content_version : own_version(library);
     if (version_agrees(version_cut(declared, parts), real))
@@ -141,37 +145,37 @@ static bool check_library_label(struct package_audit *audit, const struct packag
     /* Distributions give some libraries the toolkit's version. */
     bool is_certain = parts > 2 || (declared.part[0] != real.part[0] && library->cuda.count &&
                                     declared.part[0] != library->cuda.part[0]);
-    report(audit, archive, is_certain ? SEVERITY_ERROR : SEVERITY_WARNING, library->file,
+    report(check, archive, "version", is_certain ? SEVERITY_ERROR : SEVERITY_WARNING, library->file,
            text_format("has version %s, but %s is %s", archive->version, library->file->name,
                        version_text(real)));
     return true;
 }
 
-void check_labels(struct package_audit *audit, const struct package_archive *archive)
+void check_labels(struct archive_check *check, const struct package_archive *archive)
 {
     if (!archive->name)
         return;
-    check_architecture(audit, archive);
-    check_cuda_major(audit, archive);
+    check_architecture(check, archive);
+    check_cuda_major(check, archive);
     LIST_EACH(struct file, file, &archive->binaries) {
-        const struct library_file *library = library_file_of(audit->model->inventory, file);
+        const struct library_file *library = library_file_of(check->model->inventory, file);
         /* A mixed family is a fault of its own. */
-        if (library && !package_audit_reported(audit, "family-split", file->path) &&
-            check_library_label(audit, archive, library))
+        if (library && !finding_about(check->model, FINDING_FAMILY_SPLIT, file->path) &&
+            check_library_label(check, archive, library))
             return;
     }
 }
 
 /* A library of the set that the header is not for; NULL if it has the one that it is for. */
-static const struct library_file *library_at_odds(struct package_audit *audit, const char *name,
+static const struct library_file *library_at_odds(struct archive_check *check, const char *name,
                                                   struct version version)
 {
     const struct library_file *other = NULL;
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
+    LIST_EACH(const struct package_archive, archive, &check->archives)
         LIST_EACH(struct file, file, &archive->binaries) {
-            const struct library_file *library = library_file_of(audit->model->inventory, file);
+            const struct library_file *library = library_file_of(check->model->inventory, file);
             if (!library || library->is_stub || !own_version(library).count ||
-                !text_equal(knowledge_front(audit->knowledge, library->library)->record.name, name))
+                !text_equal(knowledge_front(check->knowledge, library->library)->record.name, name))
                 continue;
             bool agrees = version_agrees(own_version(library), version);
             if (agrees && own_version(library).count > 1)
@@ -182,30 +186,32 @@ static const struct library_file *library_at_odds(struct package_audit *audit, c
     return other;
 }
 
-static void check_header(struct package_audit *audit, const struct package_archive *archive,
+static void check_header(struct archive_check *check, const struct package_archive *archive,
                          const struct header_version *header)
 {
     const char *path = header->file->path;
     struct version version = header->version;
-    const struct library_file *library = library_at_odds(audit, header->library, version);
-    if (!library || package_audit_reported(audit, "toolchain-mismatch", path))
+    const struct library_file *library = library_at_odds(check, header->library, version);
+    if (!library || finding_about(check->model, FINDING_TOOLCHAIN_MISMATCH, path))
         return;
-    struct finding *finding = package_audit_finding(
-        audit, archive, "toolchain-mismatch", SEVERITY_WARNING,
+    struct finding *finding = archive_finding(
+        check, archive, FINDING_TOOLCHAIN_MISMATCH, SEVERITY_WARNING,
         text_format("ships %s of version %s, but %s is %s", path_name(path), version_text(version),
                     library->file->name, version_text(own_version(library))));
     finding_add_path(finding, path);
     finding_add_path(finding, library->file->path);
-    finding->remedy = "take the headers and the libraries from one release";
+    finding_add_subject(finding, path);
+    finding_add_remedy(finding,
+                       remedy_by_hand("take the headers and the libraries from one release"));
 }
 
-void check_headers(struct package_audit *audit, const struct package_archive *archive)
+void check_headers(struct archive_check *check, const struct package_archive *archive)
 {
     struct string_list paths = {0};
     LIST_EACH(const struct member, member, &archive->members)
         if (member->payload && member->path)
             list_add(&paths, member->path);
-    struct header_version_list headers = headers_among(audit->model->inventory, &paths);
+    struct header_version_list headers = headers_among(check->model->inventory, &paths);
     LIST_EACH(const struct header_version, header, &headers)
-        check_header(audit, archive, header);
+        check_header(check, archive, header);
 }

@@ -1,5 +1,5 @@
 /* What packages need from outside their set, against what they declare. */
-#include "package/package_audit.h"
+#include "checks/archive/archive_checks.h"
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -30,19 +30,19 @@ static const char *end_of_chain(struct file *link)
     return NULL;
 }
 
-void needs_drop_outward_links(struct package_audit *audit, struct overlay *overlay)
+void needs_drop_outward_links(struct archive_check *check, struct overlay *overlay)
 {
     struct tree *tree = overlay_tree(overlay);
     struct member_list dropped = {0};
-    LIST_EACH(const struct package_archive, archive, &audit->archives) {
-        struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
+    LIST_EACH(const struct package_archive, archive, &check->archives) {
+        struct relation_list dependencies = supply_dependencies(&check->archives, archive);
         LIST_EACH(struct member, member, &archive->members) {
             struct file *link = member->target ? layout_entry(tree, member) : NULL;
             const char *name = link && !file_follow(link) ? end_of_chain(link) : NULL;
             if (!name)
                 continue;
             enum supply supply =
-                supply_offer(audit->knowledge, &dependencies, name, (struct version){0}).supply;
+                supply_offer(check->knowledge, &dependencies, name, (struct version){0}).supply;
             if (supply >= SUPPLY_LOOSE ||
                 (supply == SUPPLY_NONE && depends_on_sibling(archive, &dependencies)))
                 list_add(&dropped, member);
@@ -72,18 +72,18 @@ static bool is_partial_by_design(const struct knowledge *knowledge,
 }
 
 /* The binary of a strict family whose other parts the set must therefore hold, or NULL. */
-static struct file *part_that_commits(const struct package_audit *audit,
+static struct file *part_that_commits(const struct archive_check *check,
                                       const struct package_archive *archive,
                                       const struct library *library)
 {
-    const struct knowledge *knowledge = audit->knowledge;
+    const struct knowledge *knowledge = check->knowledge;
     if (!is_strict(knowledge, library) || is_partial_by_design(knowledge, archive))
         return NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
         const struct library *own = knowledge_library_of_file(knowledge, file->name);
         if (!own || !text_equal(own->family, library->family) || strstr(file->path, "/stubs/"))
             continue;
-        struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
+        struct relation_list dependencies = supply_dependencies(&check->archives, archive);
         const char *soname =
             text_format("lib%s.so.%u", library->record.name, soname_version(file->name).part[0]);
         struct offer offer = supply_offer(knowledge, &dependencies, soname, (struct version){0});
@@ -92,65 +92,68 @@ static struct file *part_that_commits(const struct package_audit *audit,
     return NULL;
 }
 
-static bool must_be_shipped(const struct package_audit *audit, const struct library *library)
+static bool must_be_shipped(const struct archive_check *check, const struct library *library)
 {
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
-        if (part_that_commits(audit, archive, library))
+    LIST_EACH(const struct package_archive, archive, &check->archives)
+        if (part_that_commits(check, archive, library))
             return true;
     return false;
 }
 
 /* Returns the CUDA libraries among what is shipped. */
-static struct library_list find_shipped(struct package_audit *audit)
+static struct library_list find_shipped(struct archive_check *check)
 {
     struct library_list libraries = {0};
-    LIST_EACH(const struct package_archive, archive, &audit->archives) {
+    LIST_EACH(const struct package_archive, archive, &check->archives) {
         LIST_EACH(const struct member, member, &archive->members) {
             if (!member->path || !strstr(member->path, ".so") || strstr(member->path, "/stubs/"))
                 continue;
             const char *name = path_name(member->path);
-            const struct library *library = knowledge_library_of_file(audit->knowledge, name);
-            map_put(&audit->shipped, name, member);
+            const struct library *library = knowledge_library_of_file(check->knowledge, name);
+            map_put(&check->shipped, name, member);
             if (library)
                 list_add_once(&libraries, library);
         }
         LIST_EACH(struct file, file, &archive->binaries)
             if (elf_of(file)->soname && !strstr(file->path, "/stubs/"))
-                map_put(&audit->shipped, elf_of(file)->soname, file);
+                map_put(&check->shipped, elf_of(file)->soname, file);
     }
     return libraries;
 }
 
 /* A copy that is shipped off the search path does no harm where a dependency brings another. */
-static void assume_needed(struct package_audit *audit, const struct package_archive *archive)
+static void assume_needed(struct archive_check *check, const struct package_archive *archive,
+                          struct string_list *assumed)
 {
-    struct relation_list dependencies = supply_dependencies(&audit->archives, archive);
+    struct relation_list dependencies = supply_dependencies(&check->archives, archive);
     struct string_list names = {0};
     LIST_EACH(struct file, file, &archive->binaries)
         LIST_EACH(const char, name, &elf_of(file)->needed)
             list_add_text_once(&names, name);
     LIST_EACH(const char, name, &names) {
         struct offer offer =
-            supply_offer(audit->knowledge, &dependencies, name, (struct version){0});
+            supply_offer(check->knowledge, &dependencies, name, (struct version){0});
         if (offer.supply >= SUPPLY_LOOSE ||
-            (!map_get(&audit->shipped, name) &&
-             !must_be_shipped(audit, knowledge_library_of_file(audit->knowledge, name))))
-            list_add_text_once(&audit->options.assumed, name);
+            (!map_get(&check->shipped, name) &&
+             !must_be_shipped(check, knowledge_library_of_file(check->knowledge, name))))
+            list_add_text_once(assumed, name);
     }
 }
 
-void needs_assume(struct package_audit *audit)
+struct string_list needs_assumed(struct archive_check *check)
 {
-    struct library_list shipped = find_shipped(audit);
-    LIST_EACH(const struct library, library, &audit->knowledge->libraries)
-        if (!list_has(&shipped, library) && !must_be_shipped(audit, library))
-            list_add(&audit->options.assumed, text_format("lib%s.so*", library->record.name));
-    LIST_EACH(const struct package_archive, archive, &audit->archives)
-        assume_needed(audit, archive);
+    struct string_list assumed = {0};
+    struct library_list shipped = find_shipped(check);
+    LIST_EACH(const struct library, library, &check->knowledge->libraries)
+        if (!list_has(&shipped, library) && !must_be_shipped(check, library))
+            list_add(&assumed, text_format("lib%s.so*", library->record.name));
+    LIST_EACH(const struct package_archive, archive, &check->archives)
+        assume_needed(check, archive, &assumed);
+    return assumed;
 }
 
 struct need_check {
-    struct package_audit *audit;
+    struct archive_check *check;
     const struct package_archive *archive;
     struct relation_list dependencies;
     struct string_list names;               /* those already judged */
@@ -160,15 +163,15 @@ struct need_check {
 
 /* A wheel cannot depend on a system's CUDA. One that offers it as an extra, or is a framework known
  * to do so, leaves the choice to its user on purpose. */
-static bool leaves_cuda_to_its_user(const struct need_check *check)
+static bool leaves_cuda_to_its_user(const struct need_check *needs)
 {
-    const struct knowledge *knowledge = check->audit->knowledge;
-    if (check->archive->format != FORMAT_WHEEL)
+    const struct knowledge *knowledge = needs->check->knowledge;
+    if (needs->archive->format != FORMAT_WHEEL)
         return false;
     LIST_EACH(const struct framework, framework, &knowledge->frameworks)
-        if (text_matches_any(check->archive->name, &framework->distributions))
+        if (text_matches_any(needs->archive->name, &framework->distributions))
             return true;
-    LIST_EACH(const struct relation, relation, &check->dependencies)
+    LIST_EACH(const struct relation, relation, &needs->dependencies)
         if (relation->kind == DEPENDENCY_OPTIONAL &&
             (text_matches_any(relation->name, knowledge_list(knowledge, LIST_CUDA_PACKAGES)) ||
              text_matches_any(relation->name, knowledge_list(knowledge, LIST_TOOLKIT_PACKAGES))))
@@ -176,36 +179,39 @@ static bool leaves_cuda_to_its_user(const struct need_check *check)
     return false;
 }
 
-static void judge_need(struct need_check *check, struct file *file, const char *name,
+static void judge_need(struct need_check *needs, struct file *file, const char *name,
                        const char *verb, enum severity severity)
 {
     static const char *const faults[] = {
         [SUPPLY_NONE] = "which nothing shipped or declared provides",
         [SUPPLY_WRONG] = "but depends on a version that cannot provide that",
         [SUPPLY_LOOSE] = "but its dependency also admits other majors, which would break it"};
-    struct package_audit *audit = check->audit;
-    const struct library *library = knowledge_library_of_file(audit->knowledge, name);
-    if (!library || library->driver || map_get(&audit->shipped, name) ||
-        must_be_shipped(audit, library) || !list_add_text_once(&check->names, name))
+    struct archive_check *check = needs->check;
+    const struct library *library = knowledge_library_of_file(check->knowledge, name);
+    if (!library || library->driver || map_get(&check->shipped, name) ||
+        must_be_shipped(check, library) || !list_add_text_once(&needs->names, name))
         return;
     struct string_list paths = list_of_text(file->path);
-    struct offer offer = supply_offer(audit->knowledge, &check->dependencies, name,
-                                      cuda_of_files(audit->model->inventory, &paths));
+    struct offer offer = supply_offer(check->knowledge, &needs->dependencies, name,
+                                      cuda_of_files(check->model->inventory, &paths));
     if (offer.supply == SUPPLY_HOLDS)
         return;
-    if (offer.supply == SUPPLY_LOOSE || (!offer.relation && leaves_cuda_to_its_user(check)))
+    if (offer.supply == SUPPLY_LOOSE || (!offer.relation && leaves_cuda_to_its_user(needs)))
         severity = SEVERITY_WARNING;
-    struct finding **finding = &check->findings[offer.supply];
+    struct finding **finding = &needs->findings[offer.supply];
     if (!*finding)
         *finding =
-            package_audit_finding(audit, check->archive, "dependency-undeclared", severity, "");
-    list_add(&check->unmet[offer.supply], name);
+            archive_finding(check, needs->archive, FINDING_DEPENDENCY_UNDECLARED, severity, "");
+    list_add(&needs->unmet[offer.supply], name);
     (*finding)->severity = MIN_OF((*finding)->severity, severity);
     (*finding)->message =
-        text_format("%s needs %s, %s", archive_label(check->archive),
-                    text_enumerate(&check->unmet[offer.supply], 3), faults[offer.supply]);
-    (*finding)->remedy = offer.relation ? "bound the dependency to the major that the soname has"
-                                        : "depend on the package that provides it, or ship it";
+        text_format("%s needs %s, %s", archive_label(needs->archive),
+                    text_enumerate(&needs->unmet[offer.supply], 3), faults[offer.supply]);
+    finding_add_subject(*finding, subject_of_name(name));
+    finding_add_remedy(
+        *finding, remedy_by_hand("%s", offer.relation
+                                           ? "bound the dependency to the major that the soname has"
+                                           : "depend on the package that provides it, or ship it"));
     const char *why = text_format("%s by %s", verb, file->name);
     if (offer.relation)
         why = text_format("%s; declared: %s", why, offer.relation->text);
@@ -213,48 +219,49 @@ static void judge_need(struct need_check *check, struct file *file, const char *
     finding_add_path(*finding, file->path);
 }
 
-static void judge_opened(struct need_check *check, const struct process *process)
+static void judge_opened(struct need_check *needs, const struct process *process)
 {
     struct load_list loads = process_loads(process);
     LIST_EACH(const struct load, load, &loads) {
         enum need need = load->request->need;
         if (load->assumed && need <= NEED_FRAGILE &&
-            list_has(&check->archive->binaries, load->requester->file))
-            judge_need(check, load->requester->file, load->name, "opened",
+            list_has(&needs->archive->binaries, load->requester->file))
+            judge_need(needs, load->requester->file, load->name, "opened",
                        need == NEED_REQUIRED ? SEVERITY_ERROR : SEVERITY_WARNING);
     }
 }
 
 /* The engine finds a missing part by following the front library, so it cannot miss that. */
-static void check_front(struct package_audit *audit, const struct package_archive *archive,
+static void check_front(struct archive_check *check, const struct package_archive *archive,
                         const struct family *family)
 {
     const struct file *part =
-        part_that_commits(audit, archive, knowledge_library(audit->knowledge, family->front));
+        part_that_commits(check, archive, knowledge_library(check->knowledge, family->front));
     unsigned major = part ? soname_version(part->name).part[0] : 0;
     const char *soname = text_format("lib%s.so.%u", family->front, major);
     if (!major ||
-        knowledge_library_of_file(audit->knowledge, part->name) ==
-            knowledge_library(audit->knowledge, family->front) ||
-        map_get(&audit->shipped, soname) || strchr(part->name, '-'))
+        knowledge_library_of_file(check->knowledge, part->name) ==
+            knowledge_library(check->knowledge, family->front) ||
+        map_get(&check->shipped, soname) || strchr(part->name, '-'))
         return;
     struct finding *finding =
-        package_audit_finding(audit, archive, "library-missing", SEVERITY_ERROR,
-                              text_format("ships parts of %s without %s", family->title, soname));
+        archive_finding(check, archive, FINDING_LIBRARY_MISSING, SEVERITY_ERROR,
+                        text_format("ships parts of %s without %s", family->title, soname));
     finding_add_path(finding, part->path);
-    finding->remedy = "ship it, or depend on the package that does";
+    finding_add_subject(finding, soname);
+    finding_add_remedy(finding, remedy_by_hand("ship it, or depend on the package that does"));
 }
 
-void check_needs(struct package_audit *audit, const struct package_archive *archive)
+void check_needs(struct archive_check *check, const struct package_archive *archive)
 {
-    struct need_check check = {audit, archive, supply_dependencies(&audit->archives, archive)};
-    LIST_EACH(const struct family, family, &audit->knowledge->families)
-        check_front(audit, archive, family);
+    struct need_check needs = {check, archive, supply_dependencies(&check->archives, archive)};
+    LIST_EACH(const struct family, family, &check->knowledge->families)
+        check_front(check, archive, family);
     if (!archive_declares_dependencies(archive))
         return;
     LIST_EACH(struct file, file, &archive->binaries)
         LIST_EACH(const char, name, &elf_of(file)->needed)
-            judge_need(&check, file, name, "needed", SEVERITY_ERROR);
-    LIST_EACH(const struct process, process, &audit->model->processes)
-        judge_opened(&check, process);
+            judge_need(&needs, file, name, "needed", SEVERITY_ERROR);
+    LIST_EACH(const struct process, process, &check->model->processes)
+        judge_opened(&needs, process);
 }

@@ -45,10 +45,10 @@ static void judge_header(struct model *model, const struct header *header,
             return;
         library = file;
     }
-    if (!library || finding_about(model, declared.file->path))
+    if (!library || finding_about(model, NULL, declared.file->path))
         return;
     struct finding *finding = finding_add(
-        model, user_of(model, directory), "toolchain-mismatch", SEVERITY_WARNING,
+        model, user_of(model, directory), FINDING_TOOLCHAIN_MISMATCH, SEVERITY_WARNING,
         "%s declares %s, but the library beside it is %s; this matters only for building",
         declared.file->name, version_text(declared.version),
         library_label(inventory->knowledge, library));
@@ -58,8 +58,10 @@ static void judge_header(struct model *model, const struct header *header,
                                                 .path = declared.file->path});
     finding_add_detail(
         finding, (struct detail){.version = library->version_text, .path = library->file->path});
-    finding->remedy = text_format("install the headers and the library of %s from one release",
-                                  knowledge_title(inventory->knowledge, library->library));
+    finding_add_subject(finding, declared.file->path);
+    finding_add_remedy(finding,
+                       remedy_by_hand("install the headers and the library of %s from one release",
+                                      knowledge_title(inventory->knowledge, library->library)));
 }
 
 static bool is_in_use(const struct model *model, const struct installed_toolkit *toolkit)
@@ -87,7 +89,7 @@ static void judge_host_compiler(struct model *model, const struct installed_tool
     if (!highest || compiler.major <= highest)
         return;
     struct finding *finding = finding_add(
-        model, user_of(model, directory), "toolchain-mismatch",
+        model, user_of(model, directory), FINDING_TOOLCHAIN_MISMATCH,
         is_in_use(model, toolkit) ? SEVERITY_WARNING : SEVERITY_INFO,
         "the nvcc of %s accepts gcc up to %u, and will get gcc %u; this matters only for building",
         toolkit->home->path, highest, compiler.major);
@@ -95,9 +97,13 @@ static void judge_host_compiler(struct model *model, const struct installed_tool
                                                 .path = compiler.path});
     finding_add_detail(
         finding, (struct detail){.version = version_text(toolkit->version), .path = nvcc->path});
-    finding->remedy = text_format(
-        "install g++ %u, and export NVCC_PREPEND_FLAGS='-ccbin g++-%u'; or use a newer toolkit",
-        highest, highest);
+    finding_add_subject(finding, nvcc->path);
+    finding_add_name(finding, "gcc");
+    finding_add_remedy(
+        finding, remedy_explained(remedy_of(action_set("NVCC_PREPEND_FLAGS",
+                                                       text_format("-ccbin g++-%u", highest))),
+                                  "install g++ %u, and tell nvcc to use it", highest));
+    finding_add_remedy(finding, remedy_by_hand("use a newer toolkit"));
 }
 
 void check_building(struct model *model)

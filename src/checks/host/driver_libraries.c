@@ -1,5 +1,5 @@
 /* The driver's libraries: libcuda, its helpers and NVML, against the kernel module. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -45,16 +45,17 @@ static struct finding *report(struct driver_users *users, const char *id, enum s
     return finding;
 }
 
-static const char *remove_from_path(const struct driver_users *users, const char *otherwise)
+/* `otherwise`, which may be NULL, is for a file that no variable brought. */
+static struct remedy *remove_from_path(const struct driver_users *users, struct remedy *otherwise)
 {
-    const char *drop = remedy_drop_entry(users->check.process, users->load);
     const char *line =
         loader_configured_at(users->check.process->system, users->load->file->parent);
-    if (drop)
-        return drop;
-    return line && !otherwise
-               ? text_format("delete the line at %s, then run: sudo ldconfig", line)
-               : text_or(otherwise, text_format("remove %s", users->load->opened_as));
+    if (load_is_by_variable(users->load))
+        return remedy_drop_entry(users->check.process, users->load);
+    if (otherwise)
+        return otherwise;
+    return line ? remedy_delete_loader_line(line)
+                : remedy_by_hand("remove %s", text_shell_word(users->load->opened_as));
 }
 
 /* A compat library lists the driver branches that it accepts in a note of its own. */
@@ -84,7 +85,7 @@ static const char *compat_fault(const struct model *model, const struct library_
     return NULL;
 }
 
-static const char *mismatch_remedy(struct driver_users *users, const struct library_file *driver)
+static struct remedy *mismatch_remedy(struct driver_users *users, const struct library_file *driver)
 {
     struct model *model = users->check.model;
     const char *on_disk, *kernel = model->host->kernel_version;
@@ -93,17 +94,19 @@ static const char *mismatch_remedy(struct driver_users *users, const struct libr
         const struct file *fitting =
             file_find(directory->directory, text_format("libcuda.so.%s", kernel));
         if (fitting && fitting->parent != driver->file->parent)
-            return remove_from_path(users, text_format("remove %s, so that %s is found",
-                                                       users->load->opened_as, fitting->path));
+            return remove_from_path(users, remedy_by_hand("remove %s, so that %s is found",
+                                                          text_shell_word(users->load->opened_as),
+                                                          text_shell_word(fitting->path)));
     }
     if (model->host->is_container)
-        return "take the driver's libraries out of the image, or restart the container: the runtime supplies the host's";
+        return remedy_by_hand(
+            "take the driver's libraries out of the image, or restart the container: the runtime supplies the host's");
     host_module_on_disk(model->inventory, &on_disk);
     if (on_disk && version_compare(version_parse(on_disk), driver->version) == 0)
-        return text_format("reboot: the module on disk is already %s", on_disk);
+        return remedy_by_hand("reboot: the module on disk is already %s", on_disk);
     static const char align[] = "install the kernel module and the libraries of one driver release";
-    return on_disk ? text_format("%s: the module on disk is %s", align, on_disk)
-                   : text_format("if the driver was just upgraded, reboot; otherwise %s", align);
+    return on_disk ? remedy_by_hand("%s: the module on disk is %s", align, on_disk)
+                   : remedy_by_hand("if the driver was just upgraded, reboot; otherwise %s", align);
 }
 
 static void judge_version(struct driver_users *users, const struct library_file *driver)
@@ -115,18 +118,20 @@ static void judge_version(struct driver_users *users, const struct library_file 
         return;
     if (driver_is_compat(driver)) {
         const char *fault = compat_fault(model, driver);
-        if (fault)
-            report(users, "compat-unusable", SEVERITY_ERROR,
+        if (!fault)
+            return;
+        struct finding *finding =
+            report(users, FINDING_COMPAT_UNUSABLE, SEVERITY_ERROR,
                    text_format("the forward-compatibility libcuda %s wins, and %s",
-                               driver->version_text, fault))
-                ->remedy = remove_from_path(users, NULL);
+                               driver->version_text, fault));
+        finding_add_remedy(finding, remove_from_path(users, NULL));
     } else if (!host->driver_given) {
         struct finding *finding =
-            report(users, "driver-mismatch", SEVERITY_ERROR,
+            report(users, FINDING_DRIVER_MISMATCH, SEVERITY_ERROR,
                    text_format("libcuda is %s, but the loaded kernel module is %s (error 803)",
                                driver->version_text, host->kernel_version));
         finding_add_path(finding, host->version_file);
-        finding->remedy = mismatch_remedy(users, driver);
+        finding_add_remedy(finding, mismatch_remedy(users, driver));
     }
 }
 
@@ -147,16 +152,22 @@ static void judge_helper(struct driver_users *users, const struct library_file *
     if (is_there && (!helper || version_agrees(helper->version, driver->version)))
         return;
     struct finding *finding =
-        report(users, "driver-incomplete", SEVERITY_WARNING,
+        report(users, FINDING_DRIVER_INCOMPLETE, SEVERITY_WARNING,
                text_format("libcuda %s, so programs that compile PTX will fail (error 221)",
                            is_there ? text_format("%s gets the %s of driver %s",
                                                   driver->version_text, name, helper->version_text)
                                     : text_format("cannot load its helper %s", name)));
     finding_add_path(finding, lookup.file ? lookup.file->path : NULL);
-    finding->remedy = driver->package ? remedy_reinstall(model->inventory, driver->package)
-                      : model->host->is_container
-                          ? "start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility"
-                          : "reinstall the NVIDIA driver with all its libraries";
+    finding_add_subject(finding, subject_of_name(name));
+    if (driver->package)
+        finding_add_remedy(finding, remedy_reinstall(model->inventory, driver->package));
+    else if (model->host->is_container)
+        finding_add_remedy(
+            finding,
+            remedy_by_hand("start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility"));
+    else
+        finding_add_remedy(finding,
+                           remedy_by_hand("reinstall the NVIDIA driver with all its libraries"));
 }
 
 /* CUDA itself runs without NVML, but nvidia-smi and NCCL do not. */
@@ -169,11 +180,12 @@ static void judge_nvml(struct driver_users *users)
     if (!nvml || nvml->is_stub || version_agrees(nvml->version, version_parse(kernel)))
         return;
     struct finding *finding =
-        finding_add(model, NULL, "driver-mismatch", SEVERITY_WARNING,
+        finding_add(model, NULL, FINDING_DRIVER_MISMATCH, SEVERITY_WARNING,
                     "NVML is %s, but the loaded kernel module is %s, so nvidia-smi fails",
                     nvml->version_text, kernel);
     finding_add_path(finding, nvml->file->path);
-    finding->remedy = text_format("replace it with the NVML of driver %s", kernel);
+    finding_add_subject(finding, NVML);
+    finding_add_remedy(finding, remedy_by_hand("replace it with the NVML of driver %s", kernel));
     adopt(users, finding);
 }
 
@@ -188,18 +200,23 @@ static void judge_absence(struct driver_users *users)
     }
     struct load nvml = look_for(users, NVML, users->check.process->program);
     bool in_container = model->host->is_container;
-    finding = report(users, nvml.file ? "driver-incomplete" : "driver-missing", SEVERITY_ERROR,
+    finding = report(users, nvml.file ? FINDING_DRIVER_INCOMPLETE : FINDING_DRIVER_MISSING,
+                     SEVERITY_ERROR,
                      nvml.file ? "the driver has NVML, so nvidia-smi works, but no libcuda.so.1"
                                : "there is a GPU, but the driver's libcuda.so.1 is not installed");
     finding_add_path(finding, nvml.file ? nvml.file->path : model->host->version_file);
     if (nvml.file)
-        finding->remedy =
-            "add the driver's compute libraries; in a container, start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility";
+        finding_add_remedy(
+            finding,
+            remedy_by_hand(
+                "add the driver's compute libraries; in a container, start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility"));
     else if (in_container)
-        finding->remedy = "start the container with GPUs: docker run --gpus all";
+        finding_add_remedy(finding,
+                           remedy_by_hand("start the container with GPUs: docker run --gpus all"));
     else
-        finding->remedy = text_format("install the libraries of NVIDIA driver %s",
-                                      text_or(model->host->kernel_version, "for this GPU"));
+        finding_add_remedy(finding,
+                           remedy_by_hand("install the libraries of NVIDIA driver %s",
+                                          text_or(model->host->kernel_version, "for this GPU")));
 }
 
 static void judge_wsl(struct driver_users *users, const struct library_file *driver)
@@ -208,11 +225,13 @@ static void judge_wsl(struct driver_users *users, const struct library_file *dri
         !tree_find(users->check.model->inventory->tree, "/usr/lib/wsl/lib/libcuda.so.1"))
         return;
     struct finding *finding = report(
-        users, "library-shadowed", SEVERITY_ERROR,
+        users, FINDING_LIBRARY_SHADOWED, SEVERITY_ERROR,
         "a Linux driver's libcuda wins over the one that Windows supplies in /usr/lib/wsl/lib");
-    finding->remedy = remove_from_path(
-        users, text_format("uninstall %s: under WSL the driver comes from Windows",
-                           driver->package ? driver->package->name : "the Linux NVIDIA driver"));
+    finding_add_remedy(
+        finding, remove_from_path(
+                     users, remedy_by_hand("uninstall %s: under WSL the driver comes from Windows",
+                                           driver->package ? driver->package->name
+                                                           : "the Linux NVIDIA driver")));
 }
 
 /* A stub or a damaged file is each consumer's own finding; with none, it is the machine's. */
@@ -220,7 +239,7 @@ static void judge_unusable(struct driver_users *users)
 {
     struct model *model = users->check.model;
     size_t before = model->findings.count;
-    if (!users->is_default || finding_about(model, users->load->file->path))
+    if (!users->is_default || finding_about(model, NULL, users->load->file->path))
         return;
     check_identities(&users->check);
     check_failed_loads(&users->check);

@@ -8,14 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void report(struct model *model, enum severity severity, const char *path, const char *fault,
-                   const char *remedy)
+static struct finding *report(struct model *model, enum severity severity, const char *path,
+                              const char *fault)
 {
     struct finding *finding =
-        finding_add(model, NULL, "device-inaccessible", severity, "%s %s", path, fault);
+        finding_add(model, NULL, FINDING_DEVICE_INACCESSIBLE, severity, "%s %s", path, fault);
     finding_add_path(finding, path);
-    finding->remedy = remedy;
+    finding_add_subject(finding, path);
     affect_gpu_users(model, finding);
+    return finding;
 }
 
 static const char *group_name(struct inventory *inventory, gid_t gid)
@@ -37,6 +38,33 @@ static bool is_open_to_us(const struct file *node)
     return geteuid() == 0 || (node->status.mode >> shift & 6) == 6;
 }
 
+static struct remedy *join_group(const char *group)
+{
+    const char *word = text_shell_word(group);
+    struct action action = action_shell_line(text_format("sudo usermod -aG %s \"$USER\"", word));
+    return remedy_explained(remedy_of(action), "join the group %s, then log in again", word);
+}
+
+static struct remedy *open_nodes(void)
+{
+    struct action action =
+        action_shell_line("sudo chmod a+rw /dev/nvidia[0-9]* /dev/nvidiactl /dev/nvidia-uvm");
+    return remedy_explained(remedy_of(action),
+                            "look for NVreg_DeviceFileMode in /etc/modprobe.d, and open the nodes");
+}
+
+static struct remedy *make_node(const struct host *host, const char *path)
+{
+    if (host->is_container)
+        return remedy_by_hand(
+            "start the container with GPUs (`--gpus all`), or give it `--device %s`",
+            text_shell_word(path));
+    if (!text_ends(path, "uvm"))
+        return remedy_of(action_run("sudo", "nvidia-modprobe", "-c", "0"));
+    return remedy_then(remedy_of(action_run("sudo", "modprobe", "nvidia-uvm")),
+                       action_run("sudo", "nvidia-modprobe", "-u", "-c", "0"));
+}
+
 static bool judge_access(struct model *model, const struct file *node)
 {
     bool has_group = node->status.gid != 0 && (node->status.mode & S_IWGRP);
@@ -44,14 +72,12 @@ static bool judge_access(struct model *model, const struct file *node)
     bool is_open = is_open_to_us(node);
     if (is_open && !only_root)
         return true;
-    report(
-        model, is_open ? SEVERITY_WARNING : SEVERITY_ERROR, node->path,
-        text_format("(mode %04o) is closed to %s", node->status.mode,
-                    is_open ? "all but root" : "this user"),
-        has_group
-            ? text_format("sudo usermod -aG %s \"$USER\", then log in again",
-                          text_shell_word(group_name(model->inventory, node->status.gid)))
-            : "sudo chmod a+rw /dev/nvidia[0-9]* /dev/nvidiactl /dev/nvidia-uvm, and look for NVreg_DeviceFileMode in /etc/modprobe.d");
+    struct finding *finding = report(model, is_open ? SEVERITY_WARNING : SEVERITY_ERROR, node->path,
+                                     text_format("(mode %04o) is closed to %s", node->status.mode,
+                                                 is_open ? "all but root" : "this user"));
+    finding_add_remedy(finding, has_group
+                                    ? join_group(group_name(model->inventory, node->status.gid))
+                                    : open_nodes());
     return false;
 }
 
@@ -65,12 +91,11 @@ static bool judge_node(struct model *model, const char *path)
         return judge_access(model, node);
     if (!model->host->is_container && helper && (helper->status.mode & S_ISUID))
         return true;
-    report(model, SEVERITY_ERROR, path, "does not exist, so CUDA cannot start",
-           model->host->is_container
-               ? text_format("start the container with GPUs (--gpus all), or give it --device %s",
-                             path)
-           : text_ends(path, "uvm") ? "sudo modprobe nvidia-uvm && sudo nvidia-modprobe -u -c 0"
-                                    : "sudo nvidia-modprobe -c 0, or run sudo nvidia-smi once");
+    struct finding *finding =
+        report(model, SEVERITY_ERROR, path, "does not exist, so CUDA cannot start");
+    finding_add_remedy(finding, make_node(model->host, path));
+    if (!model->host->is_container && !text_ends(path, "uvm"))
+        finding_add_remedy(finding, remedy_of(action_run("sudo", "nvidia-smi")));
     return false;
 }
 
@@ -93,14 +118,17 @@ static void check_nodes(struct model *model, const struct string_list *gpu_nodes
 static void check_fabric(struct model *model)
 {
     static const char manager[] = "/usr/bin/nv-fabricmanager";
-    if (model->host->has_nvswitch && !model->host->is_container &&
-        !tree_find(model->inventory->tree, manager))
-        report(
-            model, SEVERITY_WARNING, manager,
-            "is not installed; on a machine with NVSwitches, CUDA fails without it (error 802)",
-            text_format(
-                "install nvidia-fabricmanager %s, then: sudo systemctl enable --now nvidia-fabricmanager",
-                model->host->kernel_version));
+    if (!model->host->has_nvswitch || model->host->is_container ||
+        tree_find(model->inventory->tree, manager))
+        return;
+    struct finding *finding =
+        report(model, SEVERITY_WARNING, manager,
+               "is not installed; on a machine with NVSwitches, CUDA fails without it (error 802)");
+    finding_add_remedy(
+        finding,
+        remedy_by_hand(
+            "install nvidia-fabricmanager %s, then run `sudo systemctl enable --now nvidia-fabricmanager`",
+            model->host->kernel_version));
 }
 
 static bool names_a_gpu(const struct host *host, const char *entry, size_t count)
@@ -142,9 +170,14 @@ static void check_visibility(struct model *model, const struct process *process,
         struct string_list entries = text_split(value, ":");
         const char *origin =
             inventory_origin(model->inventory, &consumer->variables, name, list_first(&entries));
-        finding = finding_add(model, process == model->bare_process ? NULL : consumer, "gpu-hidden",
-                              SEVERITY_ERROR, "%s=%s %s", name, text_shell_word(value), fault);
-        finding->remedy = text_format("unset %s, or list GPUs from 0 to %zu", name, count - 1);
+        finding =
+            finding_add(model, process == model->bare_process ? NULL : consumer, FINDING_GPU_HIDDEN,
+                        SEVERITY_ERROR, "%s=%s %s", name, text_shell_word(value), fault);
+        finding_add_subject(finding, text_format("%s=%s", name, value));
+        finding_add_name(finding, name);
+        finding_add_remedy(
+            finding, remedy_of((struct action){.kind = ACTION_UNSET_VARIABLE, .variable = name}));
+        finding_add_remedy(finding, remedy_by_hand("list GPUs from 0 to %zu in it", count - 1));
         if (origin && *origin == '/')
             finding_add_detail(finding, (struct detail){.why = text_format("set at %s", origin)});
         map_put(by_value, value, finding);

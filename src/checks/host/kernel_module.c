@@ -13,7 +13,7 @@ static void report_no_module(struct model *model, const struct gpu *gpu)
     bool is_nouveau = text_equal(gpu->bound_driver, "nouveau") ||
                       text_starts(text_or(gpu->bound_driver, ""), "nova");
     struct finding *finding = finding_add(
-        model, NULL, "driver-missing", SEVERITY_ERROR, "%s %s", gpu_label(model->host, gpu),
+        model, NULL, FINDING_DRIVER_MISSING, SEVERITY_ERROR, "%s %s", gpu_label(model->host, gpu),
         is_nouveau
             ? text_format("is held by the %s driver, which does not run CUDA", gpu->bound_driver)
         : module ? "has no driver: the NVIDIA module is installed, but not loaded"
@@ -27,16 +27,22 @@ static void report_no_module(struct model *model, const struct gpu *gpu)
             ? text_format(" (branch %u is the last for this GPU)", gpu->chip->last_branch)
             : "";
     if (is_nouveau)
-        finding->remedy = text_format(
-            "install the NVIDIA driver%s, put \"blacklist %s\" into /etc/modprobe.d, rebuild the initramfs and restart",
-            branch, gpu->bound_driver);
+        finding_add_remedy(
+            finding,
+            remedy_by_hand(
+                "install the NVIDIA driver%s, put `blacklist %s` into /etc/modprobe.d, rebuild the initramfs and restart",
+                branch, gpu->bound_driver));
     else if (module)
-        finding->remedy =
-            "sudo modprobe nvidia; if that fails, dmesg says why (Secure Boot is a common cause)";
-    else
-        finding->remedy = text_format(
-            "install the NVIDIA driver%s, or build its module for this kernel: sudo dkms autoinstall",
-            branch);
+        finding_add_remedy(
+            finding, remedy_explained(
+                         remedy_of(action_run("sudo", "modprobe", "nvidia")),
+                         "load it; if that fails, dmesg says why (Secure Boot is a common cause)"));
+    if (is_nouveau || module)
+        return;
+    finding_add_remedy(finding, remedy_by_hand("install the NVIDIA driver%s", branch));
+    finding_add_remedy(finding,
+                       remedy_explained(remedy_of(action_run("sudo", "dkms", "autoinstall")),
+                                        "build its module for this kernel"));
 }
 
 struct misfit {
@@ -57,14 +63,14 @@ static struct misfit misfit_of(const struct model *model, const struct gpu *gpu)
     unsigned branch = version_parse(driver).part[0];
     unsigned first = advice_first_branch(knowledge, gpu->compute_capability);
     if (gpu->chip->last_branch && branch > gpu->chip->last_branch)
-        return (struct misfit){"gpu-unsupported",
+        return (struct misfit){FINDING_GPU_UNSUPPORTED,
                                text_format("driver %s no longer serves %s", driver, label),
                                text_format("install a driver of branch %u, the last for %s GPUs",
                                            gpu->chip->last_branch, gpu->chip->architecture)};
     if (is_started(gpu) || gpu->chip->integrated || gpu->chip->record.unverified)
         return (struct misfit){0};
     if (branch < first)
-        return (struct misfit){"driver-too-old",
+        return (struct misfit){FINDING_DRIVER_TOO_OLD,
                                text_format("driver %s is older than %s", driver, label),
                                text_format("upgrade the driver to %u or later", first)};
     const char *needed = host->open_module ? "proprietary" : "open";
@@ -74,7 +80,8 @@ static struct misfit misfit_of(const struct model *model, const struct gpu *gpu)
         !list_has_text(needing, gpu->chip->architecture))
         return (struct misfit){0};
     return (struct misfit){
-        "driver-missing", text_format("%s runs only with the %s kernel module", label, needed),
+        FINDING_DRIVER_MISSING,
+        text_format("%s runs only with the %s kernel module", label, needed),
         text_format("install the driver's %s kernel module, and restart", needed)};
 }
 
@@ -87,7 +94,8 @@ static void check_generations(struct model *model, const struct gpu_list *gpus)
         struct finding *finding =
             finding_add(model, NULL, misfit.id,
                         gpus->count == 1 ? SEVERITY_ERROR : SEVERITY_WARNING, "%s", misfit.message);
-        finding->remedy = misfit.remedy;
+        finding_add_subject(finding, text_or(gpu->address, gpu_label(model->host, gpu)));
+        finding_add_remedy(finding, remedy_by_hand("%s", misfit.remedy));
         affect_gpu_users(model, finding);
     }
 }
@@ -102,8 +110,9 @@ bool check_module(struct model *model)
         return true;
     }
     if (!first)
-        finding_add(model, NULL, "no-gpu", SEVERITY_INFO, "this machine has no NVIDIA GPU")
-            ->remedy = "to judge for another machine, give --driver and --gpu";
+        finding_add_remedy(finding_add(model, NULL, FINDING_NO_GPU, SEVERITY_INFO,
+                                       "this machine has no NVIDIA GPU"),
+                           remedy_by_hand("to judge for another machine, give --driver and --gpu"));
     else if (host->is_wsl || host->is_jetson || text_equal(first->bound_driver, "nvidia"))
         return true;
     else if (!host->gpus_given)

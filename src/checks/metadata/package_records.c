@@ -1,6 +1,6 @@
 /* Package records against each other and against the files. Healthy environments differ from
  * their records in many files, so only libraries are judged. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -52,19 +52,17 @@ static const struct package *one_to_keep(const struct package_set *set,
     return list_first(packages);
 }
 
-static const char *conflict_remedy(const struct package_set *set,
-                                   const struct package_list *packages)
+static struct remedy *conflict_remedy(const struct package_set *set,
+                                      const struct package_list *packages)
 {
-    const struct package *kept = one_to_keep(set, packages);
-    struct string_list names = {0};
+    struct action reinstall = action_reinstall(set->inventory, one_to_keep(set, packages));
+    struct action removal = {.kind = ACTION_UNINSTALL, .installer = reinstall.installer};
+    if (removal.installer.manager == MANAGER_CONDA)
+        list_add(&removal.options, "--force");
     LIST_EACH(const struct package, package, packages)
-        list_add_text_once(&names, text_shell_word(package->name));
-    const char *removal =
-        kept->manager == MANAGER_PIP
-            ? remedy_pip(set->environment, "uninstall")
-            : text_format("conda remove -p %s --force", text_shell_word(kept->base->path));
-    return text_format("remove both, then install one: %s %s && %s", removal,
-                       text_join(&names, " "), remedy_reinstall(set->inventory, kept));
+        list_add_text_once(&removal.packages, package->name);
+    return remedy_explained(remedy_then(remedy_of(removal), reinstall),
+                            "remove both, then install one");
 }
 
 /* What goes wrong with the shared file is this conflict's effect, and no second finding. */
@@ -75,7 +73,7 @@ static void absorb_effects(struct package_set *set, struct finding *conflict)
     LIST_EACH(struct finding, effect, &findings) {
         const char *culprit = list_first(&effect->paths);
         if (effect == conflict || !effect->consumer || !culprit ||
-            !list_has_text(&conflict->paths, culprit))
+            !finding_has_path(conflict, culprit))
             continue;
         if (effect->severity < conflict->severity || !conflict->consumer)
             conflict->consumer = effect->consumer;
@@ -83,8 +81,8 @@ static void absorb_effects(struct package_set *set, struct finding *conflict)
             effect->severity < conflict->severity ? effect->severity : conflict->severity;
         list_add(&conflict->affected, effect->consumer);
         list_add_all(&conflict->loads, &effect->loads);
-        finding_add_detail(conflict, (struct detail){.why = effect->message});
-        list_remove(&set->model->findings, effect);
+        list_add_all(&conflict->names, &effect->names);
+        finding_set_cause(set->model, effect, conflict);
     }
 }
 
@@ -116,7 +114,7 @@ static void report_conflict(struct package_set *set, const struct package_list *
     LIST_EACH(const struct package, package, packages)
         list_add(&labels, label_of(package));
     struct finding *finding =
-        add_finding(set, "package-conflict",
+        add_finding(set, FINDING_PACKAGE_CONFLICT,
                     text_format("%s install the same files", text_enumerate(&labels, 3)));
     LIST_EACH(const struct recorded_file, record, &kept->files) {
         struct file *entry = tree_find_entry(set->inventory->tree, record->path);
@@ -128,15 +126,17 @@ static void report_conflict(struct package_set *set, const struct package_list *
         if (record->size >= 0 && record->size != (int64_t)entry->status.size)
             winner = list_first(&claims)->package;
     }
-    LIST_EACH(const struct package, package, packages)
+    LIST_EACH(const struct package, package, packages) {
         finding_add_path(finding, package->record);
+        finding_add_subject(finding, package->name);
+    }
     if (winner && winner != kept)
         finding->message =
             text_format("%s; those on disk are %s's", finding->message, winner->name);
     /* A build for the CPU written over the one for the GPU takes the GPU away. */
     if (winner && winner != kept && !strstr(winner->name, "-cu"))
         finding->severity = SEVERITY_ERROR;
-    finding->remedy = conflict_remedy(set, packages);
+    finding_add_remedy(finding, conflict_remedy(set, packages));
     absorb_effects(set, finding);
     affect_users(set, finding, packages);
     list_add_all(&set->in_conflict, packages);
@@ -199,13 +199,14 @@ static void check_completeness(struct package_set *set, struct package *package)
         if (!fault)
             continue;
         if (!finding)
-            finding = add_finding(set, "package-incomplete",
+            finding = add_finding(set, FINDING_PACKAGE_INCOMPLETE,
                                   text_format("%s is not as it was installed", label_of(package)));
         finding_add_detail(finding, (struct detail){.path = record->path, .why = fault});
     }
     if (!finding)
         return;
-    finding->remedy = remedy_reinstall(set->inventory, package);
+    finding_add_subject(finding, package->name);
+    finding_add_remedy(finding, remedy_reinstall(set->inventory, package));
     LIST_EACH(const struct process, process, &set->model->processes)
         if (process->consumer->package == package)
             list_add(&finding->affected, process->consumer);
@@ -235,15 +236,15 @@ static void check_conda(struct model *model, const struct environment *environme
 }
 
 /* A record that cannot be read hides conflicts and lost files. */
-static void doubt_consumer(const struct process *process)
+static void doubt_consumer(struct model *model, const struct process *process)
 {
-    struct consumer *consumer = process->consumer;
+    const struct consumer *consumer = process->consumer;
     const struct package *package = consumer->package;
     LIST_EACH(const struct object, object, &process->objects)
         if (object->library && object->library->package && object->library->package->unreadable)
             package = object->library->package;
     if (package && package->unreadable && !consumer->unknown)
-        consumer->unknown = text_format("the record of %s is damaged", package->name);
+        model_add_doubt(model, consumer, text_format("the record of %s is damaged", package->name));
 }
 
 void check_packages(struct model *model)
@@ -264,7 +265,7 @@ void check_packages(struct model *model)
         map_put(&seen, environment->prefix->path, environment);
     }
     LIST_EACH(const struct process, process, &model->processes)
-        doubt_consumer(process);
+        doubt_consumer(model, process);
     if (model->whole_system)
         check_package_set(
             &(struct package_set){model, inventory, NULL, *system_packages(inventory), {0}});

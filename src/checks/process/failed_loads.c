@@ -1,37 +1,22 @@
 /* Loads that fail: the file is damaged, refused, off the search path or nowhere. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "checks/link_repairs.h"
 #include "loader/consumer_process.h"
 #include "loader/search.h"
 
 #include <errno.h>
 #include <string.h>
 
-static struct file_list searched_directories(const struct check_context *check,
-                                             const struct load *load)
-{
-    struct string_list paths = search_directories(check->process, load->requester);
-    struct file_list directories = {0};
-    struct file_list cached = loader_cached_directories(check->process->system);
-    LIST_EACH(const char, path, &paths) {
-        const struct file *directory = tree_find_directory(check->model->inventory->tree, path);
-        if (directory)
-            list_add_once(&directories, directory);
-    }
-    list_add_all(&directories, &cached);
-    return directories;
-}
-
-/* Findings of one kind for one consumer share a cause, and so one entry. */
-static struct finding *finding_for(struct check_context *check, const char *id,
-                                   enum severity severity, struct load *load)
+struct finding *finding_for_load(struct check_context *check, const char *id,
+                                 enum severity severity, struct load *load)
 {
     struct finding *finding = finding_add(check->model, check->consumer, id, severity, "%s", "");
     LIST_EACH(struct finding, other, &check->model->findings)
-        if (other != finding && other->consumer == finding->consumer && text_equal(other->id, id) &&
+        if (other != finding && other->consumer == finding->consumer && finding_is(other, id) &&
             other->severity == finding->severity) {
             list_remove(&check->model->findings, finding);
             finding = other;
@@ -40,7 +25,7 @@ static struct finding *finding_for(struct check_context *check, const char *id,
     return finding;
 }
 
-static struct string_list names_in(const struct finding *finding)
+struct string_list finding_load_names(const struct finding *finding)
 {
     struct string_list names = {0};
     LIST_EACH(const struct load, load, &finding->loads)
@@ -48,113 +33,21 @@ static struct string_list names_in(const struct finding *finding)
     return names;
 }
 
-static struct finding *report(struct check_context *check, const char *id, enum severity severity,
-                              struct load *load, const struct file *entry, const char *cause)
+/* One wheel holds one major, so installing another would take this one from its users. A pinned
+ * version is the consumer's own, and comes back all the same. */
+static bool would_replace(const struct remedy *remedy, const struct package *present)
 {
-    struct finding *finding = finding_for(check, id, severity, load);
-    struct string_list names = names_in(finding);
-    const struct library_file *library =
-        library_file_of(check->model->inventory, (struct file *)entry);
-    finding->message = text_format("%s cannot load %s: %s", subject_of(check->consumer),
-                                   text_enumerate(&names, 3), cause);
-    finding_add_detail(finding, (struct detail){path_name(load->name),
-                                                library ? library->version_text : NULL, entry->path,
-                                                load_reason(check->process, load)});
-    finding_add_path(finding, library ? library->file->path : NULL);
-    return finding;
-}
-
-static const char *with_ldconfig(const struct check_context *check, const struct file *directory,
-                                 const char *command)
-{
-    return loader_configured_at(check->process->system, directory)
-               ? text_format("sudo %s && sudo ldconfig", command)
-               : command;
-}
-
-static struct finding *report_link(struct check_context *check, struct load *load,
-                                   enum severity severity, struct file *directory)
-{
-    struct inventory *inventory = check->model->inventory;
-    struct file *link = file_find_entry(directory, load->name);
-    const struct library_directory *listed =
-        inventory_add_directory(inventory, directory->path, false);
-    const struct file *real = entry_with_soname(check, listed, load->name);
-    bool dangles = link && !file_follow(link) && errno != EACCES;
-    if (!dangles && (link || !real))
-        return NULL;
-    struct finding *finding =
-        dangles ? report(check, "link-dangling", severity, load, link, "the link leads nowhere")
-                : report(check, "link-missing", severity, load, real,
-                         "the library is there, but no link bears that name");
-    const char *path = path_join(directory->path, load->name);
-    finding_add_path(finding, path);
-    const char *command =
-        real ? with_ldconfig(check, directory, remedy_link(real->name, path)) : NULL;
-    if (command && finding->remedy)
-        finding->remedy = text_format("%s; %s", finding->remedy, command);
-    else if (!finding->remedy)
-        finding->remedy = command ? command : remedy_restore(inventory, link);
-    return finding;
-}
-
-static const char *unreachable_remedy(const struct finding *finding)
-{
-    struct string_list directories = {0};
-    LIST_EACH(const struct detail, detail, &finding->details)
-        list_add_text_once(&directories, path_parent(detail->path));
-    return remedy_add_to_path(text_join(&directories, ":"));
-}
-
-static void mention_dangling_home(const struct check_context *check, struct finding *finding)
-{
-    struct inventory *inventory = check->model->inventory;
-    struct string_list homes = inventory_places(inventory, LIST_TOOLKIT_HOMES);
-    LIST_EACH(const char, home, &homes)
-        LIST_EACH(const struct configured_directory, line, &check->process->system->configured)
-            if (path_within(line->path, home) &&
-                entry_dangles(tree_find_entry(inventory->tree, home))) {
-                finding->message = text_format("%s; %s leads through %s, a dangling link",
-                                               finding->message, line->origin, home);
-                return;
-            }
-}
-
-struct finding *report_misplaced(struct check_context *check, struct load *load,
-                                 enum severity severity)
-{
-    struct file_list searched = searched_directories(check, load);
-    LIST_EACH(struct file, directory, &searched) {
-        struct finding *finding = report_link(check, load, severity, directory);
-        if (finding)
-            return finding;
-    }
-    const struct file *copy = copy_on_disk(check, load->name);
-    if (!copy)
-        return NULL;
-    if (loader_configured_at(check->process->system, copy->parent) &&
-        !load->requester->elf->no_default_paths) {
-        struct finding *finding =
-            report(check, "cache-stale", severity, load, copy,
-                   "ld.so.conf names its directory, but ld.so.cache is out of date");
-        finding_add_path(finding, "/etc/ld.so.cache");
-        finding->remedy = "sudo ldconfig";
-        return finding;
-    }
-    struct finding *finding = report(check, "library-unreachable", severity, load, copy,
-                                     "on disk, but off the search path");
-    mention_dangling_home(check, finding);
-    finding->remedy = unreachable_remedy(finding);
-    if (!text_equal(copy->name, load->name))
-        finding->remedy = text_format(
-            "%s; %s", remedy_link(copy->name, path_join(copy->parent->path, load->name)),
-            finding->remedy);
-    return finding;
+    LIST_EACH(const struct action, action, &remedy->actions)
+        LIST_EACH(const char, requirement, &action->packages)
+            if (present && present->manager == MANAGER_PIP &&
+                text_starts(requirement, text_format("%s>", present->name)))
+                return true;
+    return false;
 }
 
 static void word_missing(struct check_context *check, struct finding *finding)
 {
-    struct string_list names = names_in(finding);
+    struct string_list names = finding_load_names(finding);
     const struct load *first = list_first(&finding->loads);
     finding->message = text_format(
         "%s %s %s, which %s not installed%s", subject_of(check->consumer),
@@ -167,8 +60,8 @@ static void word_missing(struct check_context *check, struct finding *finding)
                                                     .why = load_reason(check->process, load)});
     finding_add_path(finding, lost ? lost->path : NULL);
     finding_add_path(finding, first->requester->file ? first->requester->file->path : NULL);
-    finding->remedy = lost ? remedy_reinstall(check->model->inventory, lost->package)
-                           : remedy_install(check, &names, NULL, NULL);
+    finding_add_remedy(finding, lost ? remedy_reinstall(check->model->inventory, lost->package)
+                                     : remedy_install(check, &names, NULL, NULL));
     if (!present || finding->severity == SEVERITY_INFO)
         return;
     finding_add_detail(finding, (struct detail){present->elf->soname, present->version_text,
@@ -176,35 +69,35 @@ static void word_missing(struct check_context *check, struct finding *finding)
                                                 "another major, which cannot stand in"});
     if (check->consumer->kind >= CONSUMER_DIRECTORY)
         return;
-    /* One wheel holds one major, so installing the other would take this one from its users. */
-    const char *other = remedy_other_build(check, present);
-    bool would_replace = present->package && present->package->manager == MANAGER_PIP &&
-                         strstr(finding->remedy, text_format("%s>", present->package->name));
-    finding->remedy = would_replace ? other : text_format("%s; or %s", finding->remedy, other);
+    if (would_replace(list_first(&finding->remedies), present->package))
+        finding->remedies.count = 0;
+    finding_add_remedy(finding, remedy_other_build(check, present));
 }
 
 static void report_refused(struct check_context *check, struct load *load)
 {
     bool is_damaged = load->failure == FAILURE_DAMAGED;
     LIST_EACH(const struct finding, other, &check->model->findings)
-        if (other->consumer == check->consumer && list_has_text(&other->paths, load->file->path))
+        if (other->consumer == check->consumer && finding_has_path(other, load->file->path))
             return;
     struct finding *finding = finding_add(
-        check->model, check->consumer, is_damaged ? "library-damaged" : "executable-stack",
-        load_severity(check, load), "%s cannot load %s: %s", subject_of(check->consumer),
-        path_name(load->name),
+        check->model, check->consumer,
+        is_damaged ? FINDING_LIBRARY_DAMAGED : FINDING_EXECUTABLE_STACK, load_severity(check, load),
+        "%s cannot load %s: %s", subject_of(check->consumer), path_name(load->name),
         is_damaged ? text_format("the file %s", load->reason)
                    : text_format("it asks for an executable stack, which glibc %s refuses",
                                  version_text(check->process->platform->glibc)));
     finding_add_load(finding, check->process, load);
-    finding->remedy =
-        is_damaged
-            ? remedy_restore(check->model->inventory, load->file)
-            : text_format("upgrade the package, or clear the flag: patchelf --clear-execstack %s",
-                          text_shell_word(load->file->path));
-    const char *drop = is_damaged ? remedy_drop_entry(check->process, load) : NULL;
-    if (drop)
-        finding->remedy = text_format("%s; or %s", finding->remedy, drop);
+    if (is_damaged) {
+        finding_add_remedy(finding, remedy_restore(check->model->inventory, load->file));
+        finding_add_remedy(finding, remedy_drop_entry(check->process, load));
+        return;
+    }
+    finding_add_remedy(finding, remedy_by_hand("upgrade the package"));
+    finding_add_remedy(
+        finding,
+        remedy_explained(remedy_of(action_run("patchelf", "--clear-execstack", load->file->path)),
+                         "clear the flag"));
 }
 
 /* A plain "pip install tensorflow" on a machine with no GPU is meant to run on the CPU. */
@@ -237,18 +130,22 @@ static void judge_absent_driver(struct check_context *check, struct load *load)
     const struct host *host = check->model->host;
     if (driver && driver->object && text_ends(load->name, ".so") &&
         library_file_is_usable(driver->object->library, NULL)) {
-        struct finding *finding = report(check, "link-missing", load_severity(check, load), load,
-                                         driver->file, "the driver has no link of that bare name");
+        struct finding *finding =
+            report_near_miss(check, FINDING_LINK_MISSING, load_severity(check, load), load,
+                             driver->file, "the driver has no link of that bare name");
         const char *link = path_join(path_parent(driver->opened_as), load->name);
         finding_add_path(finding, link);
-        finding->remedy = text_format("sudo %s && sudo ldconfig", remedy_link(driver->name, link));
+        struct action action = action_link(link, path_name(driver->name));
+        action.as_root = true;
+        finding_extend_remedy(finding, remedy_then(remedy_of(action), action_ldconfig()));
     } else if (load->request->stage == STAGE_START && !host->gpus.count && !host->driver_given) {
         struct finding *finding = finding_add(
-            check->model, check->consumer, "driver-missing", SEVERITY_ERROR,
+            check->model, check->consumer, FINDING_DRIVER_MISSING, SEVERITY_ERROR,
             "%s cannot start without the NVIDIA driver's %s", check->consumer->name, load->name);
         finding_add_load(finding, check->process, load);
         finding_add_path(finding, check->consumer->program);
-        finding->remedy = "run it on a machine with an NVIDIA GPU and its driver";
+        finding_add_remedy(finding,
+                           remedy_by_hand("run it on a machine with an NVIDIA GPU and its driver"));
     }
 }
 
@@ -286,9 +183,10 @@ static void judge_not_found(struct check_context *check, struct load *load,
     bool is_discovered_set = consumer->kind == CONSUMER_DIRECTORY && !consumer->named;
     bool found_somewhere = copy_on_disk(check, path_name(load->name));
     if (consumer->variables.unknown_search_path && found_somewhere) {
-        check->process->consumer->unknown =
+        model_add_doubt(
+            check->model, consumer,
             text_format("%s sets LD_LIBRARY_PATH by a command, so whether %s is found is not known",
-                        consumer->variables.unknown_search_path, load->name);
+                        consumer->variables.unknown_search_path, load->name));
         return;
     }
     /* Whoever uses such a set will say where its neighbours are. */
@@ -298,7 +196,7 @@ static void judge_not_found(struct check_context *check, struct load *load,
         knowledge_library_of_file(check->knowledge, load->name))
         inventory_search_widely(check->model->inventory);
     if (!report_misplaced(check, load, severity))
-        list_add_once(missing, finding_for(check, "library-missing", severity, load));
+        list_add_once(missing, finding_for_load(check, FINDING_LIBRARY_MISSING, severity, load));
 }
 
 /* A tree with no loader at all, such as a package's, says nothing about this one. */
@@ -311,11 +209,14 @@ static void check_program_loader(struct check_context *check)
         !tree_find(tree, usual->interpreter) || !elf_same_machine(&own->machine, &usual->machine))
         return;
     struct finding *finding =
-        finding_add(check->model, check->consumer, "library-missing", SEVERITY_ERROR,
+        finding_add(check->model, check->consumer, FINDING_LIBRARY_MISSING, SEVERITY_ERROR,
                     "%s cannot start: its loader %s does not exist",
                     path_name(check->consumer->program), own->interpreter);
     finding_add_path(finding, check->consumer->program);
-    finding->remedy = "install what holds that loader, or use a build made for this system";
+    finding_add_subject(finding, own->interpreter);
+    finding_add_remedy(
+        finding,
+        remedy_by_hand("install what holds that loader, or use a build made for this system"));
 }
 
 void check_failed_loads(struct check_context *check)

@@ -1,11 +1,9 @@
 /* Parts that must come from one release: cuDNN's, and cublas with cublasLt. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-
-enum { MOST_LISTED_PARTS = 3 };
 
 /* The members of one family and major in a process. */
 struct family_set {
@@ -101,8 +99,7 @@ static void find_broken_symbols(struct check_context *check, struct family_set *
     /* Only the symbols show it. The odd one is the one that a variable brought, or whose version
      * is not known. */
     struct object *importer = set->symbol->importer, *provider = set->symbol->provider->object;
-    bool provider_is_odd =
-        importer == set->front || remedy_drop_entry(check->process, provider->load);
+    bool provider_is_odd = importer == set->front || load_is_by_variable(provider->load);
     list_add(&set->mismatched, provider_is_odd ? provider : importer);
 }
 
@@ -141,37 +138,30 @@ static const char *split_message(const struct check_context *check, const struct
                                                                    : "their own");
 }
 
-static const char *split_remedy(const struct check_context *check, const struct family_set *set)
+static struct remedy *split_remedy(const struct check_context *check, const struct family_set *set)
 {
     struct inventory *inventory = check->model->inventory;
     const struct object *mismatched_part = list_first(&set->mismatched);
-    if (remedy_drop_entry(check->process, set->front->load) &&
-        intended_copy(check, set->front->load))
+    if (load_is_by_variable(set->front->load) && intended_copy(check, set->front->load))
         mismatched_part = set->front;
     if (intended_copy(check, mismatched_part->load))
         return remedy_wrong_copy(check, mismatched_part->load, NULL);
     const struct package *owner = set->front->library->package;
     if (owner)
         return remedy_reinstall(inventory, owner);
-    return text_format("put all of %s in %s from one release", set->family->title,
-                       path_parent(set->front->load->opened_as));
+    return remedy_by_hand("put all of %s in %s from one release", set->family->title,
+                          text_shell_word(path_parent(set->front->load->opened_as)));
 }
 
 static void list_members(const struct check_context *check, const struct family_set *set,
                          struct finding *finding)
 {
-    size_t listed = 0;
-    LIST_EACH(const struct object, mismatched_part, &set->mismatched) {
-        finding_add_load(finding, check->process, mismatched_part->load);
-        finding->details.count -= ++listed > MOST_LISTED_PARTS;
-    }
-    if (listed > MOST_LISTED_PARTS)
-        finding_add_detail(
-            finding,
-            (struct detail){.why = text_format("and %zu more parts", listed - MOST_LISTED_PARTS)});
+    LIST_EACH(const struct object, part, &set->mismatched)
+        finding_add_load(finding, check->process, part->load);
     finding_add_load(finding, check->process, set->front->load);
     if (set->symbol && set->symbol->name) {
         list_add_once(&finding->loads, set->symbol->importer->load);
+        finding_add_name(finding, set->symbol->name);
         finding_add_detail(finding,
                            (struct detail){.why = text_format("%s: undefined symbol: %s",
                                                               object_name(set->symbol->importer),
@@ -192,12 +182,12 @@ static void judge_set(struct check_context *check, struct family_set *set)
         rule_violated(check->consumer, library, reporter->library->version);
     if (violation.rule && !violation.rule->record.unverified)
         worsen(set, SEVERITY_ERROR);
-    struct finding *finding = finding_add(check->model, check->consumer, "family-split",
+    struct finding *finding = finding_add(check->model, check->consumer, FINDING_FAMILY_SPLIT,
                                           set->severity, "%s", split_message(check, set));
     if (violation.rule)
         finding->message = text_format("%s; it needs %s", finding->message, violation.needs);
     list_members(check, set, finding);
-    finding->remedy = split_remedy(check, set);
+    finding_add_remedy(finding, split_remedy(check, set));
     list_add_once(&check->explained, set->front);
     LIST_EACH(const struct object, part, &set->parts)
         explain_object(check, part);

@@ -1,5 +1,5 @@
 /* The wrong build of a framework, or of its add-on. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/pattern.h"
 #include "base/text.h"
@@ -15,6 +15,15 @@ static bool is_from_conda(const struct check_context *check)
     return package && text_equal(distribution_installer(check->model->inventory, package), "conda");
 }
 
+/* NULL unless conda installed the consumer, and the knowledge has a command for that. */
+static struct remedy *conda_remedy(const struct check_context *check)
+{
+    struct installer conda = installer_for(check->consumer->environment, MANAGER_CONDA);
+    return is_from_conda(check)
+               ? remedy_install_command(check->consumer->framework->conda_install, NULL, &conda)
+               : NULL;
+}
+
 static void check_cpu_build(struct check_context *check)
 {
     const struct consumer *consumer = check->consumer;
@@ -22,16 +31,17 @@ static void check_cpu_build(struct check_context *check)
         pairs_get(&consumer->facts, "other_gpu"))
         return;
     struct finding *finding = finding_add(
-        check->model, consumer, "cpu-only-build", SEVERITY_WARNING,
+        check->model, consumer, FINDING_CPU_ONLY_BUILD, SEVERITY_WARNING,
         "%s is built for the CPU only, and will not use the GPU", consumer_label(consumer));
     finding_add_path(finding, package_directory(consumer));
-    finding->remedy = is_from_conda(check) ? consumer->framework->conda_install : NULL;
-    if (!finding->remedy)
-        finding->remedy = text_or(remedy_fitting_build(check), "install a build for CUDA");
+    struct remedy *remedy = conda_remedy(check);
+    if (!remedy)
+        remedy = remedy_fitting_build(check);
+    finding_add_remedy(finding, remedy ? remedy : remedy_by_hand("install a build for CUDA"));
 }
 
 /* The add-on's release for this host, from the index that the host's own build comes from. */
-static const char *companion_remedy(const struct check_context *check)
+static struct remedy *companion_remedy(const struct check_context *check)
 {
     const struct consumer *consumer = check->consumer, *host = consumer->host;
     struct pair_list facts = {0};
@@ -40,25 +50,27 @@ static const char *companion_remedy(const struct check_context *check)
         if (release->host && range_admits(release->host, host->number) &&
             !pairs_get(&facts, "release"))
             pairs_set(&facts, "release", version_text(release_newest(release)));
-    const char *command = pairs_expand(&facts, consumer->framework->install);
-    const char *aimed =
-        remedy_pip_install(consumer->environment, command, "--force-reinstall --no-deps ");
-    if (aimed)
-        return aimed;
-    return command ? command
-                   : text_format("install a build of %s made for %s", consumer->name,
-                                 consumer_label(host));
+    struct installer pip = installer_for(consumer->environment, MANAGER_PIP);
+    struct remedy *remedy = remedy_install_command(consumer->framework->install, &facts, &pip);
+    if (!remedy)
+        return remedy_by_hand("install a build of %s made for %s", consumer->name,
+                              consumer_label(host));
+    LIST_EACH(struct action, action, &remedy->actions) {
+        action->reinstalls = true;
+        list_add(&action->options, "--no-deps");
+    }
+    return remedy;
 }
 
 static void report(struct check_context *check, bool unverified, const char *message)
 {
     const struct consumer *consumer = check->consumer;
-    struct finding *finding = finding_add(check->model, consumer, "companion-mismatch",
+    struct finding *finding = finding_add(check->model, consumer, FINDING_COMPANION_MISMATCH,
                                           unverified ? SEVERITY_WARNING : SEVERITY_ERROR, "%s %s",
                                           consumer_label(consumer), message);
     finding_add_path(finding, package_directory(consumer));
-    finding->remedy =
-        consumer->host ? companion_remedy(check) : text_format("reinstall %s", consumer->name);
+    finding_add_remedy(finding, consumer->host ? companion_remedy(check)
+                                               : remedy_by_hand("reinstall %s", consumer->name));
     /* Its missing symbols and its CUDA's libraries follow from this. */
     list_add_all(&check->explained, &check->objects);
     LIST_EACH(const struct request, request, &check->process->requests)
@@ -117,17 +129,18 @@ static void check_host_version(struct check_context *check)
                            text_or(text_after(range, "=="), range), host->version));
 }
 
-static const char *realign_remedy(const struct check_context *check)
+static struct remedy *realign_remedy(const struct check_context *check)
 {
     const struct consumer *consumer = check->consumer;
-    if (is_from_conda(check) && consumer->framework->conda_install)
-        return consumer->framework->conda_install;
+    struct remedy *remedy = conda_remedy(check);
+    if (remedy)
+        return remedy;
     struct pair_list facts = pairs_copy(&consumer->facts);
     pairs_set(&facts, "release", version_text(consumer->number));
     const char *own = consumer->build ? consumer->build->install : NULL;
-    const char *command = pairs_expand(&facts, text_or(own, consumer->framework->install));
-    return text_or(remedy_pip_install(consumer->environment, command, ""),
-                   text_format("install all of %s at one version", consumer->name));
+    struct installer pip = installer_for(consumer->environment, MANAGER_PIP);
+    remedy = remedy_install_command(text_or(own, consumer->framework->install), &facts, &pip);
+    return remedy ? remedy : remedy_by_hand("install all of %s at one version", consumer->name);
 }
 
 /* The first piece that is out of step is the cause; the others are judged against it. */
@@ -142,11 +155,12 @@ static void check_pieces(struct check_context *check)
             continue;
         bool is_fatal = piece->need == NEED_REQUIRED && !piece->record.unverified;
         struct finding *finding = finding_add(
-            check->model, consumer, "companion-mismatch",
+            check->model, consumer, FINDING_COMPANION_MISMATCH,
             is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING, "%s has %s %s, and accepts only %s",
             consumer_label(consumer), piece->title, version_text(found), range);
         finding_add_path(finding, package_directory(consumer));
-        finding->remedy = realign_remedy(check);
+        finding_add_subject(finding, piece->title);
+        finding_add_remedy(finding, realign_remedy(check));
         return;
     }
 }

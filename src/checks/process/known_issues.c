@@ -3,6 +3,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "checks/remedies.h"
+
+#include <string.h>
 
 static struct gpu_list visible_gpus(const struct check_context *check)
 {
@@ -57,14 +60,6 @@ static bool issue_applies(const struct check_context *check, const struct known_
            !is_worked_around(consumer, issue);
 }
 
-static struct finding *reported_finding(const struct check_context *check, const char *id)
-{
-    LIST_EACH(struct finding, finding, &check->model->findings)
-        if (finding->consumer == check->consumer && text_equal(finding->id, id))
-            return finding;
-    return NULL;
-}
-
 /* As with device code: of the machine's GPUs one will do, unless the issue counts them itself. */
 static enum severity severity_of(const struct check_context *check, const struct known_issue *issue)
 {
@@ -74,22 +69,42 @@ static enum severity severity_of(const struct check_context *check, const struct
                                                        : issue->severity;
 }
 
+/* What `explain` joins on. A signature's workaround refers to the issues whose YAML has that text.
+ */
+static void add_issue_names(const struct knowledge *knowledge, const struct known_issue *issue,
+                            struct finding *finding)
+{
+    LIST_EACH(const struct pair, setting, &issue->unless_set)
+        finding_add_name(finding, setting->key);
+    LIST_EACH(const struct signature, signature, &knowledge->signatures)
+        if (signature->workaround && (strstr(issue->message, signature->workaround) ||
+                                      strstr(issue->remedy, signature->workaround)))
+            finding_add_name(finding, signature->workaround);
+    LIST_EACH(const struct library, library, &knowledge->libraries)
+        if (library->title && strstr(issue->message, library->title))
+            finding_add_name(finding, library->record.name);
+}
+
 static void report_issue(struct check_context *check, const struct known_issue *issue)
 {
     const struct host *host = check->model->host;
     enum severity severity = severity_of(check, issue);
-    struct finding *reported = issue->id ? reported_finding(check, issue->id) : NULL;
+    struct finding *reported =
+        issue->id ? finding_of(check->model, check->consumer, issue->id) : NULL;
     if (reported && reported->severity <= severity)
         return;
-    if (reported)
-        list_remove(&check->model->findings, reported);
+
     struct gpu_list gpus = matching_gpus(check, issue);
     bool names_gpu = issue->id && issue->gpu;
     struct finding *finding = finding_add(
-        check->model, check->consumer, text_or(issue->id, "known-issue"), severity, "%s%s: %s",
-        consumer_label(check->consumer),
+        check->model, check->consumer, text_or(issue->id, FINDING_KNOWN_ISSUE), severity,
+        "%s%s: %s", consumer_label(check->consumer),
         names_gpu ? text_format(" on %s", gpu_label(host, list_first(&gpus))) : "", issue->message);
-    finding->remedy = issue->remedy;
+    if (reported)
+        finding_set_cause(check->model, reported, finding);
+    finding_add_subject(finding, issue->record.name);
+    add_issue_names(check->knowledge, issue, finding);
+    finding_add_remedy(finding, remedy_from_knowledge(issue->remedy, &issue->commands, NULL, NULL));
     LIST_EACH(const struct pair, pair, &issue->libraries) {
         struct object *object =
             process_reporter(check->process, knowledge_library(check->knowledge, pair->key));
@@ -116,7 +131,8 @@ static bool import_supplies(const struct process *process, const struct load_lis
 /* What a package cannot find is in the process already if a neighbour was imported before it. */
 static void weigh_neighbours(struct check_context *check)
 {
-    struct finding *finding = reported_finding(check, "library-unreachable");
+    struct finding *finding =
+        finding_of(check->model, check->consumer, FINDING_LIBRARY_UNREACHABLE);
     const struct environment *environment = check->consumer->environment;
     if (!finding || !environment || check->consumer->host)
         return;
@@ -132,16 +148,18 @@ static void weigh_neighbours(struct check_context *check)
     }
 }
 
-/* A framework may have a way out of its own, as the fact remedy_ID. */
+/* A framework may have a way out of its own, as the facts remedy_ID and command_ID. */
 static void add_own_remedies(struct check_context *check)
 {
+    const struct pair_list *facts = &check->consumer->facts;
+    struct installer pip = installer_for(check->consumer->environment, MANAGER_PIP);
     LIST_EACH(struct finding, finding, &check->model->findings) {
         if (finding->consumer != check->consumer)
             continue;
-        const char *own = pairs_get(&check->consumer->facts, text_format("remedy_%s", finding->id));
-        if (own)
-            finding->remedy =
-                finding->remedy ? text_format("%s; or %s", finding->remedy, own) : own;
+        const char *text = pairs_get(facts, text_format("remedy_%s", finding->id));
+        struct string_list commands =
+            list_of_text(pairs_get(facts, text_format("command_%s", finding->id)));
+        finding_add_remedy(finding, remedy_from_knowledge(text, &commands, NULL, &pip));
     }
 }
 

@@ -1,5 +1,5 @@
 /* The versions that a consumer loads, against its own rules and what its makers tested. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/text.h"
 
@@ -56,13 +56,13 @@ void check_version_rules(struct check_context *check)
         if (!violation.rule)
             continue;
         struct finding *finding = finding_add(
-            check->model, check->consumer, "version-incompatible",
+            check->model, check->consumer, FINDING_VERSION_INCOMPATIBLE,
             violation.rule->record.unverified ? SEVERITY_WARNING : SEVERITY_ERROR,
             "%s will get %s and refuse it: it needs %s", consumer_label(check->consumer),
             library_label(check->knowledge, reporter->library), violation.needs);
         finding_add_load(finding, check->process, object->load);
         finding_add_load(finding, check->process, reporter->load);
-        finding->remedy = remedy_wrong_copy(check, object->load, violation.range);
+        finding_add_remedy(finding, remedy_wrong_copy(check, object->load, violation.range));
         explain_family(check, library);
     }
 }
@@ -116,22 +116,23 @@ void check_cuda_majors(struct check_context *check)
         if (!is_of_another_cuda(check, object, own.part[0]))
             continue;
         if (!finding) {
-            finding = finding_add(check->model, consumer, "cuda-major-mixed", SEVERITY_WARNING,
-                                  "%s is built for CUDA %u, but will get %s built for CUDA %u",
-                                  consumer->name, own.part[0],
-                                  library_label(check->knowledge, object->library),
-                                  object->library->cuda.part[0]);
+            finding = finding_add(
+                check->model, consumer, FINDING_CUDA_MAJOR_MIXED, SEVERITY_WARNING,
+                "%s is built for CUDA %u, but will get %s built for CUDA %u", consumer->name,
+                own.part[0], library_label(check->knowledge, object->library),
+                object->library->cuda.part[0]);
             /* A part comes with its front library, so that is the copy to put right. */
             const struct object *front = process_find(
                 check->process, knowledge_front(check->knowledge, object->library->library));
             bool by_front = front && front->load && intended_copy(check, front->load);
-            finding->remedy =
+            finding_add_remedy(
+                finding,
                 knowledge_cuda_of_soname(check->knowledge, object->elf->soname).count &&
                         object->load->via != VIA_LD_PRELOAD
-                    ? text_format("use a build of %s for CUDA %u: it asks for %s by name",
-                                  object_name(object->load->requester), own.part[0],
-                                  object->elf->soname)
-                    : remedy_wrong_copy(check, (by_front ? front : object)->load, NULL);
+                    ? remedy_by_hand("use a build of %s for CUDA %u: it asks for %s by name",
+                                     object_name(object->load->requester), own.part[0],
+                                     object->elf->soname)
+                    : remedy_wrong_copy(check, (by_front ? front : object)->load, NULL));
         }
         finding_add_load(finding, check->process, object->load);
         const char *lacking = lacking_of_its_own_cuda(check, object);
@@ -216,15 +217,17 @@ static void report_untested_pairing(struct check_context *check, const struct ob
     if (!tested.count || (!runtime && !loaded.count))
         return;
     struct finding *finding =
-        finding_add(check->model, consumer, "version-untested", SEVERITY_WARNING,
+        finding_add(check->model, consumer, FINDING_VERSION_UNTESTED, SEVERITY_WARNING,
                     "%s runs on %s; its makers tested it with %s", consumer_label(consumer),
                     loaded_label(check, &loaded), text_join(&tested, ", or "));
     if (runtime)
         list_add_once(&loaded, runtime);
     LIST_EACH(const struct object, object, &loaded)
         finding_add_load(finding, check->process, object->load);
-    finding->remedy = text_format(
-        "if it misbehaves, go back to the build for %s, with those libraries", list_last(&tested));
+    finding_add_remedy(
+        finding,
+        remedy_by_hand("if it misbehaves, go back to the build for %s, with those libraries",
+                       list_last(&tested)));
 }
 
 static void report_older_runtime(struct check_context *check, const struct object *runtime)
@@ -235,13 +238,14 @@ static void report_older_runtime(struct check_context *check, const struct objec
         version_compare(loaded, consumer->cuda) >= 0 || list_has(&check->explained, runtime))
         return;
     struct finding *finding =
-        finding_add(check->model, consumer, "version-untested", SEVERITY_WARNING,
+        finding_add(check->model, consumer, FINDING_VERSION_UNTESTED, SEVERITY_WARNING,
                     "%s was built with CUDA %s, and will get the older runtime %s",
                     consumer_label(consumer), version_text(consumer->cuda), version_text(loaded));
     finding_add_load(finding, check->process, runtime->load);
-    finding->remedy = remedy_wrong_copy(
-        check, runtime->load,
-        text_format(">=%s,<%u", version_text(consumer->cuda), loaded.part[0] + 1));
+    finding_add_remedy(finding,
+                       remedy_wrong_copy(check, runtime->load,
+                                         text_format(">=%s,<%u", version_text(consumer->cuda),
+                                                     loaded.part[0] + 1)));
     list_add(&check->explained, runtime);
 }
 

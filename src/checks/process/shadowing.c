@@ -1,5 +1,5 @@
 /* Processes that load, but with other copies than were meant, or only in a lucky order. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -17,11 +17,11 @@ static void report_shadowed(struct check_context *check, const struct object *ob
 {
     if (!*finding) {
         *finding = finding_add(
-            check->model, check->consumer, "library-shadowed", SEVERITY_WARNING,
+            check->model, check->consumer, FINDING_LIBRARY_SHADOWED, SEVERITY_WARNING,
             "%s will get %s from %s in place of its own %s", subject_of(check->consumer),
             library_label(check->knowledge, object->library), path_parent(object->load->opened_as),
             text_or(intended->version_text, "copy"));
-        (*finding)->remedy = remedy_wrong_copy(check, object->load, NULL);
+        finding_add_remedy(*finding, remedy_wrong_copy(check, object->load, NULL));
     }
     finding_add_load(*finding, check->process, object->load);
     if ((*finding)->loads.count == 1)
@@ -34,12 +34,13 @@ static void report_passed_over(struct check_context *check, struct request *requ
 {
     const struct load *refused = request->passed_over->load;
     struct finding *finding = finding_add(
-        check->model, check->consumer, refused->reason ? "library-damaged" : "library-shadowed",
-        SEVERITY_WARNING, "%s cannot load %s, which %s, and silently takes another copy",
-        subject_of(check->consumer), refused->opened_as, text_or(refused->reason, "does not fit"));
+        check->model, check->consumer,
+        refused->reason ? FINDING_LIBRARY_DAMAGED : FINDING_LIBRARY_SHADOWED, SEVERITY_WARNING,
+        "%s cannot load %s, which %s, and silently takes another copy", subject_of(check->consumer),
+        refused->opened_as, text_or(refused->reason, "does not fit"));
     finding_add_path(finding, refused->file->path);
     finding_add_load(finding, check->process, request->load);
-    finding->remedy = remedy_restore(check->model->inventory, refused->file);
+    finding_add_remedy(finding, remedy_restore(check->model->inventory, refused->file));
 }
 
 void check_shadowing(struct check_context *check)
@@ -87,12 +88,12 @@ void check_load_order(struct check_context *check)
         if (file_same(lookup.file, load->file))
             continue;
         struct finding *finding = finding_add(
-            check->model, check->consumer, "library-unreachable", SEVERITY_WARNING,
+            check->model, check->consumer, FINDING_LIBRARY_UNREACHABLE, SEVERITY_WARNING,
             "%s works or aborts by which layer runs first: %s finds the right %s only if that is already loaded",
             subject_of(check->consumer), object_name(load->requester), load->name);
         finding_add_load(finding, check->process, load);
         finding_add_path(finding, load->requester->file->path);
-        finding->remedy = remedy_add_to_path(path_parent(load->object->load->opened_as));
+        finding_add_remedy(finding, remedy_add_to_path(path_parent(load->object->load->opened_as)));
         return;
     }
 }
@@ -125,7 +126,7 @@ static void judge_pair(struct model *model, const struct process *user,
             continue;
         const struct library_file *reported = process_reporter(provider, library)->library;
         struct finding *finding = finding_add(
-            model, consumer, "library-shadowed", SEVERITY_WARNING,
+            model, consumer, FINDING_LIBRARY_SHADOWED, SEVERITY_WARNING,
             "%s gets %s's %s if %s is imported first, and needs %s", consumer->name,
             provider->consumer->name, library_label(knowledge, reported), provider->consumer->name,
             rule_violated(consumer, library, reported->version).needs);
@@ -133,8 +134,11 @@ static void judge_pair(struct model *model, const struct process *user,
                            (struct detail){object_name(other), reported->version_text,
                                            other->file->path, load_reason(provider, other->load)});
         finding_add_path(finding, process_find(user, library)->file->path);
-        finding->remedy = text_format("import %s first and use its GPU once, then import %s",
-                                      consumer->name, provider->consumer->name);
+        finding_add_subject(
+            finding, text_format("%s of %s", library->record.name, provider->consumer->name));
+        finding_add_remedy(finding,
+                           remedy_by_hand("import %s first and use its GPU once, then import %s",
+                                          consumer->name, provider->consumer->name));
         return;
     }
 }

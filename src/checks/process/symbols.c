@@ -1,5 +1,5 @@
 /* Symbols and symbol versions that the chosen provider lacks. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/text.h"
 #include "elf/symbols.h"
@@ -37,25 +37,34 @@ static const char *range_in_name(const struct unresolved *symbol)
                : NULL;
 }
 
-static const char *symbol_remedy(const struct check_context *check, const struct unresolved *symbol,
-                                 const struct load *provider)
+static struct remedy *rebuild_for_host(const struct consumer *consumer)
 {
-    const struct consumer *consumer = check->consumer, *host = consumer->host;
+    struct action action = {.kind = ACTION_INSTALL,
+                            .installer = installer_for(consumer->environment, MANAGER_PIP),
+                            .reinstalls = true,
+                            .packages = list_of_text(consumer->package->name),
+                            .options =
+                                text_words("--no-deps --no-cache-dir --no-build-isolation", " ")};
+    return remedy_explained(remedy_of(action), "rebuild it for %s", consumer_label(consumer->host));
+}
+
+static struct remedy *symbol_remedy(const struct check_context *check,
+                                    const struct unresolved *symbol, const struct load *provider)
+{
+    const struct consumer *consumer = check->consumer;
     if (provider && (provider->object->library || intended_copy(check, provider) ||
-                     remedy_drop_entry(check->process, provider)))
+                     load_is_by_variable(provider)))
         return remedy_wrong_copy(check, provider, range_in_name(symbol));
-    if (host && consumer->package)
-        return text_format(
-            "rebuild it for %s: %s --force-reinstall --no-deps --no-cache-dir --no-build-isolation %s",
-            consumer_label(host), remedy_pip(consumer->environment, "install"),
-            text_shell_word(consumer->package->name));
+    if (consumer->host && consumer->package)
+        return rebuild_for_host(consumer);
     if (provider)
-        return text_format("upgrade %s, or use a build of %s made for this one",
-                           provider->file->path, object_name(symbol->importer));
+        return remedy_by_hand("upgrade %s, or use a build of %s made for this one",
+                              text_shell_word(provider->file->path), object_name(symbol->importer));
     const struct package *owner = package_owning(check->model->inventory, symbol->importer->file);
-    return owner ? remedy_reinstall(check->model->inventory, owner)
-                 : text_format("rebuild %s against the libraries that it runs with",
-                               symbol->importer->file->path);
+    if (owner)
+        return remedy_reinstall(check->model->inventory, owner);
+    return remedy_by_hand("rebuild %s against the libraries that it runs with",
+                          text_shell_word(symbol->importer->file->path));
 }
 
 static size_t explain_alike(struct check_context *check, const struct unresolved *first)
@@ -85,7 +94,7 @@ static void report(struct check_context *check, const struct request *request,
                         load_version(provider) ? text_format("%s,", load_version(provider)) : "");
     enum severity severity = importer ? load_severity(check, importer) : SEVERITY_ERROR;
     struct finding *finding =
-        finding_add(check->model, check->consumer, "symbol-missing",
+        finding_add(check->model, check->consumer, FINDING_SYMBOL_MISSING,
                     symbol->doubtful ? SEVERITY_WARNING : severity, "%s %s load %s: %s %s%s",
                     subject_of(check->consumer), symbol->doubtful ? "may not" : "cannot",
                     object_name(symbol->importer), lacking, wanted, others);
@@ -98,7 +107,9 @@ static void report(struct check_context *check, const struct request *request,
     else
         list_add_once(&finding->loads, list_first(&request->loads));
     finding_add_path(finding, symbol->importer->file->path);
-    finding->remedy = symbol_remedy(check, symbol, provider);
+    finding_add_name(finding, symbol->name);
+    finding_add_name(finding, symbol->version);
+    finding_add_remedy(finding, symbol_remedy(check, symbol, provider));
 }
 
 void check_symbols(struct check_context *check)

@@ -1,6 +1,6 @@
 /* The nvcc, ptxas and libdevice that a framework will find. Prebuilt code runs without them, so
  * nothing here is an error, and having no toolchain at all is no warning. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -84,7 +84,7 @@ static const char *suitable_home(const struct check_context *check,
     return NULL;
 }
 
-static const char *remedy_install_tools(const struct check_context *check)
+static struct remedy *remedy_install_tools(const struct check_context *check)
 {
     const struct environment *environment = check->consumer->environment;
     bool is_conda = environment && environment->kind == ENVIRONMENT_CONDA;
@@ -92,29 +92,31 @@ static const char *remedy_install_tools(const struct check_context *check)
                                   .cuda = check->consumer->cuda};
     struct package_name package = knowledge_package(check->knowledge, query);
     if (!package.name)
-        return "install the CUDA Toolkit's compiler";
-    const char *requirement =
-        text_shell_word(text_format("%s%s", package.name, text_or(package.versions, "")));
+        return remedy_by_hand("install the CUDA Toolkit's compiler");
+    struct action action = {
+        .kind = ACTION_INSTALL,
+        .installer = installer_for(environment, query.manager),
+        .packages = list_of_text(text_format("%s%s", package.name, text_or(package.versions, "")))};
     if (is_conda)
-        return text_format("conda install -p %s -c conda-forge %s",
-                           text_shell_word(environment->prefix->path), requirement);
-    return text_format("%s %s", remedy_pip(environment, "install"), requirement);
+        action.options = text_words("-c conda-forge", " ");
+    return remedy_of(action);
 }
 
-static const char *mismatch_remedy(const struct check_context *check,
-                                   const struct tool_search *search, const struct tool_place *place,
-                                   const char *better)
+static struct remedy *mismatch_remedy(const struct check_context *check,
+                                      const struct tool_search *search,
+                                      const struct tool_place *place, const char *better)
 {
     if (!better)
-        return text_format(
+        return remedy_by_hand(
             "install the compiler of CUDA %s, and %s", version_text(check->consumer->cuda),
             search->tool == TOOL_NVCC ? "set CUDA_HOME to its toolkit to build extensions"
                                       : "put its bin directory first on PATH");
     if (search->tool == TOOL_NVCC)
-        return text_format("export CUDA_HOME=%s", text_shell_word(better));
+        return remedy_of(action_set("CUDA_HOME", better));
     if (place->variable && !text_equal(place->variable, "PATH"))
-        return text_format("name %s in %s, in place of %s", better, place->variable, place->home);
-    return text_format("export PATH=%s:\"$PATH\"", text_shell_word(path_join(better, "bin")));
+        return remedy_by_hand("name %s in %s, in place of %s", text_shell_word(better),
+                              place->variable, text_shell_word(place->home));
+    return remedy_of(action_prepend("PATH", path_join(better, "bin")));
 }
 
 static void judge_found(struct check_context *check, const struct tool_search *search,
@@ -129,12 +131,13 @@ static void judge_found(struct check_context *check, const struct tool_search *s
     bool is_chosen = place->variable && !text_equal(place->variable, "PATH") &&
                      !text_equal(better, check->consumer->location);
     struct finding *finding = finding_add(
-        check->model, check->consumer, "toolchain-mismatch",
+        check->model, check->consumer, FINDING_TOOLCHAIN_MISMATCH,
         search->tool != TOOL_NVCC || is_chosen ? SEVERITY_WARNING : SEVERITY_INFO,
         "%s will use %s %s, which %s", consumer_label(check->consumer), name, release, fault);
     finding_add_detail(finding,
                        (struct detail){name, release, place->path, place_reason(check, place)});
-    finding->remedy = mismatch_remedy(check, search, place, better);
+    finding_add_subject(finding, name);
+    finding_add_remedy(finding, mismatch_remedy(check, search, place, better));
 }
 
 /* A place that was meant to hold the tool: it was named, or holds the compiler's other parts. */
@@ -160,7 +163,7 @@ static void report_absent(struct check_context *check, const struct tool_search 
     LIST_EACH(const struct tool_place, place, places)
         list_add_text_once(&homes, place->home);
     struct finding *finding = finding_add(
-        check->model, check->consumer, "toolchain-missing",
+        check->model, check->consumer, FINDING_TOOLCHAIN_MISSING,
         elsewhere || incomplete ? SEVERITY_WARNING : SEVERITY_INFO, "%s will find no %s: %s",
         consumer_label(check->consumer), name, search->absent);
     if (elsewhere)
@@ -174,8 +177,10 @@ static void report_absent(struct check_context *check, const struct tool_search 
                                                         place_reason(check, incomplete), name)});
     finding_add_detail(
         finding, (struct detail){.why = text_format("looked below %s", text_join(&homes, ", "))});
-    pairs_set(&values, "home", elsewhere ? text_shell_word(elsewhere) : NULL);
-    finding->remedy = text_or(pairs_expand(&values, search->remedy), remedy_install_tools(check));
+    pairs_set(&values, "home", elsewhere);
+    struct remedy *remedy = remedy_from_knowledge(search->remedy, &search->commands, &values, NULL);
+    finding_add_subject(finding, name);
+    finding_add_remedy(finding, remedy ? remedy : remedy_install_tools(check));
 }
 
 static bool is_skipped(const struct check_context *check, const struct tool_search *search,

@@ -1,5 +1,5 @@
 /* Whether the driver and the GPUs can run what a consumer loads. */
-#include "checks/remedy.h"
+#include "checks/remedies.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -22,14 +22,21 @@ struct machine_profile profile_of(const struct model *model, const struct proces
     return profile;
 }
 
-static const char *upgrade_or_rebuild(const struct check_context *check, struct version driver)
+static void advise_upgrade_or_rebuild(const struct check_context *check, struct finding *finding,
+                                      struct version driver)
 {
-    const char *upgrade = text_format("upgrade the driver to %s or later", version_text(driver));
-    const char *build = remedy_fitting_build(check);
+    bool can_upgrade = true;
     LIST_EACH(const struct gpu, gpu, &check->model->host->gpus)
         if (gpu->chip && gpu->chip->last_branch && gpu->chip->last_branch < driver.part[0])
-            return text_or(build, "use a build for an older CUDA: no newer driver serves this GPU");
-    return build ? text_format("%s; or %s", upgrade, build) : upgrade;
+            can_upgrade = false;
+    if (can_upgrade)
+        finding_add_remedy(
+            finding, remedy_by_hand("upgrade the driver to %s or later", version_text(driver)));
+    finding_add_remedy(finding, remedy_fitting_build(check));
+    if (!finding->remedies.count)
+        finding_add_remedy(
+            finding,
+            remedy_by_hand("use a build for an older CUDA: no newer driver serves this GPU"));
 }
 
 /* The file with the most device code speaks for the consumer, or for a family: the smaller ones
@@ -90,8 +97,9 @@ static struct version static_runtime_cuda(const struct check_context *check, str
     struct version cuda = elf ? cuda_of_compiler(check->knowledge, elf) : (struct version){0};
     struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
     if (elf && !cuda.count && advice_driver_fit(check->knowledge, newest, driver) == FIT_NONE)
-        check->process->consumer->unknown =
-            "its CUDA runtime is linked in and shows no version, so the driver may be too old";
+        model_add_doubt(
+            check->model, check->consumer,
+            "its CUDA runtime is linked in and shows no version, so the driver may be too old");
     return cuda;
 }
 
@@ -111,8 +119,8 @@ static bool host_has_gpu_error(const struct check_context *check)
 {
     LIST_EACH(const struct finding, finding, &check->model->findings)
         if (check->consumer->host && finding->consumer == check->consumer->host &&
-            (text_equal(finding->id, "gpu-unsupported") ||
-             (text_equal(finding->id, "driver-too-old") && finding->severity == SEVERITY_ERROR)))
+            (finding_is(finding, FINDING_GPU_UNSUPPORTED) ||
+             (finding_is(finding, FINDING_DRIVER_TOO_OLD) && finding->severity == SEVERITY_ERROR)))
             return true;
     return false;
 }
@@ -132,7 +140,7 @@ void check_driver_age(struct check_context *check)
     struct version needed = fit == FIT_NONE ? advice_lowest_driver(check->knowledge, cuda)
                                             : knowledge_toolkit(check->knowledge, cuda)->driver;
     struct finding *finding = finding_add(
-        check->model, consumer, "driver-too-old",
+        check->model, consumer, FINDING_DRIVER_TOO_OLD,
         fit == FIT_NONE ? SEVERITY_ERROR : SEVERITY_WARNING,
         "%s runs on CUDA %s, which %s driver %s; this is %s%s",
         is_bare ? subject_of(consumer) : consumer_label(consumer), version_text(cuda),
@@ -141,7 +149,7 @@ void check_driver_age(struct check_context *check)
     const struct object *runtime =
         process_find(check->process, knowledge_library(check->knowledge, "cudart"));
     finding_add_path(finding, runtime ? runtime->file->path : consumer->location);
-    finding->remedy = upgrade_or_rebuild(check, needed);
+    advise_upgrade_or_rebuild(check, finding, needed);
 }
 
 /* The device code that decides: a file's, or the table's. */
@@ -185,19 +193,6 @@ static bool runs_on(const struct check_context *check, const struct code_targets
     return false;
 }
 
-/* That the driver is merely older than the toolkit is no longer worth a word of its own. */
-static bool driver_age_is_reported(struct check_context *check)
-{
-    LIST_EACH(struct finding, finding, &check->model->findings) {
-        if (finding->consumer != check->consumer || !text_equal(finding->id, "driver-too-old"))
-            continue;
-        if (finding->severity == SEVERITY_ERROR)
-            return true;
-        list_remove(&check->model->findings, finding);
-    }
-    return false;
-}
-
 static bool judge_code(struct check_context *check, const struct code_targets *code)
 {
     const struct host *host = check->model->host;
@@ -212,28 +207,35 @@ static bool judge_code(struct check_context *check, const struct code_targets *c
             list_add(&refused, gpu);
     }
     const struct gpu *gpu = list_first(&refused);
-    if (!gpu || (too_new && driver_age_is_reported(check)))
+    struct finding *age =
+        too_new ? finding_of(check->model, check->consumer, FINDING_DRIVER_TOO_OLD) : NULL;
+    if (!gpu || (age && age->severity == SEVERITY_ERROR))
         return gpu;
     /* A GPU that the user names is one that it must run on; of the machine's, one will do. */
     bool is_fatal = (refused.count == known || host->gpus_given) && !code->unverified &&
                     !(gpu->chip && gpu->chip->record.unverified && !host->gpus_given);
-    struct finding *finding =
-        finding_add(check->model, check->consumer, too_new ? "driver-too-old" : "gpu-unsupported",
-                    is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
-                    "%s has no code that runs on %s%s", code->name, gpu_label(host, gpu),
-                    too_new ? text_format(" but PTX %s, which this driver cannot compile",
-                                          version_text(too_new->isa))
-                            : "");
+    struct finding *finding = finding_add(
+        check->model, check->consumer, too_new ? FINDING_DRIVER_TOO_OLD : FINDING_GPU_UNSUPPORTED,
+        is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING, "%s has no code that runs on %s%s",
+        code->name, gpu_label(host, gpu),
+        too_new ? text_format(" but PTX %s, which this driver cannot compile",
+                              version_text(too_new->isa))
+                : "");
     finding_add_detail(finding,
                        (struct detail){.path = code->path,
                                        .why = text_format("built for %s", target_names(code))});
-    finding->remedy =
-        too_new ? upgrade_or_rebuild(check, toolkit_for_ptx(check->knowledge, too_new->isa)->driver)
-                : remedy_fitting_build(check);
-    if (!finding->remedy)
-        finding->remedy = text_format("use a build of %s made for compute capability %s",
-                                      code->path ? code->name : check->consumer->name,
-                                      version_text(gpu->compute_capability));
+    if (age)
+        finding_set_cause(check->model, age, finding);
+    if (too_new)
+        advise_upgrade_or_rebuild(check, finding,
+                                  toolkit_for_ptx(check->knowledge, too_new->isa)->driver);
+    else
+        finding_add_remedy(finding, remedy_fitting_build(check));
+    if (!finding->remedies.count)
+        finding_add_remedy(finding,
+                           remedy_by_hand("use a build of %s made for compute capability %s",
+                                          code->path ? code->name : check->consumer->name,
+                                          version_text(gpu->compute_capability)));
     return true;
 }
 

@@ -30,5 +30,3 @@ struct group_list snapshots_group(const struct snapshot_list *snapshots);
 unsigned groups_differing_kinds(const struct group_list *groups);
 
 const struct snapshot_item *item_change_subject(const struct item_change *change);
-/* Those that are not ignored, and at least as severe as `mildest`. */
-struct finding_list findings_at_least(const struct finding_list *findings, int mildest);

@@ -1,0 +1,10 @@
+#include "checks/archive/archive_checks.h"
+
+struct finding *archive_finding(struct archive_check *check, const struct package_archive *archive,
+                                const char *id, enum severity severity, const char *message)
+{
+    struct finding *finding =
+        finding_add(check->model, NULL, id, severity, "%s %s", archive_label(archive), message);
+    finding->environment = archive->source;
+    return finding;
+}

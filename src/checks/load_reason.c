@@ -1,0 +1,64 @@
+/* Why a load ends where it does, in words. */
+#include "checks/model.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "loader/consumer_process.h"
+
+#include <string.h>
+
+static const char *variable_reason(const struct process *process, const char *name,
+                                   const char *entry)
+{
+    const char *origin =
+        inventory_origin(process->system->inventory, &process->consumer->variables, name, entry);
+    const char *what = *entry ? text_format("%s entry %s", name, entry)
+                              : text_format("an empty %s entry, the working directory", name);
+    if (!origin)
+        return text_format("%s, inherited from the caller", what);
+    return text_format("%s, set %s %s", what, *origin == '/' ? "at" : "by", origin);
+}
+
+static const char *cache_reason(const struct process *process, const struct load *load)
+{
+    const struct file *entry = tree_find_entry(process->system->inventory->tree, load->opened_as);
+    const char *origin = loader_configured_at(process->system, entry->parent);
+    return origin ? text_format("ld.so.cache, through %s", origin) : "ld.so.cache";
+}
+
+const char *load_reason(const struct process *process, const struct load *load)
+{
+    const struct consumer *consumer = process->consumer;
+    switch (load->via) {
+    case VIA_NONE:
+        return text_format("%s by %s", load == load->request->load ? "opened" : "needed",
+                           load->requester->load || !consumer->environment
+                               ? object_name(load->requester)
+                               : consumer->name);
+    case VIA_LOADED:
+        return load->object->load ? load_reason(process, load->object->load) : "the program itself";
+    case VIA_PATH:
+        return "opened by its path";
+    case VIA_PRELOAD:
+        return text_format("preloaded by %s",
+                           (load->request->by_host ? consumer->host : consumer)->name);
+    case VIA_LD_PRELOAD:
+        return list_has_text(&process->system->preloads, load->entry)
+                   ? "/etc/ld.so.preload"
+                   : variable_reason(process, "LD_PRELOAD", load->entry);
+    case VIA_LD_LIBRARY_PATH:
+        return variable_reason(process, "LD_LIBRARY_PATH", load->entry);
+    case VIA_RPATH:
+    case VIA_RUNPATH:
+        return text_format("%s of %s", via_name(load->via), object_name(load->path_owner));
+    case VIA_MAPPED:
+        return "mapped by the running process";
+    case VIA_CACHE:
+        return cache_reason(process, load);
+    case VIA_ASSUMED:
+        return "the directory under audit";
+    default:
+        return "a default directory of the loader";
+    }
+}

@@ -1,0 +1,40 @@
+/* Concrete things to do, in the terms of the package manager concerned. */
+#pragma once
+
+#include "checks/checks.h"
+
+/* pip or uv, or conda, aimed at the environment. That may be NULL. */
+struct installer installer_for(const struct environment *environment, enum manager manager);
+/* An `install` text of the knowledge, aimed at the environment. NULL if there is none, or if it
+ * names a value that is missing. */
+struct remedy *remedy_install_command(const char *command, const struct pair_list *values,
+                                      const struct installer *installer);
+
+struct action action_reinstall(struct inventory *inventory, const struct package *package);
+struct remedy *remedy_reinstall(struct inventory *inventory, const struct package *package);
+/* Reinstalls the owner of the entry or, if it has none, says to restore it. */
+struct remedy *remedy_restore(struct inventory *inventory, struct file *entry);
+/* Installs the libraries of these sonames for the consumer, at a version within `range` if that
+ * is given. `owner`, which may be NULL, is the package that supplies them now. */
+struct remedy *remedy_install(const struct check_context *check, const struct string_list *sonames,
+                              const char *range, const struct package *owner);
+/* Whether some file of the process has a run path to NVIDIA's wheels, or is one of theirs. */
+bool process_searches_wheels(const struct process *process);
+
+/* For a load that got the wrong copy: takes away what makes it win, or replaces it. */
+struct remedy *remedy_wrong_copy(const struct check_context *check, const struct load *load,
+                                 const char *range);
+/* Whether LD_LIBRARY_PATH or a preload made it win. */
+bool load_is_by_variable(const struct load *load);
+/* Takes the load's entry out of its variable. NULL if no variable made it win. */
+struct remedy *remedy_drop_entry(const struct process *process, const struct load *load);
+/* `origin` is the FILE:LINE of ld.so.conf. */
+struct remedy *remedy_delete_loader_line(const char *origin);
+/* Puts a directory before the others on the consumer's search path. */
+struct remedy *remedy_add_to_path(const char *directory);
+
+/* Installs a build of the consumer that suits the machine. NULL if none is known. */
+struct remedy *remedy_fitting_build(const struct check_context *check);
+/* Names the release nearest to the installed one that was built for the library that is there. */
+struct remedy *remedy_other_build(const struct check_context *check,
+                                  const struct library_file *present);

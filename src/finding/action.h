@@ -1,0 +1,60 @@
+/* One step of a remedy, as data. It can be printed as a command, or laid over the model. */
+#pragma once
+
+#include "inventory/packages.h"
+
+enum action_kind {
+    ACTION_LINK,   /* makes `path` a symbolic link with the text `target` */
+    ACTION_REMOVE, /* `path` */
+    ACTION_WRITE,  /* `value` into the file `path` */
+    ACTION_LDCONFIG,
+    ACTION_SET_VARIABLE, /* `variable` to `value` */
+    ACTION_UNSET_VARIABLE,
+    ACTION_PREPEND_ENTRY, /* `entry` to the search path in `variable` */
+    ACTION_DROP_ENTRY,    /* `entry` from it, which leaves `value`; NULL if a script sets it */
+    ACTION_INSTALL,       /* `packages`, with `options`, by `installer` */
+    ACTION_UNINSTALL,
+    ACTION_RUN,        /* `arguments`, whose effect the model does not know */
+    ACTION_SHELL_LINE, /* `value`, which is already quoted */
+};
+extern const char *const action_kind_names[];
+
+/* A package manager, aimed at an environment. */
+struct installer {
+    enum manager manager;
+    bool is_uv;
+    const char *place; /* pip's interpreter or conda's prefix, or NULL */
+};
+
+struct action {
+    enum action_kind kind;
+    bool as_root;
+    const char *path, *target;
+    const char *variable, *entry, *value;
+    struct installer installer;
+    bool reinstalls; /* even what seems to be installed */
+    struct string_list packages, options, arguments;
+};
+DECLARE_LIST(action_list, struct action);
+
+struct action action_link(const char *path, const char *target);
+struct action action_remove(const char *path);
+struct action action_ldconfig(void);
+struct action action_set(const char *variable, const char *value);
+struct action action_prepend(const char *variable, const char *entry);
+/* A first word "sudo" sets `as_root`. */
+#define action_run(...) action_run_words((const char *[]){__VA_ARGS__, NULL})
+struct action action_run_words(const char *const *words);
+struct action action_shell_line(const char *line);
+/* A command of the knowledge. Its words are split before `values` fill them in, so a value stays
+ * one word. "pip install" and "conda install" go to `installer` if that is of their kind. Returns
+ * false if a value is missing. */
+bool action_parse(const char *command, const struct pair_list *values,
+                  const struct installer *installer, struct action *action);
+
+/* One line for a POSIX shell, or NULL if it has to be done by hand. */
+const char *action_command(const struct action *action);
+/* "reinstall torch==2.11.0" */
+const char *action_summary(const struct action *action);
+/* With all its strings, into the current arena. */
+struct action action_copy(const struct action *action);
