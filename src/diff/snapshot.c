@@ -182,18 +182,22 @@ static struct finding *read_finding(struct snapshot *snapshot, const json_t *ite
 {
     int severity = index_of(severity_names, SEVERITY_INFO + 1, text_at(snapshot, item, "severity"));
     int live = index_of(live_names, LIVE_CONTRADICTED + 1, text_at(snapshot, item, "live"));
+    int evidence =
+        index_of(evidence_names, EVIDENCE_ASSUMED + 1, text_at(snapshot, item, "evidence"));
     if (severity < 0 || !text_at(snapshot, item, "id"))
         return NULL;
     struct finding *finding = NEW(struct finding);
-    *finding = (struct finding){.id = text_at(snapshot, item, "id"),
-                                .severity = (enum severity)severity,
-                                .consumer_name = text_at(snapshot, item, "consumer"),
-                                .environment = text_at(snapshot, item, "environment"),
-                                .subjects = texts_at(snapshot, item, "subjects"),
-                                .message = text_or(text_at(snapshot, item, "message"), ""),
-                                .paths = texts_at(snapshot, item, "paths"),
-                                .live = live < 0 ? LIVE_NOT_RUN : (enum live)live,
-                                .live_note = text_at(snapshot, item, "live_note")};
+    *finding =
+        (struct finding){.id = text_at(snapshot, item, "id"),
+                         .severity = (enum severity)severity,
+                         .evidence = evidence < 0 ? EVIDENCE_PROVED : (enum evidence)evidence,
+                         .consumer_name = text_at(snapshot, item, "consumer"),
+                         .environment = text_at(snapshot, item, "environment"),
+                         .subjects = texts_at(snapshot, item, "subjects"),
+                         .message = text_or(text_at(snapshot, item, "message"), ""),
+                         .paths = texts_at(snapshot, item, "paths"),
+                         .live = live < 0 ? LIVE_NOT_RUN : (enum live)live,
+                         .live_note = text_at(snapshot, item, "live_note")};
     struct json_list details = items_at(item, "details"), effects = items_at(item, "effects");
     LIST_EACH(const json_t, row, &details) {
         struct detail detail = {text_at(snapshot, row, "name"), text_at(snapshot, row, "version"),

@@ -39,6 +39,7 @@ static struct finding *finding_of_log_match(const struct log_analysis *analysis,
     struct finding *finding = NEW(struct finding);
     finding->id = id_of(signature);
     finding->severity = signature->role >= ROLE_HARMLESS ? SEVERITY_INFO : SEVERITY_WARNING;
+    finding->evidence = EVIDENCE_ASSUMED;
     finding->message = match->meaning;
     finding_add_subject(finding, signature->record.name);
     finding_add_remedy(finding, remedy_from_knowledge(log_match_text(match, signature->remedy),

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 const char *const live_names[] = {"not-run", "confirmed", "contradicted"};
+const char *const evidence_names[] = {"proved", "observed", "assumed"};
 
 bool finding_is(const struct finding *finding, const char *id)
 {
@@ -73,12 +74,26 @@ void finding_add_detail(struct finding *finding, struct detail detail)
     finding_add_path(finding, detail.path);
 }
 
+void finding_assume(struct finding *finding)
+{
+    finding->evidence = EVIDENCE_ASSUMED;
+    finding->severity = MAX_OF(finding->severity, SEVERITY_WARNING);
+}
+
+void finding_observe(struct finding *finding, const char *note)
+{
+    finding->evidence = EVIDENCE_OBSERVED;
+    finding->live = LIVE_CONFIRMED;
+    finding->live_note = note;
+}
+
 struct finding *finding_copy(const struct finding *finding)
 {
     struct finding *copy = NEW(struct finding);
     *copy = (struct finding){
         .id = text_copy(finding->id),
         .severity = finding->severity,
+        .evidence = finding->evidence,
         .consumer_name = text_copy_or_null(finding->consumer_name),
         .environment = text_copy_or_null(finding->environment),
         .subjects = texts_copy(&finding->subjects),

@@ -8,6 +8,14 @@
 enum live { LIVE_NOT_RUN, LIVE_CONFIRMED, LIVE_CONTRADICTED };
 extern const char *const live_names[];
 
+/* How a finding is known. */
+enum evidence {
+    EVIDENCE_PROVED,   /* from the files, or from knowledge that was checked against this release */
+    EVIDENCE_OBSERVED, /* the program's own code did it */
+    EVIDENCE_ASSUMED,  /* from a guess at what will be opened, or knowledge of another release */
+};
+extern const char *const evidence_names[];
+
 /* One line of what a finding rests on. Any member may be NULL. */
 struct detail {
     const char *name;
@@ -21,6 +29,7 @@ DECLARE_LIST(finding_list, struct finding);
 struct finding {
     const char *id;
     enum severity severity;
+    enum evidence evidence;
     const char *consumer_name; /* or NULL */
     const char *environment;   /* or NULL */
     /* What it is about, without versions. Each can be mended alone. Where a check gives none,
@@ -59,6 +68,11 @@ void finding_add_best_remedy(struct finding *finding, struct remedy *remedy);
 void finding_extend_remedy(struct finding *finding, struct remedy *steps);
 /* Adds the path as well. */
 void finding_add_detail(struct finding *finding, struct detail detail);
+
+/* An assumed finding is at most a warning. */
+void finding_assume(struct finding *finding);
+/* The program's own code met this very cause. `note` says how, and may be NULL. */
+void finding_observe(struct finding *finding, const char *note);
 
 /* Fills in the consumer's name, the subjects and the key, once the checks are done with it. */
 void finding_settle(struct finding *finding);

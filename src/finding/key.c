@@ -60,6 +60,8 @@ static const char *key_of(const struct finding *finding)
 
 void finding_settle(struct finding *finding)
 {
+    if (finding->evidence == EVIDENCE_ASSUMED)
+        finding_assume(finding);
     if (finding->consumer)
         finding->consumer_name = finding->consumer->name;
     if (!finding->subjects.count)

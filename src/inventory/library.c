@@ -18,25 +18,26 @@ struct content {
     bool is_stub;
 };
 
-static struct version read_bytes(struct elf *elf, const struct evidence *evidence, unsigned major)
+static struct version read_bytes(struct elf *elf, const struct version_source *evidence,
+                                 unsigned major)
 {
     size_t reach = evidence->within_kib ? evidence->within_kib : DEFAULT_STRING_REACH_KIB;
     struct version version = {0};
     switch (evidence->from) {
-    case EVIDENCE_DATA:
+    case VERSION_FROM_DATA:
         return evidence_from_data(elf, evidence->symbol, evidence->encoding, major);
-    case EVIDENCE_GETTER:
+    case VERSION_FROM_GETTER:
         return evidence_from_getter(elf, evidence->symbol, evidence->encoding, major);
-    case EVIDENCE_PAIR:
+    case VERSION_FROM_PAIR:
         return evidence_from_pair(elf, evidence->symbol, major);
-    case EVIDENCE_NAME_FORMAT:
+    case VERSION_FROM_NAME_FORMAT:
         return major ? evidence_from_name_format(elf, major) : version;
-    case EVIDENCE_EXPORTS:
+    case VERSION_FROM_EXPORTS:
         return evidence_from_exports(elf, evidence->symbol, major);
-    case EVIDENCE_STRING:
+    case VERSION_FROM_STRING:
         version = evidence_from_string(elf, evidence->text, reach * 1024);
         return !major || version.part[0] == major ? version : (struct version){0};
-    case EVIDENCE_SONAME:
+    case VERSION_FROM_SONAME:
         return version_cut(soname_version(elf->soname), 1);
     default:
         return version;
@@ -61,10 +62,10 @@ static unsigned promised_major(const struct library_file *file)
 static struct content content_of(const struct library_file *file)
 {
     static const char *const sources[] = {
-        [EVIDENCE_DATA] = "symbol",    [EVIDENCE_GETTER] = "getter",
-        [EVIDENCE_PAIR] = "getter",    [EVIDENCE_NAME_FORMAT] = "getter",
-        [EVIDENCE_EXPORTS] = "symbol", [EVIDENCE_STRING] = "string",
-        [EVIDENCE_HEADER] = "header",  [EVIDENCE_SONAME] = "soname"};
+        [VERSION_FROM_DATA] = "symbol",    [VERSION_FROM_GETTER] = "getter",
+        [VERSION_FROM_PAIR] = "getter",    [VERSION_FROM_NAME_FORMAT] = "getter",
+        [VERSION_FROM_EXPORTS] = "symbol", [VERSION_FROM_STRING] = "string",
+        [VERSION_FROM_HEADER] = "header",  [VERSION_FROM_SONAME] = "soname"};
     const struct content *known = elf_memo_get(file->elf, "library");
     if (known)
         return *known;
@@ -72,12 +73,12 @@ static struct content content_of(const struct library_file *file)
     if (!elf_is_sound(file->elf))
         return content;
     content.is_stub = content_is_stub(file->elf, file->library);
-    LIST_EACH(const struct evidence, evidence, &file->library->version)
+    LIST_EACH(const struct version_source, evidence, &file->library->version)
         if (!content.version.count) {
             content.version = read_bytes(file->elf, evidence, promised_major(file));
             content.source = sources[evidence->from];
         }
-    LIST_EACH(const struct evidence, evidence, &file->library->cuda)
+    LIST_EACH(const struct version_source, evidence, &file->library->cuda)
         if (!content.cuda.count)
             content.cuda = read_bytes(file->elf, evidence, 0);
     elf_memo_put(file->elf, "library", &content, sizeof(content));
@@ -121,8 +122,8 @@ static bool package_version_applies(struct inventory *inventory, const struct li
 
 static void adopt_header_version(struct inventory *inventory, struct library_file *file)
 {
-    LIST_EACH(const struct evidence, evidence, &file->library->version) {
-        if (evidence->from != EVIDENCE_HEADER || file->version.count)
+    LIST_EACH(const struct version_source, evidence, &file->library->version) {
+        if (evidence->from != VERSION_FROM_HEADER || file->version.count)
             continue;
         struct header header = {.library = file->library->record.name,
                                 .files = list_of_text(path_join("../include", evidence->file)),

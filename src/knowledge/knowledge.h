@@ -31,26 +31,26 @@ struct step {
     struct step_list rescue;
 };
 
-enum evidence_kind {
-    EVIDENCE_DATA,
-    EVIDENCE_GETTER,
-    EVIDENCE_PAIR,
-    EVIDENCE_NAME_FORMAT,
-    EVIDENCE_EXPORTS,
-    EVIDENCE_STRING,
-    EVIDENCE_HEADER,
-    EVIDENCE_SONAME,
+enum version_source_kind {
+    VERSION_FROM_DATA,
+    VERSION_FROM_GETTER,
+    VERSION_FROM_PAIR,
+    VERSION_FROM_NAME_FORMAT,
+    VERSION_FROM_EXPORTS,
+    VERSION_FROM_STRING,
+    VERSION_FROM_HEADER,
+    VERSION_FROM_SONAME,
 };
 
-struct evidence {
+struct version_source {
     struct record record;
-    enum evidence_kind from;
+    enum version_source_kind from;
     const char *symbol, *text, *file;
     struct string_list macros;
     enum number_encoding encoding;
     unsigned within_kib;
 };
-DECLARE_LIST(evidence_list, struct evidence);
+DECLARE_LIST(version_source_list, struct version_source);
 
 enum getter_kind { GETTER_NONE, GETTER_RETURNS, GETTER_STORES, GETTER_PROPERTY, GETTER_PAIR };
 
@@ -74,7 +74,7 @@ struct library {
     const char *wheel_dir;
     struct pair_list packages; /* pairs: manager, template */
     struct string_list owners;
-    struct evidence_list version, cuda;
+    struct version_source_list version, cuda;
     struct pair_list cuda_by_version;
     const char *getter, *getter_versions;
     enum getter_kind getter_kind;

@@ -116,8 +116,8 @@ const char *knowledge_soname(const struct knowledge *knowledge, const struct lib
 
 static bool soname_bears_cuda_major(const struct library *library)
 {
-    LIST_EACH(const struct evidence, evidence, &library->cuda)
-        if (evidence->from == EVIDENCE_SONAME)
+    LIST_EACH(const struct version_source, evidence, &library->cuda)
+        if (evidence->from == VERSION_FROM_SONAME)
             return true;
     return false;
 }

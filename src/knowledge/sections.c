@@ -42,16 +42,16 @@ static const struct field step_fields[] = {
 static const struct schema step_schema = {sizeof(struct step), step_fields};
 
 static const struct field evidence_fields[] = {
-    FIELD(struct evidence, from, FIELD_CHOICE, .choices = evidence_names, .required = true),
-    FIELD(struct evidence, symbol, FIELD_TEXT),
-    FIELD(struct evidence, text, FIELD_TEXT),
-    FIELD(struct evidence, file, FIELD_TEXT),
-    FIELD(struct evidence, macros, FIELD_TEXTS),
-    FIELD(struct evidence, encoding, FIELD_CHOICE, .choices = encoding_names),
-    FIELD(struct evidence, within_kib, FIELD_NUMBER),
+    FIELD(struct version_source, from, FIELD_CHOICE, .choices = evidence_names, .required = true),
+    FIELD(struct version_source, symbol, FIELD_TEXT),
+    FIELD(struct version_source, text, FIELD_TEXT),
+    FIELD(struct version_source, file, FIELD_TEXT),
+    FIELD(struct version_source, macros, FIELD_TEXTS),
+    FIELD(struct version_source, encoding, FIELD_CHOICE, .choices = encoding_names),
+    FIELD(struct version_source, within_kib, FIELD_NUMBER),
     {0},
 };
-static const struct schema evidence_schema = {sizeof(struct evidence), evidence_fields};
+static const struct schema evidence_schema = {sizeof(struct version_source), evidence_fields};
 
 static const struct field family_fields[] = {
     FIELD(struct family, title, FIELD_TEXT, .required = true),

@@ -66,15 +66,16 @@ static void validate_steps(struct validation *validation, const struct step_list
     }
 }
 
-static void validate_evidence(struct validation *validation, const struct evidence_list *all)
+static void validate_evidence(struct validation *validation, const struct version_source_list *all)
 {
-    LIST_EACH(const struct evidence, evidence, all) {
-        if (evidence->from == EVIDENCE_STRING)
+    LIST_EACH(const struct version_source, evidence, all) {
+        if (evidence->from == VERSION_FROM_STRING)
             require(validation, evidence, evidence->text, "\"text\" is missing");
-        else if (evidence->from == EVIDENCE_HEADER)
+        else if (evidence->from == VERSION_FROM_HEADER)
             require(validation, evidence, evidence->file && evidence->macros.count,
                     "a header needs \"file\" and \"macros\"");
-        else if (evidence->from != EVIDENCE_NAME_FORMAT && evidence->from != EVIDENCE_SONAME)
+        else if (evidence->from != VERSION_FROM_NAME_FORMAT &&
+                 evidence->from != VERSION_FROM_SONAME)
             require(validation, evidence, evidence->symbol, "\"symbol\" is missing");
     }
 }

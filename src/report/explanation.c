@@ -57,6 +57,8 @@ void diagnosis_json(FILE *out, const struct diagnosis *diagnosis)
     json_t *findings = json_array(), *lines = json_array();
     LIST_EACH(const struct cause, cause, &diagnosis->causes) {
         json_t *item = json_of_finding(cause->finding);
+        /* Here "evidence" was released with another meaning. */
+        json_object_set_new(item, "basis", json_string(evidence_names[cause->finding->evidence]));
         json_object_set_new(item, "evidence", json_string(cause->on_machine ? "scan" : "log"));
         json_object_set_new(item, "log", json_of_log_match(cause->match));
         json_array_append_new(findings, item);

@@ -154,6 +154,7 @@ json_t *json_of_finding(const struct finding *finding)
     set_text(item, "id", finding->id);
     set_text(item, "key", finding->key);
     set_text(item, "severity", severity_names[finding->severity]);
+    set_text(item, "evidence", evidence_names[finding->evidence]);
     set_text(item, "consumer", finding->consumer_name);
     set_text(item, "environment", finding->environment);
     json_object_set_new(item, "subjects", json_of_texts(&finding->subjects));
