@@ -195,6 +195,21 @@ findings:
       The package manager still counts the package as installed, so installing it again does
       nothing. Uninstalling a rival that shared the file is the usual cause.
     remedy: Force a reinstall of the package.
+  - name: requirement-unmet
+    group: Packages
+    summary: A distribution requires another version of a framework or a CUDA wheel.
+    explanation: >-
+      Installing one package can replace what another one pins, and pip only warns. It is an error
+      where a module then lacks symbols, and otherwise a warning. A wheel that is absent and that
+      nothing misses is only info.
+    remedy: Install the version that is required, or a release of the dependent that takes this one.
+  - name: import-failed
+    group: Packages
+    summary: A real import of the package failed, and no other finding explains it.
+    explanation: >-
+      It is an error if the loader refused a file. Any other reason lies outside CUDA, and is a
+      warning, since the import ran with a scratch home and few variables.
+    remedy: Read the exception, or import the package yourself to see all of it.
   - name: no-gpu
     group: Driver
     summary: No NVIDIA GPU is visible.

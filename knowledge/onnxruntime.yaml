@@ -17,6 +17,8 @@ frameworks:
         file: onnxruntime/__init__.py
         pattern: "^def preload_dlls"
         value: for NVIDIA's wheels, call onnxruntime.preload_dlls() before the first session
+      # Whether the program calls it cannot be seen.
+      - {gives: may_preload, file: onnxruntime/__init__.py, pattern: "^def preload_dlls"}
     steps:
       - open: "onnxruntime/capi/onnxruntime_pybind11_state*.so"
       - {open: onnxruntime/capi/libonnxruntime_providers_shared.so, global: true}

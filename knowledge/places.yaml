@@ -142,7 +142,7 @@ lists:
             nvidia-curand*, nvidia-cusolver*, nvidia-cusparse*, nvidia-nccl*, nvidia-npp*, nvidia-nvjitlink*,
             nvidia-nvjpeg*, nvidia-nvshmem*, nvidia-nvtx*, nvidia-nvvm*, nvidia-nvfatbin*, nvidia-cudss*,
             cutensor*, numpy, scipy, pandas, pillow, matplotlib, scikit-learn, scikit-image, h5py, grpcio,
-            statsmodels, sympy, cuda-bindings, cuda-core, pip, setuptools]
+            statsmodels, sympy, pip, setuptools]
   # The rest of what NVIDIA ships beside the known libraries. They link CUDA, but are no users of it.
   - name: companion-libraries
     source: the toolkit of CUDA 13.0 and NVIDIA's wheels

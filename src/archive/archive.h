@@ -4,18 +4,8 @@
 
 #include "archive/spool.h"
 #include "base/version.h"
+#include "inventory/relations.h"
 
-enum package_format {
-    FORMAT_TAR,
-    FORMAT_ZIP,
-    FORMAT_DIRECTORY,
-    /* The rest declare dependencies. */
-    FORMAT_DEB,
-    FORMAT_RPM,
-    FORMAT_PACMAN,
-    FORMAT_CONDA,
-    FORMAT_WHEEL,
-};
 extern const char *const package_format_names[];
 
 struct member {
@@ -27,22 +17,6 @@ struct member {
     const char *path;        /* where it is installed; NULL for the package's own metadata */
 };
 DECLARE_LIST(member_list, struct member);
-
-enum dependency_kind {
-    DEPENDENCY_REQUIRED,
-    DEPENDENCY_OPTIONAL,   /* an extra, a recommendation */
-    DEPENDENCY_CONSTRAINT, /* limits the version of a package, and does not install it */
-};
-
-struct relation {
-    const char *text; /* as declared */
-    const char *name; /* in lower case, unless it is a soname */
-    enum dependency_kind kind;
-    const char *range;  /* for package_range_admits; NULL admits any version */
-    const char *exact;  /* the version that it is pinned to, as declared, or NULL */
-    const char *extras; /* of a wheel: "" or "cublas,cudart". NULL in other formats */
-};
-DECLARE_LIST(relation_list, struct relation);
 
 struct package_archive {
     const char *source; /* as the user named it */
@@ -73,11 +47,3 @@ bool archive_needs_environment(const struct package_archive *archive);
 const char *archive_label(const struct package_archive *archive);
 /* Without an epoch or a distribution's revision. NULL if it has no version. */
 const char *archive_upstream_version(const struct package_archive *archive);
-
-/* Adds what a declaration such as "cuda>=12" or "libfoo (<< 2) | libbar" says. */
-void relations_add(struct relation_list *relations, enum package_format format, const char *text,
-                   enum dependency_kind kind);
-/* Takes an upstream version. An unknown one is admitted only where there is no range. */
-bool relation_admits(const struct relation *relation, const char *version);
-/* Whether one of them names that package and admits its version. */
-bool relations_cover(const struct relation_list *relations, const char *name, const char *version);

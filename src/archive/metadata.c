@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "inventory/markers.h"
 #include "inventory/packages.h"
 
 #include <fnmatch.h>
@@ -88,13 +89,11 @@ static const char *describe_pacman(struct package_archive *archive, const char *
     return NULL;
 }
 
-/* A marker with "or" is not evaluated, and is assumed to include Linux. */
 static bool excludes_linux(const char *requirement)
 {
-    return !pattern_find(";.* or ", requirement) &&
-           pattern_find(";.*(sys_platform|platform_system|os_name) *"
-                        "(== *.([Ww]in|[Dd]arwin|nt)|!= *.([Ll]inux|posix))",
-                        requirement);
+    struct pair_list values = marker_values(NULL, NULL);
+    return marker_of(requirement) &&
+           marker_evaluate(marker_of(requirement), &values) == MARKER_FALSE;
 }
 
 static const char *describe_wheel(struct package_archive *archive, const char *text)

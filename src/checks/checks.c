@@ -29,7 +29,7 @@ enum severity load_severity(const struct check_context *check, const struct load
     const struct framework *framework = check->consumer->framework;
     if (request->need == NEED_OPTIONAL || request->need == NEED_QUIET)
         return load->failure == FAILURE_NOT_FOUND ? SEVERITY_INFO : SEVERITY_WARNING;
-    if (request->need == NEED_FRAGILE || (request->step && request->step->record.unverified) ||
+    if (request->need == NEED_FRAGILE || request->is_assumed ||
         (framework && wanted && list_has_text(&framework->rarely_uses, wanted->record.name)))
         return SEVERITY_WARNING;
     return SEVERITY_ERROR;
@@ -77,10 +77,10 @@ static bool host_fails(const struct process *process)
 static void check_process(struct model *model, struct process *process)
 {
     static void (*const checks[])(struct check_context *) = {
-        check_companions,   check_identities,    check_failed_loads, check_families,
-        check_symbols,      check_version_rules, check_cuda_majors,  check_tested_versions,
-        check_shadowing,    check_load_order,    check_driver_age,   check_device_code,
-        check_known_issues, check_toolchain,
+        check_companions,      check_identities,   check_failed_loads,  check_guessed_preloads,
+        check_families,        check_symbols,      check_version_rules, check_cuda_majors,
+        check_tested_versions, check_shadowing,    check_load_order,    check_driver_age,
+        check_device_code,     check_known_issues, check_toolchain,     weigh_evidence,
     };
     progress_show("checking", process->consumer->location);
     struct check_context check = check_context_of(model, process);
@@ -97,6 +97,7 @@ void checks_run(struct model *model)
     check_driver(model);
     check_devices(model);
     check_packages(model);
+    check_requirements(model);
     check_links(model);
     check_loader_cache(model);
     check_stub_directories(model);

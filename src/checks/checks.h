@@ -21,6 +21,7 @@ struct check_context {
 void check_companions(struct check_context *check);
 void check_identities(struct check_context *check);
 void check_failed_loads(struct check_context *check);
+void check_guessed_preloads(struct check_context *check);
 void check_families(struct check_context *check);
 void check_symbols(struct check_context *check);
 void check_version_rules(struct check_context *check);
@@ -32,6 +33,8 @@ void check_driver_age(struct check_context *check);
 void check_device_code(struct check_context *check);
 void check_known_issues(struct check_context *check);
 void check_toolchain(struct check_context *check);
+/* Marks the consumer's findings that are only assumed. */
+void weigh_evidence(struct check_context *check);
 
 void check_import_order(struct model *model);
 /* Returns whether a kernel module serves some GPU. */
@@ -39,6 +42,7 @@ bool check_module(struct model *model);
 void check_driver(struct model *model);
 void check_devices(struct model *model);
 void check_packages(struct model *model);
+void check_requirements(struct model *model);
 void check_links(struct model *model);
 void check_loader_cache(struct model *model);
 void check_stub_directories(struct model *model);
@@ -81,6 +85,10 @@ struct string_list finding_load_names(const struct finding *finding);
 struct finding *report_near_miss(struct check_context *check, const char *id,
                                  enum severity severity, struct load *load,
                                  const struct file *entry, const char *cause);
+
+/* For a load that was given a file which the loader would not find by itself. */
+struct finding *report_unreachable(struct check_context *check, struct load *load,
+                                   enum severity severity, const char *cause);
 
 struct violation {
     const struct rule *rule; /* NULL if there is none */

@@ -41,6 +41,8 @@ const char *load_reason(const struct process *process, const struct load *load)
     case VIA_PATH:
         return "opened by its path";
     case VIA_PRELOAD:
+        if (load->is_guess)
+            return text_format("in the environment, where %s may preload it", consumer->name);
         return text_format("preloaded by %s",
                            (load->request->by_host ? consumer->host : consumer)->name);
     case VIA_LD_PRELOAD:

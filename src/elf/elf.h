@@ -42,6 +42,7 @@ struct elf {
     bool is_program; /* cannot be loaded as a library */
     bool is_dynamic;
     bool no_default_paths;
+    bool binds_now;
     bool executable_stack;
     const char *interpreter;
     const char *soname;

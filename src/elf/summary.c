@@ -94,7 +94,14 @@ static void note_tag(struct elf *elf, struct dynamic_tags *tags, const GElf_Dyn 
     case DT_RELACOUNT:
         tags->relative_count = value;
         break;
+    case DT_BIND_NOW:
+        elf->binds_now = true;
+        break;
+    case DT_FLAGS:
+        elf->binds_now = elf->binds_now || (value & DF_BIND_NOW);
+        break;
     case DT_FLAGS_1:
+        elf->binds_now = elf->binds_now || (value & DF_1_NOW);
         elf->no_default_paths = value & DF_1_NODEFLIB;
         elf->is_program = elf->is_program || (value & DF_1_PIE);
         break;

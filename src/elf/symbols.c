@@ -155,15 +155,15 @@ struct bytes elf_symbol_bytes(struct elf *elf, const char *name, uint64_t *addre
     return elf_bytes_at(elf, symbol.address, symbol.size);
 }
 
-static size_t each_relocated_index(struct elf *elf, bool *flags, size_t flag_count)
+static size_t each_relocated_index(struct elf *elf, enum relocation_use *uses, size_t use_count)
 {
     size_t end = 0, most = elf->symbols.size / sizeof(Elf64_Sym);
     for (size_t i = 0; i < COUNT_OF(elf->relocations); i++) {
         struct bytes table = elf_in_bulk(elf_bytes(elf, elf->relocations[i]));
         for (size_t at = 0; at < table.size; at += sizeof(Elf64_Rela)) {
             size_t index = ELF64_R_SYM(bytes_u64(table, at + offsetof(Elf64_Rela, r_info)));
-            if (index < flag_count)
-                flags[index] = true;
+            if (index < use_count && uses[index] == RELOCATION_NONE)
+                uses[index] = i == 0 ? RELOCATION_ADDRESS : RELOCATION_CALL;
             if (index < most)
                 end = MAX_OF(end, index + 1);
         }
@@ -171,12 +171,13 @@ static size_t each_relocated_index(struct elf *elf, bool *flags, size_t flag_cou
     return end;
 }
 
-bool *elf_relocated_symbols(struct elf *elf, size_t *count)
+enum relocation_use *elf_relocated_symbols(struct elf *elf, size_t *count)
 {
     *count = each_relocated_index(elf, NULL, 0);
-    bool *flags = memset(memory_resize(NULL, *count), 0, *count);
-    each_relocated_index(elf, flags, *count);
-    return flags;
+    size_t size = *count * sizeof(enum relocation_use);
+    enum relocation_use *uses = memset(memory_resize(NULL, size), 0, size);
+    each_relocated_index(elf, uses, *count);
+    return uses;
 }
 
 /* A library's GNU table holds definitions only, so its imports come before the first entry. That

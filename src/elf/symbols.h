@@ -40,6 +40,12 @@ bool symbol_table_defines(const struct symbol_table *table, struct symbol_query 
 struct bytes elf_symbol_bytes(struct elf *elf, const char *name, uint64_t *address);
 
 void elf_each_import(struct elf *elf, void (*visit)(const struct import *, void *), void *context);
-/* The loader looks only for symbols that a relocation names. This returns a flag for each symbol
+enum __attribute__((packed)) relocation_use {
+    RELOCATION_NONE,
+    RELOCATION_CALL, /* only through the PLT, which may be bound lazily */
+    RELOCATION_ADDRESS,
+};
+
+/* The loader looks only for symbols that a relocation names. This returns the use of each symbol
  * index below `*count`, in a block that the caller frees. */
-bool *elf_relocated_symbols(struct elf *elf, size_t *count);
+enum relocation_use *elf_relocated_symbols(struct elf *elf, size_t *count);

@@ -30,7 +30,11 @@ struct consumer {
     struct consumer *host;                /* the framework that is imported first, for an add-on */
     struct package *package;              /* or NULL */
     struct consumer_list programs_beside; /* those that may open this library */
-    bool loads_libraries_itself;          /* its Python code may open what its modules need */
+    const char *import_name;              /* of a Python package: "nvidia.dali"; or NULL */
+    /* No checked knowledge says how it loads, so its Python code may open any library of its
+     * environment. */
+    bool may_preload;
+    bool is_newer_than_knowledge;
 
     const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */
     const char *base;                  /* what the framework's patterns are relative to */
@@ -76,3 +80,11 @@ const char *inventory_add_target(struct inventory *inventory, const char *path);
 /* Of some ELF files, those that no other of them needs and that lead to CUDA or to `lent`. */
 struct string_list cuda_entry_files(struct inventory *inventory, const struct file_list *files,
                                     const struct string_list *lent);
+
+/* Whether a Python package's source shows that it opens libraries itself. */
+bool consumer_has_loading_code(struct inventory *inventory, const struct consumer *consumer);
+/* Whether another distribution requires it, and it is not known to be imported along with one that
+ * was installed for its own sake. */
+bool consumer_is_mere_dependency(struct inventory *inventory, const struct consumer *consumer);
+/* What `import` takes for a distribution, or NULL. */
+const char *distribution_import_name(const struct package *package);

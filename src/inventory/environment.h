@@ -17,6 +17,13 @@ struct environment {
     struct site_list sites;     /* in the order of sys.path */
     struct library_directory_list directories;
     struct consumer_list consumers; /* its frameworks */
+
+    /* Filled in on first use. */
+    const struct requirements *requirements;
+    struct map library_paths;     /* by file name */
+    struct string_list libraries; /* the same, in order */
+    bool libraries_indexed;
+    struct map imports_by_package;
 };
 
 bool directory_is_environment(struct file *directory);
@@ -37,3 +44,10 @@ struct package *environment_distribution(const struct environment *environment,
 void environment_activate(struct inventory *inventory, struct environment *environment);
 /* The paths of the sites, as sys.path has them. */
 struct string_list environment_module_path(const struct environment *environment);
+
+/* The shared objects that its distributions record, whether or not they still exist. */
+const struct string_list *environment_libraries(struct inventory *inventory,
+                                                struct environment *environment);
+/* The path of one that has this name, among those and in its library directories; or NULL. */
+const char *environment_library(struct inventory *inventory, struct environment *environment,
+                                const char *name);

@@ -4,10 +4,15 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "inventory/cuda_use.h"
+#include "inventory/editable.h"
+#include "inventory/python_imports.h"
+#include "inventory/requirements.h"
+#include "inventory/variants.h"
 
 #include <string.h>
 
-enum { DEEPEST_DIRECTORY = 6 };
+enum { DEEPEST_DIRECTORY = 6, LARGEST_NAMESPACE_CODE = 1024 };
 
 struct file_group {
     const struct knowledge *knowledge;
@@ -79,52 +84,118 @@ static struct consumer *host_of(struct inventory *inventory, const struct enviro
     return NULL;
 }
 
-static const char *import_name(const struct site *site, const struct package *package,
-                               const char *first_file)
+/* Several distributions share a namespace such as "nvidia". */
+static bool is_shared(const struct site *site, const char *top_name)
 {
-    const char *own = package ? text_replace(package->name, "-", "_") : NULL;
-    const char *relative = text_or(path_below(first_file, site->directory->path), first_file);
-    if (own && (file_find(site->directory, own) || !strchr(relative, '/') || *relative == '/'))
+    size_t owners = 0;
+    LIST_EACH(const struct package, package, &site->distributions)
+        owners += list_has_text(&package->top_names, top_name);
+    return owners > 1;
+}
+
+/* The outermost package around the file, or the file itself if it is a top-level module. */
+static const char *import_name_around(struct inventory *inventory, const struct site *site,
+                                      const char *base, const char *path)
+{
+    struct string_list parts = text_words(path_below(path, base), "/"), way = {0};
+    if (parts.count == 1)
+        return is_python_module(tree_find(inventory->tree, path)) ? python_module_name(base, path)
+                                                                  : NULL;
+    const char *shared = NULL;
+    LIST_EACH(const char, part, &parts) {
+        list_add(&way, part);
+        const char *initialiser = text_format("%s/%s/__init__.py", base, text_join(&way, "/"));
+        const char *module =
+            tree_find(inventory->tree, initialiser) ? python_module_name(base, initialiser) : NULL;
+        if (!module)
+            continue;
+        const char *name = text_slice(module, strlen(module) - strlen(".__init__"));
+        if (way.count > 1 || !is_shared(site, part))
+            return name;
+        /* A namespace's own __init__.py is empty, or nearly so. */
+        if (tree_find(inventory->tree, initialiser)->status.size > LARGEST_NAMESPACE_CODE)
+            return name;
+        shared = name;
+    }
+    return shared;
+}
+
+static const char *import_name_of(struct inventory *inventory, const struct site *site,
+                                  const struct consumer *consumer)
+{
+    const char *own = consumer->package ? text_replace(consumer->package->name, "-", "_") : NULL;
+    if (own && tree_find(inventory->tree, text_format("%s/%s/__init__.py", consumer->base, own)))
         return own;
+    LIST_EACH(const char, path, &consumer->entry_files) {
+        const char *name = import_name_around(inventory, site, consumer->base, path);
+        if (name)
+            return name;
+    }
+    return consumer->package ? distribution_import_name(consumer->package) : NULL;
+}
+
+static const char *display_name(const struct consumer *consumer)
+{
+    if (consumer->import_name)
+        return consumer->import_name;
+    if (consumer->package)
+        return text_replace(consumer->package->name, "-", "_");
+    const char *first = list_first(&consumer->entry_files),
+               *relative = text_or(path_below(first, consumer->base), path_name(first));
     return text_slice(relative, strcspn(relative, "/."));
 }
 
-static void read_initialiser(struct inventory *inventory, struct consumer *consumer,
-                             const struct site *site)
+static struct consumer *host_imported_by(struct inventory *inventory,
+                                         const struct consumer *consumer)
 {
-    const char *path = text_format("%s/%s/__init__.py", site->directory->path, consumer->name);
-    const char *text = tree_text_as(inventory->tree, path, TEXT_SOURCE);
-    consumer->loads_libraries_itself =
-        text && pattern_find("CDLL|LoadLibrary|load_librar|pathfinder|preload|RTLD_GLOBAL", text);
     LIST_EACH(struct consumer, other, &consumer->environment->consumers)
-        if (text && !consumer->host && other->framework->lends.count &&
-            pattern_find(text_format("^(import|from) %s\\b", other->name), text))
-            consumer->host = other;
+        if (consumer->import_name && other->framework->lends.count &&
+            map_get(&python_imports_of(inventory, consumer->environment, consumer->base,
+                                       consumer->import_name)
+                         ->certain,
+                    other->name))
+            return other;
+    return NULL;
 }
 
+/* Of the variants that it is likeliest to open. Failing that, the one CUDA that it names. */
+static struct version cuda_of_package(struct inventory *inventory, const struct consumer *consumer)
+{
+    struct row_list sets = variant_sets(inventory, consumer);
+    struct string_list likeliest = {0};
+    LIST_EACH(const struct string_list, set, &sets)
+        list_add(&likeliest, list_first(set));
+    struct version cuda = cuda_of_files(inventory, &likeliest);
+    return cuda.count ? cuda : cuda_named_by(inventory, &likeliest);
+}
+
+/* `base` is the directory that its import names start from. */
 static void add_if_consumer(struct inventory *inventory, struct environment *environment,
-                            const struct site *site, struct package *package,
+                            const struct site *site, const char *base, struct package *package,
                             const struct file_list *files)
 {
     struct string_list lent = {0};
     LIST_EACH(const struct consumer, consumer, &environment->consumers)
         if (!consumer->cpu_only)
             list_add_all(&lent, &consumer->framework->lends);
-    struct string_list entries = cuda_entry_files(inventory, files, &lent);
+    struct string_list entries = package_entry_files(inventory, environment, files, &lent);
     if (!entries.count)
         return;
     struct consumer *consumer =
-        consumer_new(inventory, CONSUMER_PACKAGE, import_name(site, package, list_first(&entries)),
-                     environment->prefix->path);
+        consumer_new(inventory, CONSUMER_PACKAGE, NULL, environment->prefix->path);
     consumer_enter(inventory, consumer, environment);
     consumer->package = package;
     consumer->version = package ? package->version : NULL;
     consumer->number = version_parse(consumer->version);
-    consumer->base = site->directory->path;
+    consumer->base = base;
     consumer->entry_files = entries;
-    consumer->cuda = cuda_of_files(inventory, &entries);
+    consumer->may_preload = true;
+    consumer->import_name = import_name_of(inventory, site, consumer);
+    consumer->name = display_name(consumer);
     consumer->host = host_of(inventory, environment, &entries);
-    read_initialiser(inventory, consumer, site);
+    if (!consumer->host)
+        consumer->host = host_imported_by(inventory, consumer);
+    consumer->cuda = cuda_of_package(inventory, consumer);
 }
 
 static bool is_described(struct inventory *inventory, const struct environment *environment,
@@ -149,11 +220,28 @@ static struct file_list recorded_libraries(struct inventory *inventory, struct p
     return files;
 }
 
+/* Bindings that a framework brings along are listed only where someone asked for them. */
+static bool is_unlisted_dependency(struct inventory *inventory, struct environment *environment,
+                                   const struct package *package)
+{
+    return text_matches_any(package->name, knowledge_list(inventory->knowledge,
+                                                          LIST_CONSUMERS_ONLY_BY_THEMSELVES)) &&
+           environment->consumers.count &&
+           requirements_on(environment_requirements(inventory, environment), package).count;
+}
+
 static void add_distribution(struct inventory *inventory, struct environment *environment,
                              const struct site *site, struct package *package)
 {
-    struct file_list files = recorded_libraries(inventory, package);
-    add_if_consumer(inventory, environment, site, package, &files);
+    if (is_unlisted_dependency(inventory, environment, package))
+        return;
+    struct file_list files = recorded_libraries(inventory, package),
+                     sources = editable_directories(inventory, package);
+    const char *base =
+        sources.count && !files.count ? list_first(&sources)->parent->path : site->directory->path;
+    LIST_EACH(struct file, directory, &sources)
+        collect_modules(inventory, directory, DEEPEST_DIRECTORY, &files);
+    add_if_consumer(inventory, environment, site, base, package, &files);
 }
 
 static bool steps_fit_layout(struct inventory *inventory, const struct consumer *consumer)
@@ -182,7 +270,8 @@ static void find_unknown_layout(struct inventory *inventory, struct consumer *co
         collect_modules(inventory, home, DEEPEST_DIRECTORY, &files);
     if (consumer->host)
         lent = consumer->host->framework->lends;
-    consumer->entry_files = cuda_entry_files(inventory, &files, &lent);
+    consumer->entry_files = package_entry_files(inventory, consumer->environment, &files, &lent);
+    consumer->may_preload = true;
     if (!consumer->cuda.count)
         consumer->cuda = cuda_of_files(inventory, &consumer->entry_files);
 }
@@ -203,8 +292,8 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
             list_add(&files, file);
         else if (file_find(file, "__init__.py"))
             collect_modules(inventory, file, DEEPEST_DIRECTORY, &files);
-        add_if_consumer(inventory, environment, site, environment_distribution(environment, &name),
-                        &files);
+        add_if_consumer(inventory, environment, site, site->directory->path,
+                        environment_distribution(environment, &name), &files);
     }
 }
 

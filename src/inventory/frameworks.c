@@ -5,6 +5,8 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "inventory/cuda_use.h"
+#include "knowledge/advice.h"
 
 #include <string.h>
 
@@ -95,6 +97,26 @@ static struct version cuda_of_entry_files(struct inventory *inventory,
     return cuda;
 }
 
+/* The files that open libraries by name hold those names. */
+static struct version cuda_of_openers(struct inventory *inventory, const struct consumer *consumer)
+{
+    struct string_list openers = {0};
+    LIST_EACH(const struct step, step, &consumer->framework->steps) {
+        struct string_list paths = consumer_files(inventory, consumer, &step->by);
+        if (paths.count)
+            list_add_text_once(&openers, list_first(&paths));
+    }
+    return cuda_named_by(inventory, &openers);
+}
+
+static bool is_newer_than_knowledge(const struct consumer *consumer)
+{
+    LIST_EACH(const struct release, release, &consumer->framework->releases)
+        if (version_compare(release_newest(release), consumer->number) > 0)
+            return false;
+    return !consumer->release && consumer->framework->releases.count && consumer->number.count;
+}
+
 /* The table describes the official wheels, not builds by conda or a Linux distribution. */
 static bool may_be_official(struct inventory *inventory, const struct consumer *consumer)
 {
@@ -156,6 +178,11 @@ static void settle_build(struct inventory *inventory, struct consumer *consumer)
     if (!consumer->cuda.count)
         consumer->cuda = cuda_of_entry_files(inventory, consumer);
     consumer->release = framework_release(consumer->framework, consumer->number);
+    if (!consumer->release && !consumer->cuda.count)
+        consumer->cuda = cuda_of_openers(inventory, consumer);
+    consumer->is_newer_than_knowledge = is_newer_than_knowledge(consumer);
+    consumer->may_preload = consumer->environment && (consumer->is_newer_than_knowledge ||
+                                                      pairs_get(&consumer->facts, "may_preload"));
     const struct build *build = release_build(consumer->release, consumer->cuda);
     if (build && may_be_official(inventory, consumer)) {
         consumer->build = build;
@@ -240,6 +267,7 @@ static struct consumer *add_framework(struct inventory *inventory, struct enviro
         consumer_enter(inventory, consumer, environment);
         consumer->framework = framework;
         consumer->host = host;
+        consumer->import_name = framework->record.name;
         consumer->base = site->directory->path;
         struct environment only_here = {0};
         list_add(&only_here.sites, site);

@@ -315,7 +315,7 @@ struct knowledge {
     struct chip_list chips;
     struct framework_list frameworks;
     struct known_issue_list issues;
-    struct name_lists rivals, lists;
+    struct name_lists rivals, projects, lists;
     struct finding_kind_list findings;
     struct signature_list signatures;
     struct tool_search_list tools;
@@ -343,6 +343,8 @@ const struct family *knowledge_family(const struct knowledge *knowledge,
 const struct library *knowledge_front(const struct knowledge *knowledge,
                                       const struct library *library);
 const char *knowledge_title(const struct knowledge *knowledge, const struct library *library);
+/* What a library outside CUDA belongs to, such as "FFmpeg"; or NULL. */
+const char *knowledge_project_of(const struct knowledge *knowledge, const char *file_name);
 /* NULL if no finding has that id. */
 const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id);
 /* Never NULL. */

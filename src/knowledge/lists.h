@@ -10,12 +10,14 @@
     ENTRY(LIST_COMPILER_MARKS, "compiler-marks")                                                   \
     ENTRY(LIST_CONDA_CONFIGURATION, "conda-configuration")                                         \
     ENTRY(LIST_CONSUMER_VARIABLES, "consumer-variables")                                           \
+    ENTRY(LIST_CONSUMERS_ONLY_BY_THEMSELVES, "consumers-only-by-themselves")                       \
     ENTRY(LIST_CUDA_MAJOR_IN_NAMES, "cuda-major-in-names")                                         \
     ENTRY(LIST_CUDA_PACKAGES, "cuda-packages")                                                     \
     ENTRY(LIST_CUDA_VERSION_PACKAGES, "cuda-version-packages")                                     \
     ENTRY(LIST_CUDNN_CONVOLUTION_PARTS, "cudnn-convolution-parts")                                 \
     ENTRY(LIST_DRIVER_HELPERS, "driver-helpers")                                                   \
     ENTRY(LIST_DRIVER_PACKAGES, "driver-packages")                                                 \
+    ENTRY(LIST_DRIVER_SYMBOLS, "driver-symbols")                                                   \
     ENTRY(LIST_ENVIRONMENT_VARIABLES, "environment-variables")                                     \
     ENTRY(LIST_ENVIRONMENTS, "environments")                                                       \
     ENTRY(LIST_FAILURE_MARKS, "failure-marks")                                                     \
@@ -25,9 +27,11 @@
     ENTRY(LIST_GPU_DEVICE_NODES, "gpu-device-nodes")                                               \
     ENTRY(LIST_GPU_PROBE_LIBRARIES, "gpu-probe-libraries")                                         \
     ENTRY(LIST_GPUS_WITHOUT_COMPAT, "gpus-without-compat")                                         \
+    ENTRY(LIST_LIBRARIES_OF_OTHER_GPUS, "libraries-of-other-gpus")                                 \
     ENTRY(LIST_LIBRARY_DIRECTORIES, "library-directories")                                         \
     ENTRY(LIST_LIBRARY_PACKAGES, "library-packages")                                               \
     ENTRY(LIST_LIBRARY_VARIABLES, "library-variables")                                             \
+    ENTRY(LIST_LOADING_CODE_MARKS, "loading-code-marks")                                           \
     ENTRY(LIST_NEED_OPEN_MODULE, "need-open-module")                                               \
     ENTRY(LIST_NEED_PROPRIETARY_MODULE, "need-proprietary-module")                                 \
     ENTRY(LIST_NEVER_SEARCHED, "never-searched")                                                   \

@@ -84,6 +84,14 @@ const char *knowledge_title(const struct knowledge *knowledge, const struct libr
     return family ? family->title : text_or(library->title, library->record.name);
 }
 
+const char *knowledge_project_of(const struct knowledge *knowledge, const char *file_name)
+{
+    LIST_EACH(const struct name_list, project, &knowledge->projects)
+        if (text_matches_any(file_name, &project->items))
+            return project->record.name;
+    return NULL;
+}
+
 const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, const char *id)
 {
     return record_find(&knowledge->findings, id);

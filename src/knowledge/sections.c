@@ -331,6 +331,7 @@ const struct section knowledge_sections[] = {
     {"tools", offsetof(struct knowledge, tools), &tool_schema},
     {"headers", offsetof(struct knowledge, headers), &header_schema},
     {"rivals", offsetof(struct knowledge, rivals), &list_schema},
+    {"projects", offsetof(struct knowledge, projects), &list_schema},
     {"statuses", offsetof(struct knowledge, statuses), &status_schema},
     {"status_causes", offsetof(struct knowledge, status_causes), &status_cause_schema},
     {"trials", offsetof(struct knowledge, smoke_tests), &smoke_test_schema},

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "elf/symbols.h"
+#include "loader/preload_guess.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,8 @@ struct binding {
     struct process *process;
     struct request *request;
     struct object_list scope;
-    bool scope_incomplete;
+    bool scope_incomplete, scope_lacks_driver;
+    bool gave_up_on_environment;
     bool python_excused;
     struct object *importer;
     /* The scope's, without the program's. The latest to provide a symbol stands first. */
@@ -22,7 +24,7 @@ struct binding {
     size_t table_count;
     struct elf_content_list providers; /* of this importer so far */
     bool all_provided;
-    bool *relocated; /* read only once a symbol of this importer is missing */
+    enum relocation_use *relocated; /* read only once a symbol of this importer is missing */
     size_t relocated_count;
 };
 
@@ -95,12 +97,13 @@ static bool is_provided(struct binding *binding, struct symbol_query query)
     return true;
 }
 
-static bool is_relocated(struct binding *binding, const struct import *import)
+static enum relocation_use use_of(struct binding *binding, const struct import *import)
 {
     if (!binding->relocated)
         binding->relocated =
             elf_relocated_symbols(binding->importer->elf, &binding->relocated_count);
-    return import->index < binding->relocated_count && binding->relocated[import->index];
+    return import->index < binding->relocated_count ? binding->relocated[import->index]
+                                                    : RELOCATION_NONE;
 }
 
 static struct load *provider_by_prefix(const struct binding *binding, const char *symbol)
@@ -120,11 +123,46 @@ static bool is_pythons(const struct binding *binding, const char *symbol)
            !binding->process->program->file;
 }
 
+static bool is_drivers(const struct binding *binding, const char *symbol)
+{
+    return text_matches_any(symbol, list_named(binding->process, LIST_DRIVER_SYMBOLS));
+}
+
+/* Python and ctypes always bind at once; a program's start does only if the file asks for it. */
+static bool binds_lazily(struct binding *binding, const struct import *import)
+{
+    const struct consumer *consumer = binding->process->consumer;
+    return binding->request->stage == STAGE_START && use_of(binding, import) == RELOCATION_CALL &&
+           !binding->importer->elf->binds_now &&
+           !*text_or(variables_get(&consumer->variables, "LD_BIND_NOW"), "");
+}
+
+/* What opens a library or a module may have opened others first, with their symbols global. */
+static void weigh_unknown_providers(struct binding *binding, const struct import *import,
+                                    struct unresolved *unresolved)
+{
+    struct process *process = binding->process;
+    const struct consumer *consumer = process->consumer;
+    if (!consumer->may_preload || binding->request->by_host) {
+        unresolved->doubtful = consumer->kind == CONSUMER_LIBRARY;
+        return;
+    }
+    /* One symbol that nothing has fails the load, so the search is not repeated for the rest. */
+    unresolved->excused =
+        !binding->gave_up_on_environment && environment_defines(process, &import->query);
+    binding->gave_up_on_environment = !unresolved->excused;
+    /* An add-on's C++ symbols are its host's; any other may come from a library of the system. */
+    bool is_hosts = consumer->host && text_starts(import->query.name, "_Z");
+    unresolved->doubtful =
+        unresolved->excused ||
+        (!is_hosts && consumer_has_loading_code(process->system->inventory, consumer));
+}
+
 static void check_import(const struct import *import, void *context)
 {
     struct binding *binding = context;
     const char *name = import->query.name;
-    if (is_provided(binding, import->query) || !is_relocated(binding, import))
+    if (is_provided(binding, import->query) || use_of(binding, import) == RELOCATION_NONE)
         return;
     if (is_pythons(binding, name)) {
         if (!binding->python_excused)
@@ -140,13 +178,18 @@ static void check_import(const struct import *import, void *context)
     if (provider ? !provider->object || (import->need && lacks_version(provider, import->need))
                  : binding->scope_incomplete)
         return;
-    const struct consumer *consumer = binding->process->consumer;
-    bool host_unknown = consumer->kind == CONSUMER_LIBRARY || consumer->loads_libraries_itself;
-    add_unresolved(binding, (struct unresolved){.name = text_copy(name),
-                                                .version = import->query.version,
-                                                .provider = provider,
-                                                .doubtful = !provider && host_unknown &&
-                                                            !binding->importer->library});
+    if (!provider && binding->scope_lacks_driver && is_drivers(binding, name))
+        return;
+    struct unresolved unresolved = {.name = text_copy(name),
+                                    .version = import->query.version,
+                                    .provider = provider,
+                                    .is_lazy = binds_lazily(binding, import)};
+    if (!provider && !binding->importer->library)
+        weigh_unknown_providers(binding, import, &unresolved);
+    /* A program may never call it. What it takes from a CUDA library, it is there to call. */
+    if (unresolved.is_lazy && !(provider && provider->object->library))
+        unresolved.doubtful = true;
+    add_unresolved(binding, unresolved);
 }
 
 static bool scope_holds(const struct binding *binding, const struct elf_content_list *files)
@@ -206,8 +249,10 @@ void bind_request(struct process *process, struct request *request,
     list_add_all(&binding.scope, local);
     LIST_EACH(const struct object, object, &process->global)
         list_add_once(&binding.scope, object);
-    LIST_EACH(const struct object, object, &binding.scope)
+    LIST_EACH(const struct object, object, &binding.scope) {
         binding.scope_incomplete = binding.scope_incomplete || object->incomplete;
+        binding.scope_lacks_driver = binding.scope_lacks_driver || object->lacks_driver;
+    }
     LIST_EACH(struct object, object, new_objects) {
         binding.importer = object;
         check_versions(&binding);

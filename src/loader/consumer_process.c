@@ -3,23 +3,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "elf/fatbin.h"
+#include "loader/package_files.h"
 #include "loader/steps.h"
 
 enum { MOST_SELF_LOADED = 32 };
-
-static const char *find_in_environment(struct step_runner *runner, const char *name)
-{
-    const struct environment *environment = runner->consumer->environment;
-    LIST_EACH(const struct library_directory, directory, &environment->directories)
-        if (file_find(directory->directory, name))
-            return path_join(directory->directory->path, name);
-    LIST_EACH(const struct site, site, &environment->sites)
-        LIST_EACH(struct package, package, &site->distributions)
-            LIST_EACH(const struct recorded_file, file, package_files(runner->inventory, package))
-                if (text_equal(path_name(file->path), name))
-                    return file->path;
-    return NULL;
-}
 
 static const struct process *started_process(struct loader_system *system, struct consumer *program)
 {
@@ -47,17 +34,14 @@ static const char *first_loaded_earlier(struct step_runner *runner, const struct
     LIST_EACH(const struct load, load, &request->loads) {
         if (load->failure != FAILURE_NOT_FOUND || load == request->load)
             continue;
-        const char *path = runner->consumer->loads_libraries_itself
-                               ? find_in_environment(runner, load->name)
-                               : find_in_programs(runner, load->name);
+        const char *path = find_in_programs(runner, load->name);
         if (path)
             return path;
     }
     return NULL;
 }
 
-/* A package with loading code of its own is trusted to open what its environment holds, and a
- * plugin finds what its application has loaded. */
+/* A plug-in finds what its application has loaded. */
 static void open_entry_file(struct step_runner *runner, const char *path, enum via via, int *budget)
 {
     for (;;) {
@@ -201,8 +185,11 @@ struct process *process_build(struct loader_system *system, struct consumer *con
         !asks_for_cuda(runner.process))
         consumer->unknown = "none of its files that use CUDA was found";
     int budget = MOST_SELF_LOADED;
-    LIST_EACH(const char, path, &consumer->entry_files)
-        open_entry_file(&runner, path, VIA_NONE, &budget);
+    if (consumer->may_preload)
+        open_package_files(runner.process);
+    else
+        LIST_EACH(const char, path, &consumer->entry_files)
+            open_entry_file(&runner, path, VIA_NONE, &budget);
     if (consumer->kind == CONSUMER_DIRECTORY || consumer->kind == CONSUMER_SYSTEM)
         run_directories(&runner);
     open_driver(&runner);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "loader/bind.h"
+#include "loader/preload_guess.h"
 #include "loader/search.h"
 
 #include <string.h>
@@ -117,6 +118,7 @@ static struct load *load_name(struct process *process, struct request *request,
         return load;
     }
     search_library(process, load, SEARCH_EVERYWHERE);
+    guess_preload(process, load);
     prefer_mapped(process, load);
     if (load->failure == FAILURE_NONE)
         settle_found(process, load);
@@ -125,6 +127,12 @@ static struct load *load_name(struct process *process, struct request *request,
     else
         request->failed = true;
     return load;
+}
+
+static bool is_absent_driver(const struct process *process, const struct load *load)
+{
+    const struct library *library = knowledge_library_of_file(knowledge_of(process), load->name);
+    return library && library->driver && load->failure == FAILURE_NOT_FOUND;
 }
 
 static void load_dependencies(struct process *process, struct request *request,
@@ -138,6 +146,8 @@ static void load_dependencies(struct process *process, struct request *request,
             load->object->loader = object;
         if (load->object)
             list_add_once(&object->dependencies, load->object);
+        else if (is_absent_driver(process, load))
+            object->lacks_driver = true;
         else if (!load->assumed || !text_matches_any(name, versioned))
             object->incomplete = true;
     }
@@ -196,6 +206,12 @@ void process_undo(struct process *process, struct request *request)
         list_remove(&process->objects, load->object);
         list_remove(&process->global, load->object);
     }
+}
+
+void process_forget(struct process *process, struct request *request)
+{
+    process_undo(process, request);
+    list_remove(&process->requests, request);
 }
 
 /* Stands for a program that is not known. Any would have the C library and its companions. */

@@ -50,7 +50,8 @@ struct object {
     struct object_list dependencies;
     struct place_list run_path; /* for search.c */
     bool run_path_read;
-    bool incomplete; /* something that it needs is not in the model */
+    bool incomplete;   /* something that it needs is not in the model */
+    bool lacks_driver; /* which leaves only the driver's own symbols unknown */
 };
 
 /* One name asked for, and the answer. */
@@ -65,8 +66,10 @@ struct load {
     struct file *file;         /* also set if the file was found and then refused */
     struct object *object;     /* NULL if the load failed, or is assumed */
     enum failure failure;
-    const char *reason;        /* why the file was refused: "is empty" */
-    bool assumed;              /* not in the tree, but taken as present */
+    const char *reason; /* why the file was refused: "is empty" */
+    bool assumed;       /* not in the tree, but taken as present */
+    bool
+        is_guess; /* the package's Python code is trusted to preload this file of its environment */
     struct attempt_list tried; /* if the image is traced */
 };
 DECLARE_LIST(load_list, struct load);
@@ -78,7 +81,8 @@ struct unresolved {
     const char *version;
     struct load *provider; /* the load that should have brought it, or NULL if that is not known */
     bool doubtful;         /* an unknown program may supply it */
-    bool excused;          /* and surely will: it is Python's */
+    bool excused; /* and surely will: it is Python's, or a library of the environment has it */
+    bool is_lazy; /* it is looked up only when it is first called */
 };
 DECLARE_LIST(unresolved_list, struct unresolved);
 
@@ -91,7 +95,9 @@ struct request {
     enum need need;
     enum stage stage;
     bool global;
-    bool by_host; /* made by the host framework, which is judged by itself */
+    bool is_assumed;      /* that the consumer makes it at all is a guess */
+    size_t variant_count; /* of a file whose every variant fails; else 0 */
+    bool by_host;         /* made by the host framework, which is judged by itself */
 
     struct load *load;
     struct load_list loads; /* `load` and the NEEDED ones below it */
@@ -118,6 +124,7 @@ struct process {
     bool program_provides;          /* some library binds to a symbol of the program */
     struct map by_name;             /* struct object */
     struct place_list library_path; /* for search.c */
+    struct elf *last_definer;       /* for preload_guess.c */
 };
 DECLARE_LIST(process_list, struct process);
 
@@ -129,6 +136,9 @@ struct process *process_start(struct loader_system *system, struct consumer *con
 struct request *process_dlopen(struct process *process, const struct request *args);
 /* Only the latest request can be undone. */
 void process_undo(struct process *process, struct request *request);
+
+/* The same, and drops it from the list: it was only our own trial. */
+void process_forget(struct process *process, struct request *request);
 
 /* The loads of all requests that were not undone. */
 struct load_list process_loads(const struct process *process);

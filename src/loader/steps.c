@@ -16,6 +16,9 @@ static struct request dlopen_args_for(const struct step_runner *runner, const st
                             .need = step->need,
                             .stage = step->stage,
                             .global = step->global,
+                            .is_assumed =
+                                step->record.unverified ||
+                                (runner->consumer->is_newer_than_knowledge && !step->open.count),
                             .by_host = runner->by_host};
 }
 

@@ -45,14 +45,40 @@ static bool would_replace(const struct remedy *remedy, const struct package *pre
     return false;
 }
 
+/* The libraries of one project are told together: "FFmpeg (libavutil.so.60 and 4 more)". */
+static const char *missing_names(const struct check_context *check, const struct string_list *names)
+{
+    struct string_list parts = {0}, projects = {0};
+    LIST_EACH(const char, name, names) {
+        const char *project = knowledge_project_of(check->knowledge, name);
+        if (project)
+            list_add_text_once(&projects, project);
+        else
+            list_add(&parts, name);
+    }
+    LIST_EACH(const char, project, &projects) {
+        struct string_list own = {0};
+        LIST_EACH(const char, name, names)
+            if (text_equal(knowledge_project_of(check->knowledge, name), project))
+                list_add(&own, name);
+        list_add(&parts, text_format("%s (%s)", project, text_enumerate(&own, 1)));
+    }
+    return text_enumerate(&parts, 3);
+}
+
 static void word_missing(struct check_context *check, struct finding *finding)
 {
     struct string_list names = finding_load_names(finding);
     const struct load *first = list_first(&finding->loads);
     finding->message = text_format(
         "%s %s %s, which %s not installed%s", subject_of(check->consumer),
-        finding->severity == SEVERITY_INFO ? "could use" : "needs", text_enumerate(&names, 3),
+        finding->severity == SEVERITY_INFO ? "could use" : "needs", missing_names(check, &names),
         names.count > 1 ? "are" : "is", check->consumer->environment ? " for it" : "");
+    if (first->request->variant_count)
+        finding_add_detail(
+            finding, (struct detail){.path = first->request->name,
+                                     .why = text_format("the nearest to loading of %zu variants",
+                                                        first->request->variant_count)});
     const struct recorded_file *lost = record_of_lost(check, path_name(first->name));
     const struct library_file *present = lost ? NULL : other_major(check, path_name(first->name));
     LIST_EACH(const struct load, load, &finding->loads)

@@ -100,6 +100,8 @@ static void report_issue(struct check_context *check, const struct known_issue *
         check->model, check->consumer, text_or(issue->id, FINDING_KNOWN_ISSUE), severity,
         "%s%s: %s", consumer_label(check->consumer),
         names_gpu ? text_format(" on %s", gpu_label(host, list_first(&gpus))) : "", issue->message);
+    if (issue->record.unverified)
+        finding_assume(finding);
     if (reported)
         finding_set_cause(check->model, reported, finding);
     finding_add_subject(finding, issue->record.name);
@@ -141,7 +143,7 @@ static void weigh_neighbours(struct check_context *check)
         if (other == check->consumer || other->environment != environment || !other->framework ||
             !other->framework->lends.count || !import_supplies(process, &finding->loads))
             continue;
-        finding->severity = MAX_OF(finding->severity, SEVERITY_WARNING);
+        finding_assume(finding);
         finding->message =
             text_format("%s, unless %s is imported first", finding->message, other->name);
         return;

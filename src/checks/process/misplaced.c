@@ -133,3 +133,15 @@ struct finding *report_misplaced(struct check_context *check, struct load *load,
     finding_add_remedy(finding, unreachable_remedy(finding));
     return finding;
 }
+
+struct finding *report_unreachable(struct check_context *check, struct load *load,
+                                   enum severity severity, const char *cause)
+{
+    const struct file *entry = tree_find_entry(check->model->inventory->tree, load->opened_as);
+    struct finding *finding =
+        report_near_miss(check, FINDING_LIBRARY_UNREACHABLE, severity, load, entry, cause);
+    finding_add_subject(finding, subject_of_name(load->name));
+    finding->remedies.count = 0;
+    finding_add_remedy(finding, unreachable_remedy(finding));
+    return finding;
+}

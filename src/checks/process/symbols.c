@@ -107,6 +107,12 @@ static void report(struct check_context *check, const struct request *request,
     else
         list_add_once(&finding->loads, list_first(&request->loads));
     finding_add_path(finding, symbol->importer->file->path);
+    if (symbol->doubtful)
+        finding_assume(finding);
+    if (symbol->is_lazy && symbol->doubtful)
+        finding->message =
+            text_format("%s will fail if it calls %s%s, which %s cannot find",
+                        subject_of(check->consumer), wanted, others, object_name(symbol->importer));
     finding_add_name(finding, symbol->name);
     finding_add_name(finding, symbol->version);
     finding_add_remedy(finding, symbol_remedy(check, symbol, provider));

@@ -1,6 +1,6 @@
 /* Declared dependencies. The five formats' spellings of a version range are translated to the one
  * of base/version.h. Epochs and revisions are dropped, as they are from installed versions. */
-#include "archive/archive.h"
+#include "inventory/relations.h"
 
 #include "base/memory.h"
 #include "base/pattern.h"

@@ -1,0 +1,27 @@
+# For Python packages that no other file describes.
+lists:
+  # Source that holds one of these may preload the libraries that its modules need.
+  - name: loading-code-marks
+    source: the loaders of faiss, RAPIDS, CuPy and NVIDIA's bindings
+    items: [CDLL, LoadLibrary, load_librar, load_nvidia, pathfinder, preload, RTLD_GLOBAL, dlopen]
+  # A file that needs one of these is a build for another maker's GPU.
+  - name: libraries-of-other-gpus
+    source: the ROCm and oneAPI builds of PyTorch's add-ons
+    items: ["libamdhip64*", "libhip*", "librocblas*", "libhsa-runtime*", "libsycl*", "libze_loader*",
+            "libtorch_hip*", "libc10_hip*", "libtorch_xpu*"]
+  - name: driver-symbols
+    source: the exports of libcuda, NVML and the video libraries of driver 575
+    items: ["cu[A-Z]*", "nvml*", "cuvid*", "NvEnc*"]
+  # Frameworks bring these along, and load them only where they work.
+  - name: consumers-only-by-themselves
+    source: the requirements of torch and numba-cuda
+    items: [cuda-bindings, cuda-core]
+
+# What libraries outside CUDA belong to, so that a finding can say what to install.
+projects:
+  - {name: FFmpeg, source: its build, items: ["libav*.so*", "libswscale.so*", "libswresample.so*"]}
+  - {name: MPI, source: Open MPI and MPICH, items: ["libmpi*.so*", "libpmi*.so*"]}
+  - {name: UCX, source: its build, items: ["libuc[mpst].so*"]}
+  - {name: rdma-core, source: its build, items: ["libibverbs.so*", "libmlx5.so*", "librdmacm.so*"]}
+  - {name: numactl, source: its build, items: ["libnuma.so*"]}
+  - {name: OpenGL, source: libglvnd, items: ["libGL.so*", "libEGL.so*", "libGLX.so*", "libOpenGL.so*"]}

@@ -1,0 +1,191 @@
+#include "loader/package_files.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "inventory/cuda_use.h"
+#include "inventory/python_imports.h"
+#include "inventory/requirements.h"
+#include "inventory/variants.h"
+
+/* A set of variants of which none loads. */
+struct failed_set {
+    struct request args; /* for the variant that comes nearest to loading */
+    bool is_module;
+    bool lacks_own_library; /* one that the environment should have */
+};
+DECLARE_LIST(failed_set_list, struct failed_set);
+
+struct package_loader {
+    struct process *process;
+    struct inventory *inventory;
+    const struct consumer *consumer;
+    struct failed_set_list failures;
+    bool some_file_loads, some_module_loads;
+};
+
+static bool lacks_a_requirement(const struct package_loader *loader)
+{
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(loader->inventory, loader->consumer->environment)->all)
+        if (requirement->from == loader->consumer->package && !requirement->installed)
+            return true;
+    return false;
+}
+
+/* A record lists it and it is gone or damaged, or a distribution that may hold it is not there. */
+static bool should_be_there(const struct package_loader *loader, const struct load *load)
+{
+    if (load->failure != FAILURE_NOT_FOUND)
+        return load->failure == FAILURE_DAMAGED;
+    if (environment_library(loader->inventory, loader->consumer->environment, load->name))
+        return true;
+    const struct library *library =
+        knowledge_library_of_file(loader->inventory->knowledge, load->name);
+    return library && !library->driver && lacks_a_requirement(loader);
+}
+
+/* A missing library counts for more than any number of symbols. */
+static size_t distance_from_loading(const struct request *request)
+{
+    enum { PER_LIBRARY = 1 << 16 };
+    size_t distance = request->unresolved.count;
+    LIST_EACH(const struct load, load, &request->loads)
+        distance += load->failure == FAILURE_NONE ? 0 : PER_LIBRARY;
+    return distance;
+}
+
+static void open_set(struct package_loader *loader, const struct string_list *variants)
+{
+    struct failed_set failure = {
+        .is_module = is_python_module(tree_find(loader->inventory->tree, list_first(variants)))};
+    size_t nearest = SIZE_MAX;
+    LIST_EACH(const char, path, variants) {
+        struct request args = {.name = path, .is_assumed = !failure.is_module};
+        struct request *request = process_dlopen(loader->process, &args);
+        if (!request->failed) {
+            loader->some_file_loads = true;
+            loader->some_module_loads = loader->some_module_loads || failure.is_module;
+            return;
+        }
+        if (distance_from_loading(request) < nearest) {
+            nearest = distance_from_loading(request);
+            failure.args = args;
+            failure.lacks_own_library = false;
+            LIST_EACH(const struct load, load, &request->loads)
+                failure.lacks_own_library =
+                    failure.lacks_own_library || should_be_there(loader, load);
+        }
+        process_forget(loader->process, request);
+    }
+    failure.args.variant_count = variants->count > 1 ? variants->count : 0;
+    list_add_copy(&loader->failures, &failure);
+}
+
+/* Where its other modules load, one that the package does not always import is an extra. */
+static bool is_optional_module(const struct package_loader *loader, const char *path)
+{
+    const struct consumer *consumer = loader->consumer;
+    const char *name = python_module_name(consumer->base, path);
+    if (!loader->some_module_loads || !consumer->import_name)
+        return false;
+    const struct python_imports *imports = python_imports_of(
+        loader->inventory, consumer->environment, consumer->base, consumer->import_name);
+    return imports->has_any && !(name && map_get(&imports->certain, name));
+}
+
+static void weigh_failure(const struct package_loader *loader, struct failed_set *failure)
+{
+    struct request *args = &failure->args;
+    if (failure->is_module &&
+        (failure->lacks_own_library || !is_optional_module(loader, args->name)))
+        return;
+    args->is_assumed = true;
+    args->need =
+        failure->lacks_own_library || !loader->some_file_loads ? NEED_FRAGILE : NEED_OPTIONAL;
+}
+
+static int compare_needs(const void *left, const void *right)
+{
+    return (int)((const struct failed_set *)left)->args.need -
+           (int)((const struct failed_set *)right)->args.need;
+}
+
+static bool has_another_major(const struct package_loader *loader, const struct library *library)
+{
+    LIST_EACH(const struct library_directory, directory, &loader->consumer->directories)
+        LIST_EACH(const struct file, entry, &directory->entries)
+            if (knowledge_library_of_file(loader->inventory->knowledge, entry->name) == library)
+                return true;
+    return false;
+}
+
+/* The versioned names of one library are alternatives. That none is there is worth a warning only
+ * if one was lost, or if the environment has the library in another major. */
+static void open_named_library(struct package_loader *loader, struct object *object,
+                               const struct string_list *names, const struct library *library)
+{
+    struct request args = {
+        .requester = object, .stage = STAGE_USE, .need = NEED_FRAGILE, .is_assumed = true};
+    bool was_lost = false;
+    LIST_EACH(const char, name, names) {
+        if (knowledge_library_of_file(loader->inventory->knowledge, name) != library ||
+            !soname_version(name).count)
+            continue;
+        args.name = name;
+        struct request *request = process_dlopen(loader->process, &args);
+        if (request->load->file)
+            return;
+        was_lost =
+            environment_library(loader->inventory, loader->consumer->environment, name) != NULL;
+        process_forget(loader->process, request);
+        if (was_lost)
+            break;
+    }
+    if (args.name && (was_lost || (library->family && has_another_major(loader, library))))
+        process_dlopen(loader->process, &args);
+}
+
+static void open_named_libraries(struct package_loader *loader, struct object *object)
+{
+    struct string_list names = names_opened_by(loader->inventory, object->file);
+    struct library_list done = {0};
+    LIST_EACH(const char, name, &names) {
+        const struct library *library =
+            knowledge_library_of_file(loader->inventory->knowledge, name);
+        if (!library->driver && knowledge_front(loader->inventory->knowledge, library) == library &&
+            list_add_once(&done, library))
+            open_named_library(loader, object, &names, library);
+    }
+}
+
+static bool is_own(const struct package_loader *loader, const struct object *object)
+{
+    if (!object->load || object->library || object->load->request->by_host ||
+        object->load->request->stage != STAGE_IMPORT)
+        return false;
+    if (object->load == object->load->request->load)
+        return true;
+    return path_within(object->file->path, loader->consumer->base) &&
+           package_owning(loader->inventory, object->file) == loader->consumer->package;
+}
+
+void open_package_files(struct process *process)
+{
+    struct package_loader loader = {process, process->system->inventory, process->consumer};
+    struct row_list sets = variant_sets(loader.inventory, loader.consumer);
+    LIST_EACH(const struct string_list, set, &sets)
+        open_set(&loader, set);
+
+    /* A failed request keeps its objects and hides their faults from later ones, so the gravest
+     * comes first. */
+    LIST_EACH(struct failed_set, failure, &loader.failures)
+        weigh_failure(&loader, failure);
+    list_sort(&loader.failures, compare_needs);
+    LIST_EACH(const struct failed_set, failure, &loader.failures)
+        process_dlopen(process, &failure->args);
+
+    LIST_EACH(struct object, object, &process->objects)
+        if (is_own(&loader, object))
+            open_named_libraries(&loader, object);
+}

@@ -1,0 +1,69 @@
+#include "loader/preload_guess.h"
+
+#include "base/path.h"
+#include "loader/search.h"
+
+#include <string.h>
+
+/* A package that reaches a library by its run path has no reason to preload it. */
+static bool would_preload_over_search(struct process *process, const struct load *load)
+{
+    struct load lookup = {.name = load->name, .requester = load->requester};
+    search_library(process, &lookup, SEARCH_WITHOUT_VARIABLES);
+    return !lookup.path_owner &&
+           consumer_has_loading_code(process->system->inventory, process->consumer);
+}
+
+void guess_preload(struct process *process, struct load *load)
+{
+    struct inventory *inventory = process->system->inventory;
+    const struct consumer *consumer = process->consumer;
+    if (!consumer->may_preload || load->request->by_host || load->request->stage == STAGE_START ||
+        load->path_owner || strchr(load->name, '/'))
+        return;
+    const struct library *library = knowledge_library_of_file(inventory->knowledge, load->name);
+    /* A library that opens its own parts does so later, by its own search. */
+    bool is_opened_by_library = load->requester->library &&
+                                !list_has_text(&load->requester->elf->needed, load->name) &&
+                                !consumer_has_loading_code(inventory, consumer);
+    if ((library && library->driver) || is_opened_by_library)
+        return;
+
+    const char *path = environment_library(inventory, consumer->environment, load->name);
+    struct file *file = path ? tree_find(inventory->tree, path) : NULL;
+    if (!file || file_same(file, load->file) ||
+        (load->failure != FAILURE_NOT_FOUND &&
+         (!library || !would_preload_over_search(process, load))))
+        return;
+    struct load direct = {.name = path, .requester = load->requester};
+    search_library(process, &direct, SEARCH_EVERYWHERE);
+    if (!direct.file)
+        return;
+    *load = (struct load){.name = load->name,
+                          .requester = load->requester,
+                          .request = load->request,
+                          .via = VIA_PRELOAD,
+                          .is_guess = true,
+                          .opened_as = direct.opened_as,
+                          .file = direct.file,
+                          .failure = direct.failure,
+                          .reason = direct.reason,
+                          .tried = load->tried};
+}
+
+bool environment_defines(struct process *process, const struct symbol_query *query)
+{
+    struct inventory *inventory = process->system->inventory;
+    if (process->last_definer && elf_defines(process->last_definer, query, NULL))
+        return true;
+    LIST_EACH(const char, path, environment_libraries(inventory, process->consumer->environment)) {
+        struct file *file = tree_find(inventory->tree, path);
+        /* Another copy of something that is loaded cannot be loaded too. */
+        if (file && !map_get(&process->by_name, file->name) &&
+            elf_defines(elf_of(file), query, NULL)) {
+            process->last_definer = elf_of(file);
+            return true;
+        }
+    }
+    return false;
+}
