@@ -1,15 +1,21 @@
 #include "base/child.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/progress.h"
+#include "base/text.h"
+#include "base/user.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +29,7 @@ struct running {
     pid_t pid;
     int64_t deadline;
     int fds[STREAMS];
+    int watch; /* of the files that it opens, or -1 */
     struct buffer received[STREAMS];
 };
 
@@ -67,15 +74,25 @@ static bool become_user(const struct child *child)
             setresuid(child->uid, child->uid, child->uid) == 0);
 }
 
+/* A set-user-ID helper would undo the change of user, and seccomp asks for the same promise. */
+static bool confine(const struct child *child, int failure_fd)
+{
+    if (!child->switch_user && !child->vet)
+        return true;
+    return become_user(child) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           (!child->vet || openings_watch(failure_fd));
+}
+
 static _Noreturn void become_child(const struct child *child, const int write_ends[STREAMS],
                                    int failure_fd)
 {
     failure_fd = fcntl(failure_fd, F_DUPFD_CLOEXEC, SPARE_FD);
     setsid();
+    interrupts_release_all();
     signal(SIGPIPE, SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (place_descriptors(child, write_ends) &&
-        (!child->directory || chdir(child->directory) == 0) && become_user(child)) {
+        (!child->directory || chdir(child->directory) == 0) && confine(child, failure_fd)) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         execve(child->program, as_vector(&child->arguments), as_vector(&child->environment));
     }
@@ -83,11 +100,81 @@ static _Noreturn void become_child(const struct child *child, const int write_en
     _exit(write(failure_fd, &error, sizeof(error)) < 0 ? 126 : 127);
 }
 
+/* Returns the refusal, if any. Root in a container may not read another user's memory, so this is
+ * done as the child's user. Even so it is closed until the first execve, whose path we know. */
+static const char *answer_opening(const struct running *run, bool is_first)
+{
+    const struct child *child = run->child;
+    struct own_identity own;
+    struct opening opening;
+    struct vetting vetting = {0};
+    if (child->switch_user && !user_borrow(child->uid, child->gid, &own))
+        return "the files that it opens could not be checked";
+    if (openings_next(run->watch, &opening)) {
+        if (is_first)
+            opening.path = path_join(text_or(child->directory, "."), child->program);
+        vetting = child->vet(&opening, child->vet_context);
+        if (!vetting.refusal)
+            openings_answer(run->watch, &opening, vetting.error);
+    }
+    if (child->switch_user)
+        user_return(&own);
+    return vetting.refusal;
+}
+
+static void close_watch(struct running *run)
+{
+    if (run->watch >= 0)
+        close(run->watch);
+    run->watch = -1;
+}
+
+/* Once the watch is closed, whatever escaped the signal can open nothing more. */
+static void serve_watch(struct running *run, bool is_first)
+{
+    SCRATCH_ARENA(scratch);
+    struct arena *outer = arena_switch(scratch);
+    const char *refusal = answer_opening(run, is_first);
+    arena_switch(outer);
+    if (!refusal)
+        return;
+    run->child->refusal = text_copy(refusal);
+    run->child->start_error = EACCES;
+    kill(-run->pid, SIGKILL);
+    close_watch(run);
+}
+
+/* The socket closes when the program starts. Returns 0 or an errno value. */
+static int await_start(struct running *run, int socket)
+{
+    int error = 0;
+    if (run->child->vet)
+        run->watch = openings_accept(socket);
+    struct pollfd watched[] = {{.fd = run->watch, .events = POLLIN},
+                               {.fd = socket, .events = POLLIN}};
+    if (run->watch >= 0 && TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), -1)) > 0 &&
+        (watched[0].revents & POLLIN))
+        serve_watch(run, true);
+    if (read(socket, &error, sizeof(error)) <= 0 && !run->child->refusal)
+        return 0;
+    waitpid(run->pid, NULL, 0);
+    close_watch(run);
+    return run->child->refusal ? EACCES : error;
+}
+
+static bool open_channel(int ends[2], bool carries_descriptors)
+{
+    if (carries_descriptors)
+        return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
+    return pipe2(ends, O_CLOEXEC) == 0;
+}
+
 static int spawn(struct running *run)
 {
     enum { FAILURE = STREAMS, PIPES };
     int read_ends[PIPES], write_ends[PIPES], opened = 0;
-    for (int ends[2]; opened < PIPES && pipe2(ends, O_CLOEXEC) == 0; opened++) {
+    for (int ends[2]; opened < PIPES && open_channel(ends, opened == FAILURE && run->child->vet);
+         opened++) {
         read_ends[opened] = ends[0];
         write_ends[opened] = ends[1];
     }
@@ -97,8 +184,8 @@ static int spawn(struct running *run)
     int error = run->pid < 0 ? errno : 0;
     for (int i = 0; i < opened; i++)
         close(write_ends[i]);
-    if (run->pid > 0 && read(read_ends[FAILURE], &error, sizeof(error)) > 0)
-        waitpid(run->pid, NULL, 0);
+    if (run->pid > 0)
+        error = await_start(run, read_ends[FAILURE]);
     for (int i = 0; i < opened; i++) {
         if (error || i == FAILURE)
             close(read_ends[i]);
@@ -110,10 +197,13 @@ static int spawn(struct running *run)
 
 static bool start(struct running *run, struct child *child)
 {
-    *run =
-        (struct running){.child = child, .deadline = clock_milliseconds() + child->time_limit_ms};
+    *run = (struct running){
+        .child = child, .deadline = clock_milliseconds() + child->time_limit_ms, .watch = -1};
     child->answer = child->output = "";
-    child->start_error = child->prepare ? child->prepare(child) : 0;
+    child->refusal = NULL;
+    child->start_error = interrupt_is_pending() ? EINTR : 0;
+    if (!child->start_error && child->prepare)
+        child->start_error = child->prepare(child);
     if (!child->start_error)
         child->start_error = spawn(run);
     while (child->input_count)
@@ -144,6 +234,10 @@ static bool has_ended(struct running *run)
     if (waitid(P_PID, (id_t)run->pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid)
         return true;
     int64_t now = clock_milliseconds();
+    if (!run->child->start_error && interrupt_is_pending()) {
+        run->child->start_error = EINTR;
+        run->deadline = now;
+    }
     if (now >= run->deadline && !run->child->timed_out) {
         run->child->timed_out = true;
         kill(-run->pid, SIGKILL);
@@ -154,6 +248,7 @@ static bool has_ended(struct running *run)
 static void finish(struct running *run)
 {
     kill(-run->pid, SIGKILL);
+    close_watch(run);
     waitpid(run->pid, &run->child->wait_status, WNOHANG);
     for (int stream = 0; stream < STREAMS; stream++) {
         while (run->received[stream].length < MOST_KEPT_BYTES && receive(run, stream))
@@ -163,20 +258,33 @@ static void finish(struct running *run)
     }
     run->child->answer = buffer_finish(&run->received[ANSWER]);
     run->child->output = buffer_finish(&run->received[OUTPUT]);
+    if (run->child->start_error)
+        run->child->answer = run->child->output = "";
 }
 
 static void await_activity(struct running *runs, size_t count)
 {
-    struct pollfd watched[MOST_AT_ONCE * STREAMS];
+    enum { WATCH = STREAMS, EACH };
+    struct pollfd watched[MOST_AT_ONCE * EACH];
     bool one_is_leaving = false;
-    for (size_t i = 0; i < count * STREAMS; i++) {
-        watched[i] = (struct pollfd){.fd = runs[i / STREAMS].fds[i % STREAMS], .events = POLLIN};
-        one_is_leaving = one_is_leaving || watched[i].fd < 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t stream = 0; stream < STREAMS; stream++) {
+            watched[i * EACH + stream] =
+                (struct pollfd){.fd = runs[i].fds[stream], .events = POLLIN};
+            one_is_leaving = one_is_leaving || runs[i].fds[stream] < 0;
+        }
+        watched[i * EACH + WATCH] = (struct pollfd){.fd = runs[i].watch, .events = POLLIN};
     }
-    poll(watched, count * STREAMS, one_is_leaving ? 1 : POLL_MS);
-    for (size_t i = 0; i < count * STREAMS; i++)
-        if (watched[i].revents)
-            receive(&runs[i / STREAMS], (int)(i % STREAMS));
+    poll(watched, count * EACH, one_is_leaving ? 1 : POLL_MS);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t stream = 0; stream < STREAMS; stream++)
+            if (watched[i * EACH + stream].revents)
+                receive(&runs[i], (int)stream);
+        if (watched[i * EACH + WATCH].revents & POLLIN)
+            serve_watch(&runs[i], false);
+        else if (watched[i * EACH + WATCH].revents)
+            close_watch(&runs[i]);
+    }
 }
 
 void children_run(const struct child_list *children, size_t at_once)
@@ -184,6 +292,7 @@ void children_run(const struct child_list *children, size_t at_once)
     struct running runs[MOST_AT_ONCE];
     size_t active = 0, next = 0;
     at_once = MIN_OF(MAX_OF(at_once, (size_t)1), (size_t)MOST_AT_ONCE);
+    interrupts_hold();
     while (active || next < children->count) {
         while (active < at_once && next < children->count)
             active += start(&runs[active], children->items[next++]);
@@ -198,6 +307,7 @@ void children_run(const struct child_list *children, size_t at_once)
                 runs[i] = runs[--active];
             }
     }
+    interrupts_release();
 }
 
 void child_run(struct child *child)
@@ -210,4 +320,19 @@ void child_run(struct child *child)
 bool child_succeeded(const struct child *child)
 {
     return !child->start_error && !child->timed_out && child->wait_status == 0;
+}
+
+const char *child_obstacle(const struct child *child)
+{
+    return text_or(child->refusal, strerror(child->start_error));
+}
+
+void child_set_variable(struct child *child, const char *setting)
+{
+    struct string_list settings = {0};
+    LIST_EACH(const char, other, &child->environment)
+        if (strncmp(other, setting, strcspn(setting, "=") + 1) != 0)
+            list_add(&settings, other);
+    list_add(&settings, setting);
+    child->environment = settings;
 }

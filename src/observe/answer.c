@@ -91,7 +91,7 @@ void answer_read(struct probe *probe)
                         strstr(child->output, "transferring control"));
     if (child->start_error || never_began) {
         inventory_note(inventory, probe->process->consumer->location, "was not loaded live: %s",
-                       child->start_error ? strerror(child->start_error)
+                       child->start_error ? child_obstacle(child)
                                           : text_or(words, "the probe did not start"));
     } else if (!lines.count && has_exited && !initialised && words) {
         start->result = RESULT_FAILED;

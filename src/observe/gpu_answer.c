@@ -102,7 +102,9 @@ static void settle_end(struct model *model, struct reading *reading)
 {
     struct gpu_probe *gpu = reading->gpu;
     const char *obstacle = NULL;
-    if (gpu->probe.child->timed_out && reading->waited)
+    if (gpu->probe.child->start_error)
+        obstacle = child_obstacle(gpu->probe.child);
+    else if (gpu->probe.child->timed_out && reading->waited)
         obstacle = "the time ran out while another probe used the GPU";
     else if (!reading->finished)
         add_fault(reading, FAULT_CRASH, "", child_ending(gpu->probe.child));

@@ -10,7 +10,6 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -73,12 +72,7 @@ struct string_list launch_variables(const struct process *process, enum list_nam
 
 void launch_set(struct child *child, const char *setting)
 {
-    struct string_list settings = {0};
-    LIST_EACH(const char, other, &child->environment)
-        if (strncmp(other, setting, strcspn(setting, "=") + 1) != 0)
-            list_add(&settings, other);
-    list_add(&settings, setting);
-    child->environment = settings;
+    child_set_variable(child, setting);
 }
 
 static const char *library_path_for(const struct process *process)
@@ -127,25 +121,20 @@ static const char *obstacle_to(struct process *process)
 struct child *launch_plan(struct probe *probe, int time_limit_ms)
 {
     struct process *process = probe->process;
-    struct permission permission = {.refusal = obstacle_to(process)};
-    if (!permission.refusal)
-        permission = trust_judge(process);
-    if (permission.refusal) {
+    struct child *child = NEW(struct child);
+    const char *refusal = obstacle_to(process);
+    if (!refusal)
+        refusal = trust_judge(process, child);
+    if (refusal) {
         inventory_note(process->system->inventory, process->consumer->location,
-                       "was not loaded live: %s", permission.refusal);
+                       "was not loaded live: %s", refusal);
         return NULL;
     }
-    struct child *child = NEW(struct child);
-    *child = (struct child){
-        .label = process->consumer->location,
-        .environment = environment_for(process),
-        .prepare = prepare,
-        .context = probe,
-        .switch_user = permission.switch_user,
-        .uid = permission.uid,
-        .gid = permission.gid,
-        .time_limit_ms = time_limit_ms,
-    };
+    child->label = process->consumer->location;
+    child->environment = environment_for(process);
+    child->prepare = prepare;
+    child->context = probe;
+    child->time_limit_ms = time_limit_ms;
     /* If the preload failed, main would run: so the interpreter is given nothing to do. The
      * stand-in goes through the loader, since a system may forbid executing a file in memory. */
     bool in_python = launch_runs_python(process);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "observe/gpu.h"
+#include "observe/scratch.h"
 #include "observe/trust.h"
 
 #include <string.h>
@@ -40,15 +41,12 @@ static bool may_compute(const struct probes *probes, const struct probe *probe)
     return false;
 }
 
-static struct string_list environment_for(const struct process *process,
-                                          const struct permission *permission)
+static struct string_list environment_for(const struct process *process)
 {
     const struct variables *variables = &process->consumer->variables;
     struct string_list settings = launch_variables(process, LIST_PROBE_VARIABLES),
                        more = launch_variables(process, LIST_TRIAL_VARIABLES);
-    struct string_list names = text_words(
-        permission->switch_user ? "LD_LIBRARY_PATH LD_PRELOAD" : "LD_LIBRARY_PATH LD_PRELOAD HOME",
-        " ");
+    struct string_list names = text_words("LD_LIBRARY_PATH LD_PRELOAD", " ");
     list_add_all(&settings, &more);
     LIST_EACH(const char, name, &names)
         if (variables_get(variables, name))
@@ -61,24 +59,21 @@ static struct probe *plan(const struct probes *probes, const struct probe *load_
 {
     struct process *process = load_probe->process;
     const struct consumer *consumer = process->consumer;
-    struct permission permission = {.refusal = "its interpreter is not known"};
+    struct child *child = NEW(struct child);
+    *child = (struct child){.label = consumer->name,
+                            .program = consumer->program,
+                            .environment = environment_for(process),
+                            .time_limit_ms = load_probe->child->time_limit_ms};
+    const char *refusal = "its interpreter is not known";
     if (launch_runs_python(process))
-        permission = trust_judge_python(process);
-    if (permission.refusal) {
+        refusal = trust_judge_python(process, child);
+    if (refusal) {
         inventory_note(process->system->inventory, consumer->location, "%s was not started: %s",
-                       consumer->name, permission.refusal);
+                       consumer->name, refusal);
         return NULL;
     }
     struct probe *probe = NEW(struct probe);
-    struct child *child = NEW(struct child);
     *probe = (struct probe){.process = process, .child = child};
-    *child = (struct child){.label = consumer->name,
-                            .program = consumer->program,
-                            .environment = environment_for(process, &permission),
-                            .switch_user = permission.switch_user,
-                            .uid = permission.uid,
-                            .gid = permission.gid,
-                            .time_limit_ms = load_probe->child->time_limit_ms};
     const struct file *node = gpu_usable_node(probes->model);
     bool computes = may_compute(probes, load_probe) && gpu_node_admits(node, child);
     const char *arguments[] = {
@@ -103,13 +98,16 @@ struct probe_list smoke_tests_run(struct model *model, const struct probes *prob
         struct probe *probe = smoke_test ? plan(probes, load_probe, smoke_test) : NULL;
         if (!probe)
             continue;
+        struct scratch scratch;
+        scratch_make(&scratch, probe->child); /* without one, most imports still work */
         child_run(probe->child);
+        scratch_remove(&scratch);
         answer_read(probe);
         list_add(&smoke_tests, probe);
         const struct operation *run = list_first(&probe->operations);
         if (run->result != RESULT_NOT_RUN)
             consumer->live = "framework";
-        if (run->kind != DO_GPU)
+        if (run->kind != DO_GPU && run->result != RESULT_NOT_RUN)
             inventory_note(model->inventory, consumer->location,
                            "%s was only imported: there is no GPU for it to use", consumer->name);
     }

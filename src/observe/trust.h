@@ -1,19 +1,15 @@
-/* Whose code may run. Loading a library runs its code, so the question is who could have put a
- * file into any place that the loader may look at. */
+/* Whose code may run, and as whom. Loading a library runs its code. */
 #pragma once
 
+#include "base/child.h"
 #include "loader/process.h"
 
-struct permission {
-    const char *refusal; /* why nothing may run, or NULL */
-    bool switch_user;
-    uid_t uid;
-    gid_t gid;
-};
-
-/* Root runs as the one other user who controls such a place, and not at all if there are more.
+/* Fills in the child's user and its `vet`, and returns NULL; or returns why nothing may run.
+ *
+ * Root's child runs as nobody. Where nobody cannot read the consumer, it runs as the owner or as
+ * root, and is stopped at the first file that another user can change: see `child->refusal`.
  * Anyone else runs another user's files only if that user controls a target that was named. */
-struct permission trust_judge(struct process *process);
-/* The same for a run of the consumer's Python, which also judges every module that it may import.
- */
-struct permission trust_judge_python(struct process *process);
+const char *trust_judge(struct process *process, struct child *child);
+/* The same for a run of the consumer's Python. Fill the child's environment first: this adjusts it
+ * so that the same modules are found under another user or another HOME. */
+const char *trust_judge_python(struct process *process, struct child *child);
