@@ -11,11 +11,13 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from support import presets, sandbox
+from support.presets.cuda import Release
 from support.program import HANG_LIMIT, PROGRAM, checked, cudaudit, execute, sanitizer_options
 from support.tree import INSTALLED_PROGRAM, USERS, Tree
 
@@ -34,7 +36,8 @@ def on_load(statements):
 
 
 def cudart_that_runs(tree, statements):
-    tree.elf(CUDART, soname="libcudart.so.12", code=on_load(statements))
+    elf = Release("12.4").library("cudart")
+    tree.elf(CUDART, replace(elf, code=elf.code + on_load(statements)))
 
 
 def who_ran(tree):
@@ -50,12 +53,13 @@ def close_to_all_but(tree, path, user):
 def assert_stopped(tree, result, words):
     assert who_ran(tree) is None
     assert words in str(result.json["notes"]), result
-    assert not result.findings(id="probe-failed"), result
+    assert result.faults == [], result
 
 
 @pytest.fixture
 def app(tree):
     """Its runtime opens a library that no file predicts, and that one leaves the mark."""
+    tree.file("/etc/group", "".join(f"{name}:x:{uid}:\n" for name, uid in USERS.items()))
     presets.application(tree, uses=["cudart"], runpath="$ORIGIN/../lib")
     cudart_that_runs(tree, f'void *dlopen(const char *, int); dlopen("{OTHER}", 2);')
     tree.elf(OTHER, soname="libother.so", code=on_load(LEAVE_MARK))
@@ -112,8 +116,8 @@ def test_helper_and_its_interpreter_are_vetted(app, changed):
     app.file("/opt/app/helper", "#!/opt/interpreter\n", "755")
     cudart_that_runs(
         app,
-        "int fork(void), wait(int *), execl(const char *, const char *, ...);"
-        'if (!fork()) execl("/opt/app/helper", "helper", (char *)0); wait(0);',
+        "int fork(void), wait(int *), execle(const char *, const char *, ...);"
+        'if (!fork()) execle("/opt/app/helper", "helper", 0L, 0L); wait(0);',
     )
     close_to_all_but(app, "/opt/app", "root")
     if changed:

@@ -108,6 +108,8 @@ static const char *answer_opening(const struct running *run, bool is_first)
     struct own_identity own;
     struct opening opening;
     struct vetting vetting = {0};
+    if (!child->vet)
+        return NULL;
     if (child->switch_user && !user_borrow(child->uid, child->gid, &own))
         return "the files that it opens could not be checked";
     if (openings_next(run->watch, &opening)) {
