@@ -31,7 +31,7 @@ libraries:
     family: cublas
     symbols: cublas
     wheel_dir: cublas
-    owners: ["nvidia-cublas*", "libcublas*"]
+    owners: [nvidia-cublas, "nvidia-cublas-*", libcublas, "libcublas[-0-9]*", "libcublaslt*"]
     packages:
       pip: "nvidia-cublas{wheel_suffix}"
       conda: libcublas
@@ -57,8 +57,8 @@ libraries:
     title: cuFFT
     symbols: cufft
     wheel_dir: cufft
-    owners: ["nvidia-cufft", "nvidia-cufft-cu*", "libcufft", "libcufft[-0-9]*"]
-    packages:
+    owners: &cufft_owners ["nvidia-cufft", "nvidia-cufft-cu*", "libcufft", "libcufft[-0-9]*"]
+    packages: &cufft_packages
       pip: "nvidia-cufft{wheel_suffix}"
       conda: libcufft
       dpkg: "libcufft-{cuda_major}-{cuda_minor}"
@@ -70,6 +70,8 @@ libraries:
     getter_kind: stores
     stub_text: *stub_text
     source: *measured
+  - {name: cufftw, title: cuFFTW, wheel_dir: cufft, owners: *cufft_owners, packages: *cufft_packages,
+     only_if_needed: true, source: &wheels the files of NVIDIA's wheels}
 
   - name: curand
     title: cuRAND
@@ -92,8 +94,8 @@ libraries:
     title: cuSOLVER
     symbols: cusolver
     wheel_dir: cusolver
-    owners: ["nvidia-cusolver", "nvidia-cusolver-cu*", "libcusolver", "libcusolver[-0-9]*"]
-    packages:
+    owners: &cusolver_owners ["nvidia-cusolver", "nvidia-cusolver-cu*", "libcusolver", "libcusolver[-0-9]*"]
+    packages: &cusolver_packages
       pip: "nvidia-cusolver{wheel_suffix}"
       conda: libcusolver
       dpkg: "libcusolver-{cuda_major}-{cuda_minor}"
@@ -104,6 +106,8 @@ libraries:
     getter_kind: stores
     stub_text: *stub_text
     source: *measured
+  - {name: cusolverMg, title: cuSOLVERMg, symbols: cusolverMg, wheel_dir: cusolver, owners: *cusolver_owners,
+     packages: *cusolver_packages, only_if_needed: true, source: *wheels}
 
   - name: cusparse
     title: cuSPARSE
@@ -210,46 +214,6 @@ libraries:
   - {name: nvinfer_plugin, title: TensorRT's plugins, owners: *tensorrt_owners, source: *tensorrt}
   - {name: nvonnxparser, title: TensorRT's ONNX parser, owners: *tensorrt_owners, source: *tensorrt}
 
-  - name: cusparseLt
-    title: cuSPARSELt
-    symbols: cusparseLt
-    wheel_dir: cusparselt
-    owners: ["*cusparselt*"]
-    packages: {pip: "nvidia-cusparselt-cu{cuda_major}", conda: cusparselt}
-    soname: libcusparseLt.so.0
-    source: &wheels NVIDIA's wheels
-  - name: nvshmem_host
-    title: NVSHMEM
-    wheel_dir: nvshmem
-    owners: ["*nvshmem*"]
-    packages: {pip: "nvidia-nvshmem-cu{cuda_major}", conda: libnvshmem3}
-    soname: libnvshmem_host.so.3
-    source: *wheels
-  - name: cufile
-    title: cuFile
-    symbols: cuFile
-    wheel_dir: cufile
-    free_major: true
-    owners: ["*cufile*"]
-    packages: {pip: "nvidia-cufile{wheel_suffix}", conda: libcufile}
-    soname: libcufile.so.0
-    source: *wheels
-  - name: nvToolsExt
-    title: NVTX
-    wheel_dir: nvtx
-    packages: {pip: "nvidia-nvtx{wheel_suffix}", conda: cuda-nvtx}
-    soname: libnvToolsExt.so.1
-    source: *wheels
-  - name: nvjpeg
-    title: nvJPEG
-    symbols: nvjpeg
-    wheel_dir: nvjpeg
-    owners: ["*nvjpeg", "*nvjpeg-*"]
-    packages: {pip: "nvidia-nvjpeg{wheel_suffix}", conda: libnvjpeg}
-    source: *wheels
-  - {name: cudss, title: cuDSS, symbols: cudss, owners: ["*cudss*"], packages: {conda: libcudss}, source: *wheels}
-  - {name: cutensor, title: cuTENSOR, symbols: cutensor, owners: ["*cutensor*"], packages: {pip: "cutensor-cu{cuda_major}", conda: cutensor}, source: *wheels}
-
   # The driver's libraries are numbered by driver release, whatever their sonames say.
   - name: cuda
     title: the NVIDIA driver
@@ -274,3 +238,11 @@ libraries:
   - {name: nvidia-ptxjitcompiler, soname: libnvidia-ptxjitcompiler.so.1, driver: true, free_major: true, source: *driver}
   - {name: nvidia-nvvm, soname: libnvidia-nvvm.so.4, driver: true, free_major: true, source: *driver}
   - {name: nvidia-gpucomp, driver: true, free_major: true, source: *driver}
+  # Only video, ray tracing and debugging use these, and a container gets them only if it asks.
+  - {name: nvidia-encode, title: NVENC, symbols: NvEncodeAPI, soname: libnvidia-encode.so.1, driver: true,
+     free_major: true, source: &readme the list of installed components in the driver's README}
+  - {name: nvcuvid, title: NVDEC, symbols: cuvid, soname: libnvcuvid.so.1, driver: true, free_major: true, source: *readme}
+  - {name: nvidia-opticalflow, soname: libnvidia-opticalflow.so.1, driver: true, free_major: true, source: *readme}
+  - {name: nvidia-fbc, title: NvFBC, soname: libnvidia-fbc.so.1, driver: true, free_major: true, source: *readme}
+  - {name: nvoptix, title: OptiX, soname: libnvoptix.so.1, driver: true, free_major: true, source: *readme}
+  - {name: cudadebugger, soname: libcudadebugger.so.1, driver: true, free_major: true, source: *readme}

@@ -8,7 +8,8 @@ lists:
   - name: toolkit-libraries
     source: *repositories
     items: [cudart, cublas, cufft, curand, cusolver, cusparse, nvJitLink, nvrtc, nvrtc-builtins,
-            cupti, cufile, nvToolsExt, nvjpeg]
+            cupti, cufile, nvToolsExt, nvtx3interop, nvjpeg, nvfatbin, cufftw, cusolverMg, nppc,
+            nppial, nppicc, nppidei, nppif, nppig, nppim, nppist, nppisu, nppitc, npps]
   # Their version is the CUDA version of every toolkit package installed beside them.
   - {name: cuda-version-packages, source: *repositories, items: [cuda-version, cudatoolkit, pytorch-cuda]}
   # "suppliers-of-NAME" lists packages that depend on that library, and so bring it along.
@@ -21,7 +22,6 @@ lists:
   - name: suppliers-of-nvJitLink
     source: *repositories
     items: ["nvidia-cusolver*", nvidia-cusparse, "nvidia-cusparse-cu*", "*:cusolver", "*:cusparse", "*:cufft"]
-  - {name: suppliers-of-nvToolsExt, source: *repositories, items: ["*:nvtx"]}
   - {name: suppliers-of-nvrtc-builtins, source: *repositories, items: ["*:nvrtc"]}
   # These bring only what their extras name.
   - {name: wheels-of-extras, source: *repositories, items: [cuda-toolkit]}

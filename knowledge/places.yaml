@@ -56,7 +56,8 @@ lists:
     items: [CUDNN_PATH, CUDNN_HOME, CUDNN_ROOT, EBROOTCUDNN, NCCL_HOME, EBROOTNCCL]
   - name: site-library-directories
     source: the wheels of NVIDIA, PyTorch and TensorRT
-    items: [nvidia/*/lib, torch/lib, cusparselt/lib, cutensor/lib, tensorrt_libs, tensorrt, "*.libs"]
+    items: [nvidia/*/lib, nvidia/*/lib64, "nvidia/*/cu1[0-9]/lib", nvidia/nvimgcodec, torch/lib, cusparselt/lib,
+            cutensor/lib, cuquantum/lib, tensorrt_libs, tensorrt, "*.libs"]
 
   - name: environments
     source: the defaults of conda, mamba, micromamba, pixi, uv, pyenv, pipx, Poetry and virtualenvwrapper
@@ -127,7 +128,7 @@ lists:
     source: the packages of conda-forge and of NVIDIA's repositories
     items: [cudatoolkit, "cuda-cudart*", "cuda-nvrtc*", "cuda-cupti*", "cuda-nvtx*", "cuda-compat*",
             "cuda-driver*", "cuda-libs", "*cudnn*", "libcublas*", "libcufft*", "libcufile*", "libcurand*",
-            "libcusolver*", "libcusparse*", "libcudss*", "*cusparselt*", "*cutensor*", "libnv*", "*nccl*",
+            "libcusolver*", "libcusparse*", "libcudss*", "libnpp*", "*cusparselt*", "*cutensor*", "libnv*", "*nccl*",
             "*nvidia*", "tensorrt*"]
   # Text that shows a runtime linked in, and the release that compiled a file's device code.
   - name: static-runtime-marks
@@ -141,14 +142,14 @@ lists:
     items: [nvidia-cublas*, nvidia-cuda-*, nvidia-cudnn-cu*, nvidia-cudnn-jit*, nvidia-cufft*, nvidia-cufile*,
             nvidia-curand*, nvidia-cusolver*, nvidia-cusparse*, nvidia-nccl*, nvidia-npp*, nvidia-nvjitlink*,
             nvidia-nvjpeg*, nvidia-nvshmem*, nvidia-nvtx*, nvidia-nvvm*, nvidia-nvfatbin*, nvidia-cudss*,
-            cutensor*, numpy, scipy, pandas, pillow, matplotlib, scikit-learn, scikit-image, h5py, grpcio,
+            nvidia-nvtiff*, nvidia-libnvcomp*, cutensor*, custatevec*, cudensitymat*, cupauliprop*, custabilizer*,
+            numpy, scipy, pandas, pillow, matplotlib, scikit-learn, scikit-image, h5py, grpcio,
             statsmodels, sympy, pip, setuptools]
   # The rest of what NVIDIA ships beside the known libraries. They link CUDA, but are no users of it.
   - name: companion-libraries
     source: the toolkit of CUDA 13.0 and NVIDIA's wheels
-    items: [libcufftw.so*, libcusolverMg.so*, libcufile_rdma.so*, libcuinj*, libaccinj*, libcutensorMg.so*,
-            libcudss_*, libnpp*, libnvblas.so*, libnvperf*, libnvidia-*, libnvcuvid.so*, libnvoptix.so*,
-            libnvinfer_*, libnvparsers.so*, libnvcaffe_parser.so*, libcudadebugger.so*, libcheckpoint.so,
+    items: [libcufile_rdma.so*, libcuinj*, libaccinj*, libcudss_*, libnpp*, libnvblas.so*, libnvperf*,
+            libnvidia-*, libnvinfer_*, libnvparsers.so*, libnvcaffe_parser.so*, libcheckpoint.so,
             libpcsamplingutil.so, nvshmem_*]
   # Searched only when a required library is nowhere else.
   - {name: unpacking-places, source: common practice, items: [/opt, /usr/local, /usr/lib/*-linux-gnu, /usr/lib64, "~"]}

@@ -129,7 +129,8 @@ static const char *requirement(const struct check_context *check, const char *so
         return text_format("%s%s", name, package.versions);
     if (!name || (manager != MANAGER_PIP && manager != MANAGER_CONDA))
         return name;
-    if (!range && major)
+    bool is_numbered = major || (soname_version(soname).count && !library->soname);
+    if (!range && is_numbered && !library->free_major)
         range = text_format(">=%u,<%u", major, major + 1);
     const char *pinned = manager == MANAGER_PIP ? pinned_version(check, name) : NULL;
     if (pinned && (library->free_major || range_admits(range, version_parse(pinned))))

@@ -20,6 +20,9 @@ bool name_misleads(const struct knowledge *knowledge, const char *name, const st
     struct version promised = soname_version(name), real = soname_version(elf->soname);
     if (!named || !elf->soname || text_equal(name, elf->soname))
         return false;
+    /* WSL has a shim under a driver library's name: libnvoptix.so.1 is libnvoptix_loader.so.1. */
+    if (named->driver && text_starts(elf->soname, text_format("%s_", soname_stem(name))))
+        return false;
     if (named != knowledge_library_of_file(knowledge, elf->soname))
         return true;
     if (version_agrees(promised, real) || promised.part[0] >= FIRST_RELEASE_NUMBER ||

@@ -71,6 +71,7 @@ struct library {
     const char *soname;
     bool driver;
     bool free_major;
+    bool only_if_needed; /* not judged merely for lying in a directory */
     const char *wheel_dir;
     struct pair_list packages; /* pairs: manager, template */
     struct string_list owners;

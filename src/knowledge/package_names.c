@@ -52,7 +52,9 @@ static struct package_name split_requirement(const char *text)
 /* A library that has one soname for every CUDA is released apart from the toolkit. */
 static bool comes_with_toolkit(const struct knowledge *knowledge, const struct package_query *query)
 {
-    return !query->library->soname && knowledge_soname(knowledge, query->library, query->cuda);
+    const struct string_list *listed = knowledge_list(knowledge, LIST_TOOLKIT_LIBRARIES);
+    return !query->library->soname && (knowledge_soname(knowledge, query->library, query->cuda) ||
+                                       list_has_text(listed, query->library->record.name));
 }
 
 static const struct manager_naming *naming_of(const struct knowledge *knowledge,

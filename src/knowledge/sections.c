@@ -69,6 +69,7 @@ static const struct field library_fields[] = {
     FIELD(struct library, soname, FIELD_TEXT),
     FIELD(struct library, driver, FIELD_FLAG),
     FIELD(struct library, free_major, FIELD_FLAG),
+    FIELD(struct library, only_if_needed, FIELD_FLAG),
     FIELD(struct library, wheel_dir, FIELD_TEXT),
     FIELD(struct library, packages, FIELD_PAIRS),
     FIELD(struct library, owners, FIELD_TEXTS),

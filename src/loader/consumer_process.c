@@ -73,7 +73,7 @@ static void open_directory(struct step_runner *runner, const struct library_dire
     LIST_EACH(struct file, entry, &directory->entries) {
         const struct library_file *library = library_file_of(runner->inventory, entry);
         if (!library_file_is_usable(library, &process->platform->machine) ||
-            library->library->driver)
+            library->library->driver || library->library->only_if_needed)
             continue;
         const char *soname = text_or(library->elf->soname, entry->name);
         struct file *proper = file_find_entry(directory->directory, soname);

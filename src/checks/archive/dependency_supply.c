@@ -200,6 +200,7 @@ static bool extras_bring(const struct want *want, const struct relation *relatio
     struct string_list extras = text_words(relation->extras, ", ");
     LIST_EACH(const char, extra, &extras)
         if (text_equal(extra, "all") || text_equal(extra, distribution_name(library)) ||
+            text_equal(extra, want->front->wheel_dir) ||
             is_supplier(want, text_format("%s:%s", relation->name, extra)))
             return true;
     return !relation->extras || !is_listed(want, LIST_WHEELS_OF_EXTRAS, relation->name);

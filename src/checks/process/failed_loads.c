@@ -148,14 +148,37 @@ static bool is_driver(const struct check_context *check, const struct load *load
     return library && library->driver;
 }
 
+/* Distributions and container runtimes supply the driver in parts. */
+static void report_driver_part(struct check_context *check, struct load *load)
+{
+    enum severity severity = load_severity(check, load);
+    if (load->request->need == NEED_QUIET || report_misplaced(check, load, severity))
+        return;
+    struct finding *finding = finding_add(check->model, check->consumer, FINDING_DRIVER_INCOMPLETE,
+                                          severity, "%s needs %s, which the installed driver lacks",
+                                          subject_of(check->consumer), load->name);
+    finding_add_load(finding, check->process, load);
+    finding_add_path(finding, load->requester->file ? load->requester->file->path : NULL);
+    if (check->model->host->is_container)
+        finding_add_remedy(
+            finding, remedy_by_hand("start the container with NVIDIA_DRIVER_CAPABILITIES=all"));
+    else
+        finding_add_remedy(
+            finding, remedy_by_hand("install the driver's package that holds %s", load->name));
+}
+
 /* The driver's absence is the machine's fault, not the consumer's, unless the consumer cannot even
  * start without it or wants a name that the installed driver lacks. */
 static void judge_absent_driver(struct check_context *check, struct load *load)
 {
     const struct load *driver = process_driver_load(check->process);
     const struct host *host = check->model->host;
-    if (driver && driver->object && text_ends(load->name, ".so") &&
-        library_file_is_usable(driver->object->library, NULL)) {
+    bool is_part = !text_equal(soname_stem(load->name), "libcuda");
+    bool is_here = host->gpus.count && !host->driver_given && !host->gpus_given;
+    if (is_part && is_here && library_file_is_usable(host->driver_library, NULL)) {
+        report_driver_part(check, load);
+    } else if (!is_part && driver && driver->object && text_ends(load->name, ".so") &&
+               library_file_is_usable(driver->object->library, NULL)) {
         struct finding *finding =
             report_near_miss(check, FINDING_LINK_MISSING, load_severity(check, load), load,
                              driver->file, "the driver has no link of that bare name");
