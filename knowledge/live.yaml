@@ -28,7 +28,7 @@ lists:
   - name: trial-variables
     source: the frameworks' manuals
     items: [PATH, PYTHONPATH, PYTHONNOUSERSITE, CONDA_PREFIX, VIRTUAL_ENV, "PYTORCH_*", "TORCH_*",
-            "JAX_*", "XLA_*", "TF_*", "CUPY_*"]
+            "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC]
 
 # Python. `imports` runs everywhere, and `computes` where there is a GPU with room.
 trials:
@@ -64,3 +64,68 @@ trials:
     computes: |
       y = cupy.full((6, 6), 18, dtype="float32")
       assert abs(float((y @ y)[0, 0]) - 1944) < 1, "the result is wrong"
+  - name: numba_cuda
+    imports: from numba import cuda
+    computes: |
+      import numpy
+      @cuda.jit
+      def double(values):
+          values[cuda.grid(1)] *= 2
+      x = cuda.to_device(numpy.ones(32, "float32"))
+      double[1, 32](x)
+      assert x.copy_to_host().sum() == 64, "the result is wrong"
+  # Triton launches only through torch, reads a kernel's source from a file, and writes a cache.
+  - name: triton
+    imports: import triton
+    computes: |
+      import importlib.util, runpy, tempfile
+      torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
+      if torch and torch.version.cuda:
+          with tempfile.TemporaryDirectory() as scratch:
+              os.environ["TRITON_CACHE_DIR"] = scratch
+              with open(scratch + "/kernel.py", "w") as file:
+                  file.write("import triton, triton.language as tl\n"
+                             "@triton.jit\n"
+                             "def double(values):\n"
+                             "    places = values + tl.arange(0, 32)\n"
+                             "    tl.store(places, tl.load(places) * 2)\n")
+              x = torch.ones(32, device="cuda")
+              runpy.run_path(file.name)["double"][(1,)](x)
+              assert x.sum().item() == 64, "the result is wrong"
+  - name: torchvision
+    imports: import torch, torchvision
+    computes: |
+      boxes = torch.tensor([[0.0, 0, 2, 2], [0, 0, 2, 2], [4, 4, 6, 6]], device="cuda")
+      kept = torchvision.ops.nms(boxes, torch.tensor([3.0, 2, 1], device="cuda"), 0.5)
+      assert kept.tolist() == [0, 2], "the result is wrong"
+  - name: torchaudio
+    imports: import torch, torchaudio
+    computes: |
+      x, a, b = (torch.tensor(row, device="cuda") for row in ([0.1] * 4, [1.0, -1], [1.0, 0]))
+      assert abs(torchaudio.functional.lfilter(x, a, b)[3].item() - 0.4) < 0.01, "the result is wrong"
+  - name: bitsandbytes
+    imports: import torch, bitsandbytes.functional as F
+    computes: |
+      y = F.dequantize_blockwise(*F.quantize_blockwise(torch.ones(4096, device="cuda")))
+      assert abs(y.mean().item() - 1) < 0.01, "the result is wrong"
+  - name: ctranslate2
+    imports: import ctranslate2
+    computes: |
+      import numpy
+      x = numpy.full(32, 2, "float32")
+      view = ctranslate2.StorageView.from_array(x)
+      if hasattr(view, "to_device"):
+          half = view.to_device(ctranslate2.Device.cuda).to(ctranslate2.DataType.float16)
+          assert numpy.array(half.to_device(ctranslate2.Device.cpu)).sum() == 64, "the result is wrong"
+  # A session whose provider fails goes on without it, on the CPU.
+  - name: onnxruntime
+    unverified: true
+    imports: import onnxruntime
+    computes: |
+      import numpy, onnxruntime.datasets
+      getattr(onnxruntime, "preload_dlls", dict)()
+      provider = "CUDAExecutionProvider"
+      session = onnxruntime.InferenceSession(onnxruntime.datasets.get_example("mul_1.onnx"),
+                                             providers=[provider])
+      assert provider in session.get_providers(), "the session fell back to the CPU"
+      assert session.run(None, {"X": numpy.ones((3, 2), "float32")})[0].sum() == 21, "the result is wrong"
