@@ -5,6 +5,8 @@ families:
     front: cudnn
     reports: [cudnn_graph, cudnn_ops_infer, cudnn]
     strict: true
+    # The graph interface then convolves with the engines that are compiled at run time.
+    tolerates: [cudnn_engines_precompiled]
     source: measured on cuDNN 7.6.5, 8.4.1, 8.9.7, 9.2.1, 9.10.2, 9.19.0 and 9.29.0
 
 libraries:

@@ -266,6 +266,13 @@ findings:
       CUDA_VISIBLE_DEVICES is empty, or its first entry names no GPU. CUDA stops reading the list at
       the first entry that is not valid.
     remedy: Unset the variable, or set it to the index of a GPU that exists.
+  - name: kernels-disabled
+    group: Driver
+    summary: Variables keep the driver from loading kernels.
+    explanation: >-
+      CUDA_FORCE_PTX_JIT=1 makes the driver ignore compiled kernels and use their PTX, which many
+      lack. CUDA_DISABLE_PTX_JIT=1 forbids it to compile PTX. Both are meant for testing a build.
+    remedy: Unset the variables that the finding names.
   - name: gpu-memory-low
     group: Driver
     summary: Too little GPU memory is free.

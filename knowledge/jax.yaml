@@ -8,8 +8,9 @@ frameworks:
     distributions: [jax, jaxlib, jax-cuda*]
     gpu_files: [jax_plugins/xla_cuda*, jax_cuda*_plugin, jaxlib/cuda/*.so]
     expects_gpu: true
-    # XLA builds its convolutions with the graph interface, and reaches these only for cuDNN's RNNs.
-    rarely_uses: [cudnn_adv, cudnn_adv_infer, cudnn_adv_train]
+    # XLA builds its convolutions with the graph interface, and reaches these only for cuDNN's RNNs, if at all.
+    rarely_uses: [cudnn_cnn, cudnn_adv, cudnn_adv_infer, cudnn_adv_train]
+    tolerates: [cudnn_ops, cudnn_heuristic]
     install: "pip install 'jax[cuda{cuda_major}]=={release}.*'"
     conda_install: "conda install -c conda-forge jax 'jaxlib=*=*cuda*'"
     pins: [{gpu: "<7.5", cuda: "12", cudnn: "9", add: "'nvidia-cudnn-cu12<9.11'"}]

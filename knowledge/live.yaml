@@ -12,6 +12,16 @@ lists:
   - name: cudnn-convolution-parts
     source: measured on cuDNN 8.4 and 9.19
     items: [cudnn_cnn, cudnn_cnn_train]
+  # The probe's calls do not reach these, so a failing call says nothing about them.
+  - name: parts-never-called
+    source: measured on cuDNN 9.19; the layers of cuDNN 8
+    items: [cudnn_adv, cudnn_adv_infer, cudnn_adv_train]
+  # These change what a call does, so they are named when one fails for no known cause.
+  - name: gpu-tuning-variables
+    source: the manuals of CUDA, cuDNN and cuBLAS
+    items: ["CUDA_*_JIT", "CUDA_MPS_*", "CUDA_INJECTION*", CUBLAS_WORKSPACE_CONFIG, "CUBLAS_EMULAT*",
+            CUDNN_LIB_CONFIG, CUDNN_ERRATA_JSON_FILE, CUDNN_FORWARD_COMPAT_DISABLE,
+            NVIDIA_TF32_OVERRIDE]
   # Each of these says that CUDA cannot start, so a GPU that computes contradicts it.
   - name: findings-that-stop-cuda
     source: the findings' own meaning
@@ -37,6 +47,7 @@ trials:
     computes: |
       x = torch.ones(1, 2, 8, 8, device="cuda")
       y = torch.nn.functional.conv2d(x, torch.ones(2, 2, 3, 3, device="cuda"))[0, 0]
+      torch.nn.BatchNorm2d(2).cuda()(x)
       assert abs((y @ y)[0, 0].item() - 1944) < 1, "the result is wrong"
   - name: jax
     imports: |
@@ -76,6 +87,7 @@ trials:
       assert x.copy_to_host().sum() == 64, "the result is wrong"
   # Triton launches only through torch, reads a kernel's source from a file, and writes a cache.
   - name: triton
+    optional: true
     imports: import triton
     computes: |
       import importlib.util, runpy, tempfile

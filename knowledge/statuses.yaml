@@ -157,6 +157,7 @@ status_causes:
       an instance
   - name: fabric
     statuses: CUDA_ERROR_SYSTEM_NOT_READY
+    about: "*fabricmanager"
     id: device-inaccessible
     cause: the NVSwitch fabric is not up
     remedy: >-
@@ -205,6 +206,7 @@ status_causes:
     remedy: run the program with CUDNN_LOGLEVEL_DBG=2 CUDNN_LOGDEST_DBG=stderr to see which
   - name: architecture
     statuses: [CUDA_ERROR_NO_BINARY_FOR_GPU, "*_ARCH_MISMATCH"]
+    explained_by: kernels-disabled
     id: gpu-unsupported
     cause: the library has no code for this GPU
     remedy: install a build for a CUDA release that supports this GPU
@@ -214,6 +216,12 @@ status_causes:
     id: driver-too-old
     cause: the library needs a newer driver
     remedy: update the driver, or install a build for an older CUDA
+  - name: compiler-disabled
+    statuses: CUDA_ERROR_JIT_COMPILATION_DISABLED
+    id: kernels-disabled
+    cause: CUDA_DISABLE_PTX_JIT or CUDA_DISABLE_JIT forbids the driver to compile the library's PTX
+    remedy: let the driver compile
+    commands: [unset CUDA_DISABLE_PTX_JIT, unset CUDA_DISABLE_JIT]
   - name: no-compiler
     statuses: CUDA_ERROR_JIT_COMPILER_NOT_FOUND
     id: driver-incomplete
@@ -222,6 +230,7 @@ status_causes:
   - name: parameter
     statuses: CUDNN_STATUS_BAD_PARAM
     explained_by: known-issue
+    about: "*tf32*"
     id: probe-failed
     cause: cuDNN refuses a valid convolution
     remedy: try NVIDIA_TF32_OVERRIDE=0, or a newer cuDNN

@@ -8,6 +8,8 @@ frameworks:
     distributions: [torch]
     lends: ["libtorch*.so", "libc10*.so", "libcaffe2*.so"]
     expects_gpu: true
+    # It convolves through cuDNN 9's graph interface.
+    rarely_uses: [cudnn_cnn]
     install: "pip install 'torch=={release}.*' --index-url https://download.pytorch.org/whl/cu{cuda_xy}"
     conda_install: "conda install -c conda-forge 'pytorch=*=cuda*'"
     facts:

@@ -96,6 +96,7 @@ void checks_run(struct model *model)
     check_import_order(model);
     check_driver(model);
     check_devices(model);
+    check_jit_variables(model);
     check_packages(model);
     check_requirements(model);
     check_links(model);

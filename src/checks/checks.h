@@ -41,6 +41,7 @@ void check_import_order(struct model *model);
 bool check_module(struct model *model);
 void check_driver(struct model *model);
 void check_devices(struct model *model);
+void check_jit_variables(struct model *model);
 void check_packages(struct model *model);
 void check_requirements(struct model *model);
 void check_links(struct model *model);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static bool is_unused(const struct consumer *consumer)
+bool consumer_is_unused(const struct consumer *consumer)
 {
     return consumer && !consumer->named &&
            (consumer->kind == CONSUMER_DIRECTORY || consumer->kind == CONSUMER_SYSTEM);
@@ -22,7 +22,8 @@ struct finding *finding_add(struct model *model, const struct consumer *consumer
     finding->message = text_vformat(format, arguments);
     va_end(arguments);
     finding->id = id;
-    finding->severity = is_unused(consumer) ? MAX_OF(severity, SEVERITY_WARNING) : severity;
+    finding->severity =
+        consumer_is_unused(consumer) ? MAX_OF(severity, SEVERITY_WARNING) : severity;
     finding->consumer = consumer;
     finding->environment = consumer ? consumer->location : NULL;
 

@@ -37,7 +37,9 @@ void model_add_doubt(struct model *model, const struct consumer *consumer, const
 /* Why the consumer cannot be judged in full, or NULL. */
 const char *model_doubt(const struct model *model, const struct consumer *consumer);
 
-/* A fault in libraries that were only discovered, and that nothing uses, is at most a warning. */
+/* Libraries that were only discovered, and that nothing uses. */
+bool consumer_is_unused(const struct consumer *consumer);
+/* A fault of an unused consumer is at most a warning. */
 struct finding *finding_add(struct model *model, const struct consumer *consumer, const char *id,
                             enum severity severity, const char *format, ...)
     __attribute__((format(printf, 5, 6), returns_nonnull));

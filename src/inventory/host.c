@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "inventory/visible_devices.h"
 
 #include <string.h>
 
@@ -182,13 +183,13 @@ struct gpu_list host_own_gpus(const struct host *host)
     return available.count ? available : held;
 }
 
-static const struct gpu *gpu_named(const struct gpu_list *gpus, const char *entry,
+static const struct gpu *gpu_named(const struct gpu_list *gpus, const struct device_entry *entry,
                                    bool in_bus_order)
 {
-    if (in_bus_order && version_is_plain(entry) && version_parse(entry).part[0] < gpus->count)
-        return gpus->items[version_parse(entry).part[0]];
+    if (in_bus_order && entry->kind == DEVICE_BY_INDEX && entry->index < gpus->count)
+        return gpus->items[entry->index];
     LIST_EACH(const struct gpu, gpu, gpus)
-        if (gpu->uuid && text_starts(entry, "GPU-") && text_starts(gpu->uuid, entry))
+        if (device_entry_names(entry, gpu->uuid))
             return gpu;
     return NULL;
 }
@@ -197,11 +198,14 @@ static const struct gpu *gpu_named(const struct gpu_list *gpus, const char *entr
 struct gpu_list host_visible_gpus(const struct host *host, const struct variables *variables)
 {
     struct gpu_list own = host_own_gpus(host), visible = {0};
-    struct string_list entries = text_words(variables_get(variables, "CUDA_VISIBLE_DEVICES"), ", ");
+    struct device_entry_list entries =
+        visible_devices_parse(variables_get(variables, "CUDA_VISIBLE_DEVICES"));
     bool in_bus_order = text_equal(variables_get(variables, "CUDA_DEVICE_ORDER"), "PCI_BUS_ID") &&
                         !host->is_container && !host->gpus_given;
-    LIST_EACH(const char, entry, &entries) {
+    LIST_EACH(const struct device_entry, entry, &entries) {
         const struct gpu *gpu = gpu_named(&own, entry, in_bus_order);
+        if (!gpu && in_bus_order && entry->kind == DEVICE_BY_INDEX)
+            break;
         if (!gpu)
             return own;
         list_add_once(&visible, gpu);

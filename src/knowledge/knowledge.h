@@ -60,6 +60,7 @@ struct family {
     const char *front;
     struct string_list reports;
     bool strict;
+    struct string_list tolerates; /* parts of another release, with which it still computes */
 };
 DECLARE_LIST(family_list, struct family);
 
@@ -197,6 +198,7 @@ struct framework {
     struct string_list lends;
     bool runs_without_cuda, expects_gpu;
     struct string_list rarely_uses;
+    struct string_list tolerates; /* as for a family */
     struct string_list search_path;
     const char *install, *conda_install;
     struct fact_list facts;
@@ -288,6 +290,7 @@ struct status_cause {
     struct string_list statuses; /* globs of names */
     const char *if_set;
     struct string_list explained_by; /* finding ids */
+    struct string_list about;        /* globs of the subjects of warnings that it confirms */
     const char *id, *cause, *remedy;
     struct string_list commands;
 };
@@ -297,6 +300,7 @@ DECLARE_LIST(status_cause_list, struct status_cause);
 struct smoke_test {
     struct record record; /* the name is the consumer's */
     const char *imports, *computes;
+    bool optional; /* most who have the package never make it compute */
 };
 DECLARE_LIST(smoke_test_list, struct smoke_test);
 

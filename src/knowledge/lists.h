@@ -26,6 +26,7 @@
     ENTRY(LIST_FINDINGS_THAT_STOP_LIBRARIES, "findings-that-stop-libraries")                       \
     ENTRY(LIST_GPU_DEVICE_NODES, "gpu-device-nodes")                                               \
     ENTRY(LIST_GPU_PROBE_LIBRARIES, "gpu-probe-libraries")                                         \
+    ENTRY(LIST_GPU_TUNING_VARIABLES, "gpu-tuning-variables")                                       \
     ENTRY(LIST_GPUS_WITHOUT_COMPAT, "gpus-without-compat")                                         \
     ENTRY(LIST_LIBRARIES_OF_OTHER_GPUS, "libraries-of-other-gpus")                                 \
     ENTRY(LIST_LIBRARY_DIRECTORIES, "library-directories")                                         \
@@ -37,6 +38,7 @@
     ENTRY(LIST_NEVER_SEARCHED, "never-searched")                                                   \
     ENTRY(LIST_NOT_CONSUMERS, "not-consumers")                                                     \
     ENTRY(LIST_PACKAGES_THAT_LIST_THE_TOOLKIT, "packages-that-list-the-toolkit")                   \
+    ENTRY(LIST_PARTS_NEVER_CALLED, "parts-never-called")                                           \
     ENTRY(LIST_PREFIX_PLACEHOLDERS, "prefix-placeholders")                                         \
     ENTRY(LIST_PROBE_VARIABLES, "probe-variables")                                                 \
     ENTRY(LIST_PROGRAM_DIRECTORIES, "program-directories")                                         \

@@ -58,6 +58,7 @@ static const struct field family_fields[] = {
     FIELD(struct family, front, FIELD_TEXT, .required = true),
     FIELD(struct family, reports, FIELD_TEXTS, .required = true),
     FIELD(struct family, strict, FIELD_FLAG),
+    FIELD(struct family, tolerates, FIELD_TEXTS),
     {0},
 };
 static const struct schema family_schema = {sizeof(struct family), family_fields};
@@ -201,6 +202,7 @@ static const struct field framework_fields[] = {
     FIELD(struct framework, runs_without_cuda, FIELD_FLAG),
     FIELD(struct framework, expects_gpu, FIELD_FLAG),
     FIELD(struct framework, rarely_uses, FIELD_TEXTS),
+    FIELD(struct framework, tolerates, FIELD_TEXTS),
     FIELD(struct framework, search_path, FIELD_TEXTS),
     FIELD(struct framework, install, FIELD_TEXT),
     FIELD(struct framework, conda_install, FIELD_TEXT),
@@ -303,6 +305,7 @@ static const struct field status_cause_fields[] = {
     FIELD(struct status_cause, statuses, FIELD_TEXTS, .required = true),
     FIELD(struct status_cause, if_set, FIELD_TEXT),
     FIELD(struct status_cause, explained_by, FIELD_TEXTS),
+    FIELD(struct status_cause, about, FIELD_TEXTS),
     FIELD(struct status_cause, id, FIELD_TEXT, .required = true),
     FIELD(struct status_cause, cause, FIELD_TEXT, .required = true),
     FIELD(struct status_cause, remedy, FIELD_TEXT, .required = true),
@@ -314,6 +317,7 @@ static const struct schema status_cause_schema = {sizeof(struct status_cause), s
 static const struct field smoke_test_fields[] = {
     FIELD(struct smoke_test, imports, FIELD_TEXT, .required = true),
     FIELD(struct smoke_test, computes, FIELD_TEXT, .required = true),
+    FIELD(struct smoke_test, optional, FIELD_FLAG),
     {0},
 };
 static const struct schema smoke_test_schema = {sizeof(struct smoke_test), smoke_test_fields};

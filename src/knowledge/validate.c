@@ -160,6 +160,7 @@ static void validate_framework(struct validation *validation, const struct frame
     require_entry(validation, framework, LIST_ANY(frameworks), "framework", framework->host);
     require(validation, framework, !host || !host->host, "a host cannot have a host of its own");
     require_libraries(validation, framework, &framework->rarely_uses);
+    require_libraries(validation, framework, &framework->tolerates);
     validate_steps(validation, &framework->steps);
     LIST_EACH(const struct fact, fact, &framework->facts)
         require(validation, fact, fact->pattern || fact->value,
@@ -285,6 +286,7 @@ const char *knowledge_validate(const struct knowledge *knowledge)
     LIST_EACH(const struct family, family, &knowledge->families) {
         require_library(&validation, family, family->front);
         require_libraries(&validation, family, &family->reports);
+        require_libraries(&validation, family, &family->tolerates);
     }
     LIST_EACH(const struct library, library, &knowledge->libraries)
         validate_library(&validation, library);

@@ -1,5 +1,5 @@
-/* The probes that use a GPU. There is one for each distinct set of driver, cuBLAS and cuDNN. It
- * opens only those, so that it can run beside the probes that watch the loader. */
+/* The probes that use a GPU. Each opens only the driver, cuBLAS, cuDNN and what they need, as its
+ * consumers have them, so that it can run beside the probes that watch the loader. */
 #pragma once
 
 #include "observe/probe.h"
@@ -37,8 +37,8 @@ DECLARE_LIST(gpu_attempt_list, struct gpu_attempt);
 
 struct gpu_probe {
     struct probe probe; /* as the first of its users would start */
-    const char *setting;
-    struct string_list files; /* identities */
+    size_t number;      /* of its DO_GPU operation */
+    bool is_in_place;   /* in the package's own process, so no library in it is a guess */
     struct probe_list users;
     struct gpu_attempt_list attempts;
     bool is_partial; /* some call was not made, for no fault of the GPU's */
@@ -52,7 +52,13 @@ bool gpu_is_dormant(const struct model *model);
 bool gpu_node_admits(const struct file *node, const struct child *child);
 /* Returns struct gpu_probe, each with a child that has yet to run. */
 struct gpu_probe_list gpu_plan(struct model *model, const struct probe_list *probes);
-/* Also tells the host what the driver knows of its GPUs. */
+/* Appends the GPU's operations to those of a process that has made its own loads. They open only
+ * the driver, and call the libraries that are loaded by then. `child` must have its user and its
+ * environment, to which this adds. Returns NULL, and appends nothing, if no GPU can be used. */
+struct gpu_probe *gpu_plan_in_place(struct model *model, struct process *process,
+                                    struct child *child, struct operation_list *operations);
+/* Reads only the lines about its DO_GPU operation. Also tells the host what the driver knows of its
+ * GPUs. */
 void gpu_read(struct model *model, struct gpu_probe *gpu);
 void gpu_reconcile(struct model *model, const struct gpu_probe_list *gpus);
 /* Reports the GPUs that were busy or full. */

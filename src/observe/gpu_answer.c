@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +75,6 @@ static void read_line(struct reading *reading, char kind, char *text)
         attempt->result = (enum gpu_result)next_number(&text);
     }
     reading->waited = reading->waited || kind == SAYS_WAITING;
-    reading->finished = reading->finished || kind == SAYS_FINISHED;
 }
 
 const char *attempt_label(const struct gpu_attempt *attempt)
@@ -108,7 +108,8 @@ static void settle_end(struct model *model, struct reading *reading)
         obstacle = "the time ran out while another probe used the GPU";
     else if (!reading->finished)
         add_fault(reading, FAULT_CRASH, "", child_ending(gpu->probe.child));
-    if (reading->absent)
+    /* A package need not have loaded every library that it might. */
+    if (reading->absent && !gpu->is_in_place)
         obstacle = text_format("%s() could not be had", reading->absent);
     gpu->is_partial = obstacle;
     if (obstacle)
@@ -123,8 +124,13 @@ void gpu_read(struct model *model, struct gpu_probe *gpu)
     list_add(&gpu->attempts, NEW(struct gpu_attempt));
     LIST_EACH(char, line, &lines) {
         char *text = line + 1;
-        next_number(&text);
-        read_line(&reading, *line, text + (*text == ' '));
+        if (text[0] != ' ' || !isdigit((unsigned char)text[1]))
+            continue;
+        unsigned long number = next_number(&text);
+        if (number == gpu->number)
+            read_line(&reading, *line, text + (*text == ' '));
+        else if (number > gpu->number && (*line == SAYS_BEGUN || *line == SAYS_FINISHED))
+            reading.finished = true;
     }
     settle_end(model, &reading);
     bool has_run = false;
@@ -138,6 +144,6 @@ void gpu_read(struct model *model, struct gpu_probe *gpu)
             tell_host(model, attempt);
     }
     LIST_EACH(const struct probe, user, &gpu->users)
-        if (has_run && user->process->consumer->live)
+        if (has_run && text_equal(user->process->consumer->live, "load"))
             user->process->consumer->live = "gpu";
 }

@@ -1,21 +1,22 @@
 /* From a call that failed on a GPU to its cause: a finding that is there already, or a new one. */
-#include "observe/gpu.h"
+#include "observe/gpu_incident.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "checks/remedies.h"
 
-/* One fault, as one consumer meets it. */
-struct incident {
+/* A warning that a failing call has made an error, for the consumers that made the call. */
+struct escalation {
+    struct finding *finding;
+    struct consumer_list consumers;
+};
+DECLARE_LIST(escalation_list, struct escalation);
+
+struct judgement {
     struct model *model;
-    const struct knowledge *knowledge;
-    const struct process *process;
-    const struct gpu_attempt *attempt;
-    const struct fault *fault;
-    const struct object *object; /* whose function it is */
-    const char *status;          /* its name, or NULL */
-    const struct status_cause *cause;
+    struct map reported; /* struct finding, by the library and what happened */
+    struct escalation_list escalations;
 };
 
 static const struct object *owner_of(const struct incident *incident, const char *function)
@@ -62,50 +63,6 @@ static const char *what_happened(const struct incident *incident)
     return text_format("%s %s%s", call, fault->kind == FAULT_WRONG ? "computed " : "", fault->text);
 }
 
-static bool names_the_library(const struct incident *incident, const struct finding *finding)
-{
-    const struct library *own = incident->object->library->library;
-    LIST_EACH(const struct load, load, &finding->loads) {
-        const char *names[] = {load->name, text_or(load->request->name, load->name)};
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            const struct library *library =
-                knowledge_library_of_file(incident->knowledge, path_name(names[i]));
-            if (library && knowledge_front(incident->knowledge, library) == own)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool explains(const struct incident *incident, const struct finding *finding)
-{
-    const struct status_cause *cause = incident->cause;
-    if (finding->severity == SEVERITY_INFO || finding_is(finding, FINDING_PROBE_FAILED) ||
-        !finding_bears_on(finding, incident->process->consumer))
-        return false;
-    if (cause &&
-        (finding_is(finding, cause->id) || list_has_text(&cause->explained_by, finding->id)))
-        return !finding_is(finding, FINDING_FAMILY_SPLIT) || names_the_library(incident, finding);
-    if (incident->object->library->library->driver)
-        return finding->severity == SEVERITY_ERROR && names_the_library(incident, finding);
-    if (cause && text_equal(cause->id, FINDING_GPU_MEMORY_LOW))
-        return false;
-    if (list_has_text(knowledge_list(incident->knowledge, LIST_FINDINGS_THAT_STOP_LIBRARIES),
-                      finding->id))
-        return finding->severity == SEVERITY_ERROR;
-    return names_the_library(incident, finding) && !finding_is(finding, FINDING_VERSION_UNTESTED);
-}
-
-static struct finding *explanation_of(const struct incident *incident)
-{
-    struct finding *best =
-        finding_for_error(incident->model, incident->process->consumer, incident->fault->text);
-    LIST_EACH(struct finding, finding, &incident->model->findings)
-        if (explains(incident, finding) && (!best || finding->severity < best->severity))
-            best = finding;
-    return best;
-}
-
 static bool load_probe_reported_it(const struct incident *incident)
 {
     LIST_EACH(const struct finding, finding, &incident->model->findings)
@@ -117,9 +74,27 @@ static bool load_probe_reported_it(const struct incident *incident)
     return false;
 }
 
+static void name_variables(const struct incident *incident, struct finding *finding)
+{
+    const struct string_list *globs =
+        knowledge_list(incident->knowledge, LIST_GPU_TUNING_VARIABLES);
+    LIST_EACH(const struct pair, pair, &incident->process->consumer->variables.values) {
+        if (!text_matches_any(pair->key, globs))
+            continue;
+        finding_add_name(finding, pair->key);
+        finding_add_detail(finding,
+                           (struct detail){.why = text_format("%s=%s is set", pair->key,
+                                                              text_shell_word(pair->value))});
+        finding_extend_remedy(finding, remedy_of((struct action){.kind = ACTION_UNSET_VARIABLE,
+                                                                 .variable = pair->key}));
+    }
+}
+
 static void advise(const struct incident *incident, struct finding *finding, bool is_the_machines)
 {
     const struct status_cause *cause = incident->cause;
+    if (finding_is(finding, FINDING_PROBE_FAILED))
+        name_variables(incident, finding);
     if (cause) {
         finding_add_remedy(finding,
                            remedy_from_knowledge(cause->remedy, &cause->commands, NULL, NULL));
@@ -139,12 +114,15 @@ static struct finding *report(const struct incident *incident)
     const struct consumer *consumer = incident->process->consumer;
     const char *id = cause ? cause->id : FINDING_PROBE_FAILED, *what = what_happened(incident);
     bool is_memory = text_equal(id, FINDING_GPU_MEMORY_LOW);
-    bool is_the_machines = is_memory || incident->object->library->library->driver;
+    bool is_the_machines = is_memory || incident_is_the_drivers(incident);
     struct finding *finding =
         finding_add(incident->model, is_the_machines ? NULL : consumer, id, SEVERITY_ERROR,
                     "%s%s%s", is_the_machines ? "" : text_format("for %s, ", subject_of(consumer)),
                     what, cause ? text_format(": %s", cause->cause) : "");
-    finding->live = LIVE_CONFIRMED;
+    if (incident->is_guess)
+        finding_assume(finding);
+    else
+        finding_observe(finding, NULL);
     finding_add_subject(finding, incident->fault->function);
     advise(incident, finding, is_the_machines);
     if (!is_memory)
@@ -152,40 +130,96 @@ static struct finding *report(const struct incident *incident)
     return finding;
 }
 
-static void judge(struct incident *incident, struct map *reported)
+static void escalate(struct judgement *judgement, struct finding *finding,
+                     struct consumer *consumer)
 {
-    incident->status = status_name(incident);
-    incident->cause = cause_of(incident);
-    const char *what = what_happened(incident);
-    const char *key = text_format("%s %s", file_identity(incident->object->file), what);
-    struct finding *finding = map_get(reported, key), *known = explanation_of(incident);
+    LIST_EACH(struct escalation, escalation, &judgement->escalations)
+        if (escalation->finding == finding) {
+            list_add_once(&escalation->consumers, consumer);
+            return;
+        }
+    struct escalation escalation = {.finding = finding};
+    list_add(&escalation.consumers, consumer);
+    list_add_copy(&judgement->escalations, &escalation);
+}
+
+static void confirm(struct judgement *judgement, const struct incident *incident,
+                    struct finding *finding)
+{
+    struct consumer *consumer = incident->process->consumer;
+    if (incident->is_guess)
+        return;
+    finding_observe(finding, what_happened(incident));
+    /* Nothing at all runs where the driver fails. */
+    if (incident_is_the_drivers(incident) && !finding->consumer)
+        finding->severity = SEVERITY_ERROR;
+    else if (finding->severity != SEVERITY_ERROR && incident_is_typical(incident) &&
+             !consumer_is_unused(consumer))
+        escalate(judgement, finding, consumer);
+}
+
+static void judge(struct judgement *judgement, const struct incident *incident)
+{
+    struct consumer *consumer = incident->process->consumer;
+    const char *key =
+        text_format("%s %s", file_identity(incident->object->file), what_happened(incident));
+    struct finding *finding = map_get(&judgement->reported, key);
+    struct finding *known = incident_explanation(incident);
     if (known && known != finding) {
-        known->live = LIVE_CONFIRMED;
-        known->live_note = what;
-        /* Nothing at all runs where the driver fails. */
-        if (incident->object->library->library->driver && !known->consumer)
-            known->severity = SEVERITY_ERROR;
-    } else if (!load_probe_reported_it(incident)) {
-        if (!finding)
-            map_put(reported, key, finding = report(incident));
-        list_add_once(&finding->affected, incident->process->consumer);
+        confirm(judgement, incident, known);
+        return;
     }
+    if (load_probe_reported_it(incident) || (finding && finding_bears_on(finding, consumer)))
+        return;
+    struct finding *background = incident_background(incident);
+    if (background) {
+        if (!background->effects.count)
+            finding_set_cause(incident->model, report(incident), background);
+        return;
+    }
+    if (incident->is_guess) {
+        key = text_format("assumed %s", key);
+        finding = map_get(&judgement->reported, key);
+    }
+    if (!finding) {
+        finding = report(incident);
+        map_put(&judgement->reported, key, finding);
+    }
+    list_add_once(&finding->affected, consumer);
+}
+
+/* Which libraries a plain package preloads is a guess, unless the calls ran in its own process. */
+static bool rests_on_guess(const struct gpu_probe *gpu, const struct process *process)
+{
+    return process->consumer->kind == CONSUMER_PACKAGE && !gpu->is_in_place;
 }
 
 /* Later faults may only follow from the first that the consumer meets. */
-static void judge_first_fault(struct model *model, const struct gpu_probe *gpu,
-                              const struct process *process, struct map *reported)
+static void judge_first_fault(struct judgement *judgement, const struct gpu_probe *gpu,
+                              const struct process *process)
 {
+    struct model *model = judgement->model;
     LIST_EACH(const struct gpu_attempt, attempt, &gpu->attempts)
         LIST_EACH(const struct fault, fault, &attempt->faults) {
             struct incident incident = {model, model->inventory->knowledge, process, attempt,
                                         fault};
             incident.object = owner_of(&incident, fault->function);
-            if (incident.object && incident.object->load) {
-                judge(&incident, reported);
-                return;
-            }
+            if (!incident.object || !incident.object->load)
+                break;
+            incident.status = status_name(&incident);
+            incident.cause = cause_of(&incident);
+            incident.is_guess = rests_on_guess(gpu, process) && !incident_is_the_drivers(&incident);
+            judge(judgement, &incident);
+            return;
         }
+}
+
+static bool was_tried_in_place(const struct gpu_probe_list *gpus, const struct consumer *consumer)
+{
+    LIST_EACH(const struct gpu_probe, gpu, gpus)
+        if (gpu->is_in_place && gpu->probe.process->consumer == consumer && gpu->attempts.count > 1)
+            return true;
+    return false;
 }
 
 static void contradict_doubts(struct model *model, const struct gpu_probe *gpu,
@@ -203,12 +237,23 @@ static void contradict_doubts(struct model *model, const struct gpu_probe *gpu,
 
 void gpu_reconcile(struct model *model, const struct gpu_probe_list *gpus)
 {
-    struct map reported = {0};
+    struct judgement judgement = {.model = model};
     LIST_EACH(const struct gpu_probe, gpu, gpus)
         LIST_EACH(const struct probe, user, &gpu->users)
             contradict_doubts(model, gpu, user->process->consumer);
     LIST_EACH(const struct gpu_probe, gpu, gpus)
         LIST_EACH(const struct probe, user, &gpu->users)
-            judge_first_fault(model, gpu, user->process, &reported);
+            if (!rests_on_guess(gpu, user->process))
+                judge_first_fault(&judgement, gpu, user->process);
+    LIST_EACH(const struct gpu_probe, gpu, gpus)
+        LIST_EACH(const struct probe, user, &gpu->users)
+            if (rests_on_guess(gpu, user->process) &&
+                !was_tried_in_place(gpus, user->process->consumer))
+                judge_first_fault(&judgement, gpu, user->process);
+    LIST_EACH(const struct escalation, escalation, &judgement.escalations) {
+        escalation->finding->severity = SEVERITY_ERROR;
+        if (escalation->finding->affected.count)
+            escalation->finding->affected = escalation->consumers;
+    }
     gpu_report_occupied(model, gpus);
 }

@@ -70,8 +70,7 @@ static struct finding *report(struct model *model, struct gpu_attempt *attempt)
                          "wait until it is free, or choose another GPU with CUDA_VISIBLE_DEVICES"));
     }
     finding_add_subject(finding, attempt->address);
-    finding->live = LIVE_CONFIRMED;
-    finding->live_note = "no library was tried on it";
+    finding_observe(finding, "no library was tried on it");
     return finding;
 }
 

@@ -77,16 +77,32 @@ static bool is_opened_by_a_library(const struct object *object)
     return request->step && request->requester->library && !object->library->library->driver;
 }
 
-static void add_opening(struct operation_list *operations, const struct object *object,
-                        struct object_list *seen)
+/* Each object follows those that it needs, so that it binds to them and to no other copy. */
+static void add_with_dependencies(struct object_list *objects, const struct object *object,
+                                  struct object_list *seen)
 {
-    if (!object->load || object->load->request->stage == STAGE_START ||
-        !list_add_once(seen, object))
+    if (!object->load || !list_add_once(seen, object))
         return;
     LIST_EACH(const struct object, dependency, &object->dependencies)
-        add_opening(operations, dependency, seen);
-    script_add(operations, DO_OPEN, object->load->request->global ? FLAG_GLOBAL : '\0', "",
-               object->load->opened_as);
+        add_with_dependencies(objects, dependency, seen);
+    list_add(objects, object);
+}
+
+static bool is_there_at_start(const struct object *object)
+{
+    return object->load && object->load->request->stage == STAGE_START;
+}
+
+static void add_openings(struct operation_list *operations, const struct process *process)
+{
+    struct object_list objects = {0}, seen = {0};
+    LIST_EACH(const struct object, object, &process->objects)
+        if (takes_part(process, object) && !is_opened_by_a_library(object))
+            add_with_dependencies(&objects, object, &seen);
+    LIST_EACH(const struct object, object, &objects)
+        if (!is_there_at_start(object))
+            script_add(operations, DO_OPEN, object->load->request->global ? FLAG_GLOBAL : '\0', "",
+                       object->load->opened_as);
 }
 
 static const struct object *find(const struct process *process, const char *name)
@@ -108,18 +124,15 @@ static const char *handle_for_calls(const struct object *object)
     return object && !object->library->is_stub ? script_handle(object) : "";
 }
 
-static struct operation_list operations_for(const struct process *process, const struct file *node)
+static void add_calls(struct gpu_probe *gpu, struct operation_list *operations,
+                      const struct file *node)
 {
-    struct operation_list operations = {0};
-    struct object_list seen = {0};
+    const struct process *process = gpu->probe.process;
     const struct object *cudnn = find(process, "cudnn");
-    script_add(&operations, DO_TAKE_TURNS, '\0', "", node->path);
-    LIST_EACH(const struct object, object, &process->objects)
-        if (takes_part(process, object) && !is_opened_by_a_library(object))
-            add_opening(&operations, object, &seen);
-    script_add(&operations, DO_GPU, can_convolve(process, cudnn) ? FLAG_CONVOLVE : '\0',
+    script_add(operations, DO_TAKE_TURNS, '\0', "", node->path);
+    gpu->number = operations->count;
+    script_add(operations, DO_GPU, can_convolve(process, cudnn) ? FLAG_CONVOLVE : '\0',
                handle_for_calls(find(process, "cublas")), handle_for_calls(cudnn));
-    return operations;
 }
 
 /* All but the files that can make one probe end otherwise than another. */
@@ -138,41 +151,47 @@ static const char *setting_of(const struct probe *probe)
     return buffer_finish(&key);
 }
 
-static struct gpu_probe *gpu_probe_for(const struct probe *probe)
+static bool calls_a_library(const struct probe *probe)
 {
-    struct gpu_probe *gpu = NEW(struct gpu_probe);
-    const struct library *compiler = knowledge_library(knowledge_of(probe->process), "nvrtc");
-    gpu->setting = setting_of(probe);
-    list_add(&gpu->users, probe);
+    return find(probe->process, "cublas") || find(probe->process, "cudnn");
+}
+
+static const char *driver_key(const struct probe *probe)
+{
+    return text_format("%s\n%s", setting_of(probe),
+                       file_identity(process_driver_load(probe->process)->object->file));
+}
+
+/* Equal for probes that load the same files in the same order and scope. */
+static const char *files_key(const struct probe *probe)
+{
+    struct object_list objects = {0}, seen = {0};
     LIST_EACH(const struct object, object, &probe->process->objects)
-        if (takes_part(probe->process, object) && object->library->library != compiler)
-            list_add(&gpu->files, file_identity(object->file));
-    return gpu;
+        if (takes_part(probe->process, object) || is_there_at_start(object))
+            add_with_dependencies(&objects, object, &seen);
+    BUFFER(key);
+    buffer_add(&key, driver_key(probe));
+    LIST_EACH(const struct object, object, &objects)
+        buffer_format(&key, "\n%s %d", file_identity(object->file), object->load->request->global);
+    return buffer_finish(&key);
 }
 
-static bool covers(const struct gpu_probe *gpu, const struct gpu_probe *other)
+static void keep_memory_small(struct child *child)
 {
-    LIST_EACH(const char, identity, &other->files)
-        if (!list_has_text(&gpu->files, identity))
-            return false;
-    return text_equal(gpu->setting, other->setting);
-}
-
-static int larger_first(const void *left, const void *right)
-{
-    return (int)((const struct gpu_probe *)right)->files.count -
-           (int)((const struct gpu_probe *)left)->files.count;
-}
-
-static void plan_child(struct gpu_probe *gpu, const struct file *node)
-{
-    const struct probe *first = list_first(&gpu->users);
-    gpu->probe = (struct probe){.process = first->process,
-                                .operations = operations_for(first->process, node)};
-    struct child *child = gpu->probe.child = launch_plan(&gpu->probe, first->child->time_limit_ms);
     /* Eager loading would copy every kernel of the libraries to the GPU. */
     launch_set(child, "CUDA_MODULE_LOADING=LAZY");
     launch_set(child, "CUDA_DEVICE_MAX_CONNECTIONS=1");
+}
+
+static struct gpu_probe *gpu_probe_for(const struct probe *first, const struct file *node)
+{
+    struct gpu_probe *gpu = NEW(struct gpu_probe);
+    gpu->probe.process = first->process;
+    add_openings(&gpu->probe.operations, first->process);
+    add_calls(gpu, &gpu->probe.operations, node);
+    gpu->probe.child = launch_plan(&gpu->probe, first->child->time_limit_ms);
+    keep_memory_small(gpu->probe.child);
+    return gpu;
 }
 
 static bool wants_gpu(const struct probe *probe, const struct file *node)
@@ -189,24 +208,41 @@ static bool wants_gpu(const struct probe *probe, const struct file *node)
 struct gpu_probe_list gpu_plan(struct model *model, const struct probe_list *probes)
 {
     const struct file *node = gpu_usable_node(model);
-    struct gpu_probe_list candidates = {0}, gpus = {0};
-    if (!node)
-        return gpus;
+    struct gpu_probe_list gpus = {0};
+    struct probe_list users = {0}, driver_users = {0};
+    struct map shared = {0};
     LIST_EACH(const struct probe, probe, probes)
-        if (wants_gpu(probe, node))
-            list_add(&candidates, gpu_probe_for(probe));
-    list_sort(&candidates, larger_first);
-    LIST_EACH(struct gpu_probe, candidate, &candidates) {
-        struct gpu_probe *home = NULL;
-        LIST_EACH(struct gpu_probe, gpu, &gpus)
-            if (!home && covers(gpu, candidate))
-                home = gpu;
-        if (home) {
-            list_add_all(&home->users, &candidate->users);
-        } else {
-            plan_child(candidate, node);
-            list_add(&gpus, candidate);
+        if (node && wants_gpu(probe, node))
+            list_add(calls_a_library(probe) ? &users : &driver_users, probe);
+    /* Every probe begins with the driver's calls, so those who need no more join any other. */
+    list_add_all(&users, &driver_users);
+    LIST_EACH(const struct probe, probe, &users) {
+        const char *key = calls_a_library(probe) ? files_key(probe) : driver_key(probe);
+        struct gpu_probe *gpu = map_get(&shared, key);
+        if (!gpu) {
+            gpu = gpu_probe_for(probe, node);
+            list_add(&gpus, gpu);
+            map_put(&shared, key, gpu);
+            map_put(&shared, driver_key(probe), gpu);
         }
+        list_add(&gpu->users, probe);
     }
     return gpus;
+}
+
+struct gpu_probe *gpu_plan_in_place(struct model *model, struct process *process,
+                                    struct child *child, struct operation_list *operations)
+{
+    const struct file *node = gpu_usable_node(model);
+    struct gpu_probe *gpu = NEW(struct gpu_probe);
+    gpu->probe = (struct probe){.process = process, .child = child};
+    gpu->is_in_place = true;
+    if (!node || !wants_gpu(&gpu->probe, node))
+        return NULL;
+    list_add(&gpu->users, &gpu->probe);
+    const struct load *driver = process_driver_load(process);
+    script_add(operations, DO_OPEN, '\0', "", script_handle(driver->object));
+    add_calls(gpu, operations, node);
+    keep_memory_small(child);
+    return gpu;
 }

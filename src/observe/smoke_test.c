@@ -129,7 +129,14 @@ static void report_failure(struct model *model, const struct consumer *consumer,
     }
     struct finding *finding = finding_add(model, consumer, FINDING_PROBE_FAILED, SEVERITY_ERROR,
                                           "in %s, %s", consumer->name, what);
-    finding->live = LIVE_CONFIRMED;
+    const struct smoke_test *smoke_test =
+        record_find(&model->inventory->knowledge->smoke_tests, consumer->name);
+    if (run->kind == DO_GPU && smoke_test->record.unverified)
+        finding_assume(finding);
+    else
+        finding_observe(finding, NULL);
+    if (run->kind == DO_GPU && smoke_test->optional)
+        finding->severity = SEVERITY_WARNING;
     finding_add_path(finding, consumer->program);
     finding_add_subject(finding, "import");
     finding_add_remedy(

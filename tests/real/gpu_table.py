@@ -1,9 +1,10 @@
-"""Holds cudaudit's verdicts to what torch and JAX really do, on a machine with a GPU.
+"""Holds cudaudit's verdicts to what the frameworks really do, on a machine with one GPU.
 
 Usage: python3 gpu_table.py CUDAUDIT VENV [PART...]
 
 VENV holds torch, JAX and the cuDNN 9 wheel. Every change is made in a scratch copy of it, or by a
-variable. The parts are healthy, table, memory, footprint, process and time; the default is all.
+variable. The parts are healthy, table, visible, kernels, memory, footprint, process and time; the
+default is all. `kernels` also tries the venv with the wheels in $EXTRA_WHEELS unpacked over it.
 It fills the first GPU's memory for some seconds, so run it only where nobody else needs that GPU.
 It needs only Python's own library, and exits with 1 if anything disagrees.
 """
@@ -16,7 +17,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 CONVOLUTION = """
@@ -37,6 +42,49 @@ y = jax.lax.conv(jnp.ones((2, 8, 32, 32)), jnp.ones((8, 8, 3, 3)), (1, 1), "VALI
 float((y @ y).sum())
 """,
 }
+# Other work than cudaudit's own trials do.
+FIRST_KERNELS = {
+    "torch": CONVOLUTION + "torch.nn.BatchNorm2d(8).cuda()(x).sum().item()",
+    "jax": WORK["jax"],
+    "cupy": "import cupy; x = cupy.arange(64.0).reshape(8, 8); float((x @ x).sum())",
+    "numba_cuda": """
+import numpy
+from numba import cuda
+@cuda.jit
+def count(x):
+    cuda.atomic.add(x, 0, 1)
+x = numpy.zeros(1)
+count[4, 64](x)
+assert x[0] == 256
+""",
+    "triton": """
+import torch, triton, triton.language as tl
+@triton.jit
+def fill(x):
+    tl.store(x + tl.program_id(0), 7)
+x = torch.zeros(4, device="cuda")
+fill[(4,)](x)
+assert x.sum().item() == 28
+""",
+    "torchvision": """
+import torch, torchvision
+torchvision.ops.roi_align(torch.ones(1, 1, 8, 8).cuda(), [torch.ones(1, 4).cuda()], 2).cpu()
+""",
+    "torchaudio": """
+import torch, torchaudio
+torchaudio.functional.lowpass_biquad(torch.rand(1, 800).cuda(), 8000, 400).cpu()
+""",
+    "bitsandbytes": """
+import torch, bitsandbytes
+bitsandbytes.nn.Linear4bit(64, 64).cuda()(torch.ones(2, 64).cuda()).cpu()
+""",
+    "ctranslate2": """
+import ctranslate2 as c, numpy
+x = numpy.ones(8, "float16")
+c.StorageView.from_array(x).to_device(c.Device.cuda).to(c.DataType.float32).to_device(c.Device.cpu)
+""",
+}
+START_CUDA = 'import ctypes, sys; sys.exit(ctypes.CDLL("libcuda.so.1").cuInit(0))'
 HOLD_MEMORY = """
 import ctypes, sys
 cuda = ctypes.CDLL("libcuda.so.1")
@@ -52,24 +100,42 @@ sys.stdin.read()
 """
 SYSTEM_CUDNN = Path(os.environ.get("SYSTEM_CUDNN", "/usr/lib/x86_64-linux-gnu"))
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+PRINTING = threading.Lock()
 
 
 class Bench:
     """A copy of the environment, made of hard links where possible, so no file may be written."""
 
-    def __init__(self, program, venv, scratch):
-        self.program, self.scratch, self.venv = program, scratch, scratch / "venv"
+    def __init__(self, program, venv, parent, agreements):
+        self.program, self.agreements = program, agreements
+        self.scratch = Path(tempfile.mkdtemp(dir=parent))
+        self.venv = self.scratch / "venv"
         if subprocess.run(["cp", "-al", venv, self.venv], capture_output=True).returncode:
             shutil.rmtree(self.venv, ignore_errors=True)
             subprocess.run(["cp", "-a", venv, self.venv], check=True)
         self.python = self.venv / "bin/python"
         (self.wheels,) = self.venv.glob("lib/python*/site-packages/nvidia")
-        self.agrees = True
 
-    def environment(self, before=None, after=None):
+    def changed(self, change):
+        if not change:
+            return self
+        bench = Bench(self.program, self.venv, self.scratch, self.agreements)
+        change(bench)
+        return bench
+
+    def environment(self, before=None, after=None, **variables):
         entries = [before, os.environ.get("LD_LIBRARY_PATH"), after]
         path = ":".join(str(entry) for entry in entries if entry)
-        return {**os.environ, "LD_LIBRARY_PATH": path, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+        own = {"LD_LIBRARY_PATH": path, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+        own["TRITON_CACHE_DIR"] = tempfile.mkdtemp(dir=self.scratch)
+        return os.environ | own | variables
+
+    def start(self, code, env):
+        """From a file, since Triton reads a kernel's source."""
+        script = Path(tempfile.mkdtemp(dir=self.scratch)) / "work.py"
+        script.write_text(code)
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen([self.python, script], env=env, **quiet)
 
     def scan(self, *arguments, env=None):
         command = [self.program, "scan", "--json", *map(str, arguments)]
@@ -89,15 +155,16 @@ class Bench:
         return directory
 
     def say(self, holds, text, report=None):
-        self.agrees = self.agrees and holds
-        print(f"{'ok  ' if holds else 'FAIL'} {text}", flush=True)
+        self.agreements.append(holds)
+        lines = [f"{'ok  ' if holds else 'FAIL'} {text}"]
         for finding in faults(report) if report else []:
-            print(f"       {finding['severity']}[{finding['id']}] {finding['message']}")
-            print(f"         {finding['live']}: {finding['live_note']}")
+            lines.append(f"  {finding['severity']}[{finding['id']}] {finding['message']}")
+            lines.append(f"    {finding['evidence']}, {finding['live']}: {finding['live_note']}")
             for detail in finding["details"] if finding["id"] == "probe-failed" else []:
-                print(f"         {detail['path']}: {detail['why']}")
-        for note in report["notes"] if report else []:
-            print(f"       note: {note['message']}")
+                lines.append(f"    {detail['path']}: {detail['why']}")
+        lines += [f"  note: {note['message']}" for note in (report["notes"] if report else [])]
+        with PRINTING:
+            print("\n     ".join(lines), flush=True)
 
 
 def faults(report):
@@ -108,78 +175,164 @@ def consumers(report):
     return {consumer["name"]: consumer for consumer in report["consumers"]}
 
 
-@contextlib.contextmanager
-def without(bench, paths):
-    aside = Path(tempfile.mkdtemp(dir=bench.scratch))
-    for path in paths:
-        path.rename(aside / path.name)
-    yield
-    for path in paths:
-        (aside / path.name).rename(path)
+def in_parallel(function, items, workers):
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(function, items))
 
 
-@contextlib.contextmanager
+@dataclass
+class Row:
+    name: str
+    needs: Path = Path("/")
+    change: object = None  # a function, which is given a copy of its own
+    env: dict = field(default_factory=dict)
+    names: tuple = ()  # words that each report must have
+    needs_a_call: bool = False  # without one, a failure is only a warning
+
+
+def without(pattern):
+    def change(bench):
+        for path in list(bench.wheels.glob(pattern)):
+            path.unlink()
+
+    return change
+
+
+def without_part(name):
+    return without(f"cudnn/lib/libcudnn_{name}.so.9")
+
+
 def version_links(bench):
     (record,) = bench.wheels.parent.glob("nvidia_cudnn_cu*.dist-info")
     version = ".".join(record.name.split("-")[1].split(".")[:3])
-    parts = bench.wheels.glob("cudnn/lib/libcudnn_*.so.9")
-    links = {part.with_name(part.name[:-1] + version): part.name for part in parts}
-    for link, target in links.items():
-        link.symlink_to(target)
-    yield
-    for link in links:
-        link.unlink()
+    for part in list(bench.wheels.glob("cudnn/lib/libcudnn_*.so.9")):
+        part.with_name(part.name[:-1] + version).symlink_to(part.name)
 
 
-def changes(bench):
-    """Each row: its name, a file that it needs, a change of the files, and the search path."""
-    front, adv = SYSTEM_CUDNN / "libcudnn.so.9", bench.wheels / "cudnn/lib/libcudnn_adv.so.9"
-    sparse, stub = bench.wheels / "cusparselt/lib", TOOLKIT / "lib64/stubs/libcuda.so"
-    same, compat = contextlib.nullcontext(), TOOLKIT / "compat"
+def rows(bench):
+    front, compat = SYSTEM_CUDNN / "libcudnn.so.9", TOOLKIT / "compat"
+    stub, lt_stub = TOOLKIT / "lib64/stubs/libcuda.so", TOOLKIT / "lib64/stubs/libcublasLt.so"
     only_front = bench.directory_with(front.name, front)
     only_stub = bench.directory_with("libcuda.so.1", stub)
+    only_lt_stub = bench.directory_with("libcublasLt.so.13", lt_stub)
+    force, disable = "CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT"
+    parts = ("graph", "ops", "cnn", "adv", "engines_precompiled", "engines_runtime_compiled")
     return [
-        ("no change", bench.python, same, {}),
-        ("system cuDNN on the path", front, same, {"after": SYSTEM_CUDNN}),
-        ("the same, with versioned links", front, version_links(bench), {"after": SYSTEM_CUDNN}),
-        ("only the system's front library", front, same, {"after": only_front}),
-        ("libcudnn_adv deleted", adv, without(bench, [adv]), {}),
-        ("cuSPARSELt deleted", sparse, without(bench, list(sparse.glob("*.so*"))), {}),
-        ("compat first on the path", compat / "libcuda.so.1", same, {"before": compat}),
-        ("stub first on the path", stub, same, {"before": only_stub}),
+        Row("no change"),
+        Row("system cuDNN on the path", front, env={"after": SYSTEM_CUDNN}),
+        Row("the same, with versioned links", front, version_links, {"after": SYSTEM_CUDNN}),
+        Row("only the system's front library", front, env={"after": only_front}),
+        *(Row(f"libcudnn_{part} deleted", front, without_part(part)) for part in parts),
+        Row("cuSPARSELt deleted", bench.wheels / "cusparselt", without("cusparselt/lib/*.so*")),
+        Row("compat first on the path", compat / "libcuda.so.1", env={"before": compat}),
+        Row("stub first on the path", stub, env={"before": only_stub}),
+        Row("cuBLASLt's stub on the path", lt_stub, env={"before": only_lt_stub}),
+        Row("PTX forced and disabled", env={force: "1", disable: "1"}, names=(force, disable)),
+        Row("PTX forced", env={force: "1"}, names=(force,), needs_a_call=True),
+        Row("PTX disabled", env={disable: "1"}),
+        Row("CUDA_VISIBLE_DEVICES=0-3", env={"CUDA_VISIBLE_DEVICES": "0-3"}),
     ]
 
 
-def compare(bench, row, env):
-    quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    runs = {name: subprocess.Popen([bench.python, "-c", WORK[name]], **quiet) for name in WORK}
+def compare(bench, row):
+    if not row.needs.exists():
+        print(f"skip {row.name}: there is no {row.needs}")
+        return
+    bench = bench.changed(row.change)
+    env = bench.environment(**row.env)
+    runs = {name: bench.start(code, env) for name, code in WORK.items()}
     reports = [bench.scan(bench.venv, "--live", level, env=env) for level in ("none", "gpu")]
-    static, live = ([finding["id"] for finding in faults(report)] for report in reports)
+    static, live = (sorted(finding["id"] for finding in faults(report)) for report in reports)
     holds, cells = static == live, []
+    holds &= all(word in str(faults(report)) for word in row.names for report in reports)
     for name, run in runs.items():
         works = run.wait() == 0
         verdicts = [consumers(report)[name]["verdict"] for report in reports]
-        holds &= set(verdicts) <= ({"ok", "warning"} if works else {"broken"})
+        if works:
+            holds &= set(verdicts) <= {"ok", "warning"}
+        else:
+            holds &= verdicts == ["warning" if row.needs_a_call else "broken", "broken"]
         cells.append(f"{name} {'works' if works else 'fails'} ({', '.join(verdicts)})")
-    bench.say(holds, f"{row}: {'; '.join(cells)}", reports[-1])
+    bench.say(holds, f"{row.name}: {'; '.join(cells)}", reports[-1])
 
 
 def table(bench):
     print("What each framework does (its static verdict, its live verdict):")
-    for row, needed, change, path in changes(bench):
-        if not needed.exists():
-            print(f"skip {row}: there is no {needed}")
-            continue
-        with change:
-            compare(bench, row, bench.environment(**path))
+    in_parallel(lambda row: compare(bench, row), rows(bench), 6)
+
+
+def visible(bench):
+    query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader", "--id=0"]
+    uuid = subprocess.check_output(query, text=True).strip()
+    values = ["", "0", "0 1", "0;1", "0-3", "0x1", "00", "01", "+0", "-0", "-1", " 0", "0.5", ",0"]
+    values += ["0,", "0,,0", "0,1,0", "0, 0", "0,00", "0 0", "0 1,0", "1 0", "1,0", '"0"', "all"]
+    values += ["4294967296", "18446744073709551616", "GPU-", uuid[:5], uuid[4:], uuid[:8] + "zz"]
+    values += [uuid, uuid.upper(), uuid.lower(), f" {uuid}", f"{uuid};1", f"{uuid[:12]} "]
+    values += [f"GPU-{uuid[4:].replace('-', '')}", f"{uuid},{uuid[:10]}", f"{uuid},0", f"0,{uuid}"]
+
+    def agrees(value):
+        env = bench.environment(CUDA_VISIBLE_DEVICES=value)
+        status = bench.start(START_CUDA, env).wait()
+        said = [
+            finding["message"] for finding in faults(bench.scan(bench.venv, "--static", env=env))
+        ]
+        return len(said) == 1 and f"error {status}" in said[0] if status else not said
+
+    wrong = [
+        v for v, holds in zip(values, in_parallel(agrees, values, 8), strict=True) if not holds
+    ]
+    bench.say(not wrong, f"{len(values)} values of CUDA_VISIBLE_DEVICES; misjudged: {wrong}")
+
+
+def extra_wheels(bench):
+    site = bench.wheels.parent
+    for wheel in Path(os.environ["EXTRA_WHEELS"]).glob("*.whl"):
+        name = wheel.name.split("-")[0]
+        for old in [site / name, site / f"{name}.libs", *site.glob(f"{name}-*.dist-info")]:
+            shutil.rmtree(old, ignore_errors=True)
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(site)
+
+
+def compare_kernels(bench, row):
+    """A package whose first kernel fails is not ok, and one whose kernel runs has no failure."""
+    bench = bench.changed(row.change)
+    env = bench.environment(**row.env)
+    names = [name for name in row.names or FIRST_KERNELS if (bench.wheels.parent / name).exists()]
+    runs = {name: bench.start(FIRST_KERNELS[name], env) for name in names}
+    report = bench.scan(bench.venv, "--live", "framework", env=env)
+    holds, cells = True, []
+    for name, run in runs.items():
+        works, consumer = run.wait() == 0, consumers(report)[name]
+        failed = [f for f in faults(report) if f["consumer"] == name and f["live"] == "confirmed"]
+        holds &= consumer["live_level"] == "framework"
+        if works:
+            holds &= "probe-failed" not in [finding["id"] for finding in failed]
+        else:
+            holds &= bool(failed) and (consumer["verdict"] == "broken" or name == "triton")
+        cells.append(f"{name} {'works' if works else 'fails'} ({consumer['verdict']})")
+    bench.say(holds, f"{row.name}: {'; '.join(cells)}", report)
+
+
+def kernels(bench):
+    print("What each package's first kernel does (its verdict with --live framework):")
+    both = ("torch", "jax")
+    cases = [
+        Row("no change"),
+        Row("no C compiler", env={"CC": "/nonexistent"}, names=("triton",)),
+        Row("libcudnn_heuristic deleted", change=without_part("heuristic"), names=both),
+        Row("precompiled engines deleted", change=without_part("engines_precompiled"), names=both),
+    ]
+    if "EXTRA_WHEELS" in os.environ:
+        cases.append(Row("with the extra wheels", change=extra_wheels))
+    in_parallel(lambda row: compare_kernels(bench, row), cases, len(cases))
 
 
 def healthy(bench):
-    for level, target in (("gpu", []), ("framework", [bench.venv])):
-        report = bench.scan(*target, "--live", level)
-        levels = {name: consumer["live_level"] for name, consumer in consumers(report).items()}
-        holds = all(levels.get(name, level) == level for name in ("torch", "jax", "cupy"))
-        bench.say(holds and not faults(report), f"--live {level}: {levels}", report)
+    report = bench.scan()
+    levels = {name: consumer["live_level"] for name, consumer in consumers(report).items()}
+    holds = all(levels.get(name, "gpu") == "gpu" for name in ("torch", "jax", "cupy"))
+    bench.say(holds and not faults(report), f"the whole machine: {levels}", report)
 
 
 def memory(bench):
@@ -218,7 +371,7 @@ def timing(bench):
         "torch": [bench.python, "-c", CONVOLUTION],
     }
     seconds = {name: [] for name in commands}
-    for _ in range(6):
+    for _ in range(4):
         for name, command in commands.items():
             start = time.perf_counter()
             subprocess.run(command, capture_output=True, check=True)
@@ -231,6 +384,8 @@ def timing(bench):
 PARTS = {
     "healthy": healthy,
     "table": table,
+    "visible": visible,
+    "kernels": kernels,
     "memory": memory,
     "footprint": footprint,
     "process": process,
@@ -242,10 +397,12 @@ def main(program=None, venv=None, *parts):
     if not venv or not set(parts) <= set(PARTS):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory(prefix="cudaudit-") as scratch:
-        bench = Bench(Path(program).resolve(), Path(venv).resolve(), Path(scratch))
+        bench = Bench(Path(program).resolve(), Path(venv).resolve(), scratch, [])
         for part in parts or PARTS:
+            start = time.perf_counter()
             PARTS[part](bench)
-    return not bench.agrees
+            print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
+    return not all(bench.agreements)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "inventory/visible_devices.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -131,26 +132,34 @@ static void check_fabric(struct model *model)
             model->host->kernel_version));
 }
 
-static bool names_a_gpu(const struct host *host, const char *entry, size_t count)
+/* A text that is equal for entries which the driver takes for one GPU; NULL if it names none. */
+static const char *gpu_meant(const struct host *host, const struct device_entry *entry,
+                             size_t count)
 {
-    if (version_is_plain(entry))
-        return version_parse(entry).part[0] < count || host->is_wsl;
-    LIST_EACH(const struct gpu, gpu, &host->gpus)
-        if (text_starts(entry, "GPU-") &&
-            (!gpu->uuid || strchr(gpu->uuid, '?') || text_starts(gpu->uuid, entry)))
-            return true;
-    return text_starts(entry, "MIG-");
+    if (entry->kind == DEVICE_BY_MIG)
+        return entry->digits;
+    if (entry->kind == DEVICE_BY_INDEX)
+        return entry->index < count || host->is_wsl ? text_format("GPU %u", entry->index) : NULL;
+    const char *possible = NULL;
+    LIST_EACH(const struct gpu, gpu, &host->gpus) {
+        if (!gpu->uuid || strchr(gpu->uuid, '?'))
+            possible = entry->digits;
+        else if (device_entry_names(entry, gpu->uuid))
+            return gpu->uuid;
+    }
+    return possible;
 }
 
 /* The driver reads the list up to the first entry that names no GPU. */
 static const char *visibility_fault(const struct host *host, const char *value, size_t count)
 {
-    struct string_list entries = text_split(value, ","), seen = {0};
-    LIST_EACH(const char, raw, &entries) {
-        const char *entry = text_trim(raw);
-        if (!names_a_gpu(host, entry, count))
+    struct device_entry_list entries = visible_devices_parse(value);
+    struct string_list seen = {0};
+    LIST_EACH(const struct device_entry, entry, &entries) {
+        const char *gpu = gpu_meant(host, entry, count);
+        if (!gpu)
             break;
-        if (!list_add_text_once(&seen, entry))
+        if (!list_add_text_once(&seen, gpu))
             return "names a GPU twice (error 101)";
     }
     return seen.count ? NULL : "hides every GPU (error 100)";

@@ -81,6 +81,32 @@ static void worsen(struct family_set *set, enum severity severity)
     set->severity = MIN_OF(set->severity, severity);
 }
 
+static bool framework_tolerates(const struct consumer *consumer, const char *name)
+{
+    return consumer->framework && list_has_text(&consumer->framework->tolerates, name);
+}
+
+/* What it means that the part does not fit the others. Some work still runs with a tolerated one,
+ * so only a call that fails makes that an error. */
+static enum severity misfit_severity(const struct check_context *check,
+                                     const struct family_set *set, const struct object *part)
+{
+    const char *name = part->library->library->record.name;
+    const struct request *request = part->load->request;
+    enum severity severity = load_severity(check, part->load);
+    bool holds_functions = request->step && request->step->entry;
+    /* The front library may abort if such a part does not load. */
+    if (request->failed && holds_functions)
+        return severity;
+    /* The version checks leave out the parts that another part opens. */
+    bool passes_unchecked = !request->failed && request->step && !holds_functions &&
+                            list_has(&set->parts, request->requester);
+    if (passes_unchecked || list_has_text(&set->family->tolerates, name) ||
+        framework_tolerates(check->consumer, name))
+        return MAX_OF(severity, SEVERITY_WARNING);
+    return severity;
+}
+
 static void find_broken_symbols(struct check_context *check, struct family_set *set)
 {
     LIST_EACH(const struct request, request, &check->process->requests)
@@ -91,7 +117,7 @@ static void find_broken_symbols(struct check_context *check, struct family_set *
                 !(provider ? is_member(set, provider) : set->mismatched.count > 0))
                 continue;
             list_add(&check->explained_symbols, symbol);
-            worsen(set, load_severity(check, symbol->importer->load));
+            worsen(set, misfit_severity(check, set, symbol->importer));
             set->symbol = set->symbol ? set->symbol : symbol;
         }
     if (!set->symbol || set->mismatched.count)
@@ -109,7 +135,7 @@ static void judge_mixed_parts(struct check_context *check, struct family_set *se
     const struct object *first = list_first(&set->parts);
     LIST_EACH(const struct object, part, &set->parts)
         if (set->family->strict && releases_differ(part, first))
-            worsen(set, load_severity(check, part->load));
+            worsen(set, misfit_severity(check, set, part));
 }
 
 static const char *release_of(const struct object *object)

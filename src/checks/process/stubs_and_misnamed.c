@@ -1,6 +1,7 @@
 /* Files that load but are not what their names promise: stubs, and links across sonames. */
 #include "checks/remedies.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "checks/link_repairs.h"
@@ -74,6 +75,16 @@ static void advise_on_stub(const struct check_context *check, const struct load 
     finding_add_remedy(finding, remedy_drop_entry(check->process, load));
 }
 
+/* A preload that may fail can bring the stub in for a later load that may not. */
+static enum severity stub_severity(const struct check_context *check, const struct load *first)
+{
+    enum severity severity = load_severity(check, first);
+    LIST_EACH(const struct load, load, &check->loads)
+        if (load->object == first->object)
+            severity = MIN_OF(severity, load_severity(check, load));
+    return severity;
+}
+
 static void report_stub(struct check_context *check, struct load *load)
 {
     const struct library *library = load->object->library->library;
@@ -84,7 +95,7 @@ static void report_stub(struct check_context *check, struct load *load)
             finding = other;
     if (!finding) {
         /* Whoever opens the driver, under whatever name, has no other way to a GPU. */
-        enum severity severity = library->driver ? SEVERITY_ERROR : load_severity(check, load);
+        enum severity severity = library->driver ? SEVERITY_ERROR : stub_severity(check, load);
         finding = finding_add(check->model, check->consumer, FINDING_STUB_LOADED, severity,
                               "%s will load a link-time stub as %s%s", subject_of(check->consumer),
                               path_name(load->name),
