@@ -29,7 +29,8 @@ LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 SOURCES := $(sort $(wildcard src/*/*.c src/checks/*/*.c))
 PROBE_SOURCES := $(sort $(wildcard src/observe/child/*.c))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
-EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) $(BUILD)/probe.so
+EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) src/observe/import_harness.py \
+	$(BUILD)/probe.so
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded.o
 LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
 UNITS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)

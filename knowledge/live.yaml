@@ -38,7 +38,19 @@ lists:
   - name: trial-variables
     source: the frameworks' manuals
     items: [PATH, PYTHONPATH, PYTHONNOUSERSITE, CONDA_PREFIX, VIRTUAL_ENV, "PYTORCH_*", "TORCH_*",
-            "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC]
+            "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC, LANG, "LC_*"]
+  # Where an import may write, besides its scratch home.
+  - name: writable-in-imports
+    source: what CUDA and Python's own modules write to
+    items: [/dev, /proc, /tmp, /var/tmp]
+  # Where there is no GPU, an import that ends with such words has only noticed that.
+  - name: errors-about-the-gpu
+    source: the exceptions of PyTorch, Triton, CuPy and NVML's bindings
+    items: ["*CUDA*", "*cuda[A-Z]*", "*libcuda*", "*GPU*", "*[Dd]river*", "*NVML*", "*nvidia-smi*"]
+  # These come from the way in which the import is run.
+  - name: errors-of-confinement
+    source: Python's exceptions
+    items: ["*PermissionError*", "*Read-only file system*"]
 
 # Python. `imports` runs everywhere, and `computes` where there is a GPU with room.
 trials:

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "loader/consumer_process.h"
+#include "observe/import.h"
 #include "observe/probe.h"
 
 #include <string.h>
@@ -153,13 +154,33 @@ static void add_closing_notes(struct model *model)
     }
 }
 
+static enum import_mode import_mode_of(const struct audit_options *options)
+{
+    if (options->import != IMPORT_BY_LEVEL)
+        return options->import;
+    if (options->live == LIVE_FRAMEWORK)
+        return IMPORT_ALWAYS;
+    return options->live == LIVE_NONE || options->live_is_explicit ? IMPORT_NEVER : IMPORT_AUTO;
+}
+
 void audit_judge(struct model *model, const struct audit_options *options)
 {
-    struct probes probes = {0};
-    if (options->live != LIVE_NONE && model->inventory->tree->is_host)
+    struct probes probes = {.model = model};
+    struct import_list imports = {0};
+    bool is_host = model->inventory->tree->is_host;
+    if (options->live != LIVE_NONE && is_host)
         probes = probes_run(model, options->live, options->probe_time_limit_ms);
     checks_run(model);
+    if (is_host && !options->running)
+        imports = imports_run(&probes, import_mode_of(options), options->live,
+                              options->probe_time_limit_ms);
+    if (imports_remodel(&probes, &imports)) {
+        model->findings = (struct finding_list){0};
+        model->doubts = (struct doubt_list){0};
+        checks_run(model);
+    }
     probes_reconcile(model, &probes);
+    imports_reconcile(model, &imports);
     if (options->running)
         running_judge(model, options->running);
     add_closing_notes(model);

@@ -13,6 +13,8 @@ struct audit_options {
     const char *driver;      /* in place of the machine's, or NULL */
     struct string_list gpus; /* likewise: compute capabilities as text */
     enum live_level live;    /* a tree that is not the host's is never probed */
+    bool live_is_explicit;
+    enum import_mode import;
     int probe_time_limit_ms;
     struct string_list ignored; /* "ID" or "ID:PATH-GLOB" */
     bool traced;                /* keep each place that the loader tries */

@@ -60,6 +60,16 @@ static const char *set_live(struct invocation *invocation, const char *value)
                              : text_equal(value, "load") ? LIVE_LOAD
                              : text_equal(value, "gpu")  ? LIVE_GPU
                                                          : LIVE_FRAMEWORK;
+    invocation->audit.live_is_explicit = true;
+    return NULL;
+}
+
+static const char *set_import(struct invocation *invocation, const char *value)
+{
+    if (text_equal(value, "auto"))
+        invocation->audit.import = IMPORT_AUTO;
+    else
+        invocation->audit.import = text_equal(value, "always") ? IMPORT_ALWAYS : IMPORT_NEVER;
     return NULL;
 }
 
@@ -144,6 +154,8 @@ const struct option_spec shared_options[] = {
     {"live", "none|load|gpu|framework", "how far to confirm by running code (default gpu)",
      set_live},
     {"static", NULL, "the same as --live none", set_static},
+    {"import", "auto|always|never", "really import Python packages (default auto: those in doubt)",
+     set_import},
     {"probe-timeout", "SECONDS", "the time limit of each live check (default 60)", set_time_limit},
     {"format", "FORMAT", "the output's format", set_format},
     {"json", NULL, "the same as --format json", set_format},

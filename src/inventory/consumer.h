@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inventory/environment.h"
+#include "inventory/import_record.h"
 
 enum consumer_kind {
     CONSUMER_FRAMEWORK, /* described by the knowledge */
@@ -35,6 +36,7 @@ struct consumer {
      * environment. */
     bool may_preload;
     bool is_newer_than_knowledge;
+    const struct import_record *import; /* NULL unless it was really imported */
 
     const struct framework *framework; /* and the rest, for CONSUMER_FRAMEWORK */
     const char *base;                  /* what the framework's patterns are relative to */

@@ -147,6 +147,14 @@ static void weigh_unknown_providers(struct binding *binding, const struct import
         unresolved->doubtful = consumer->kind == CONSUMER_LIBRARY;
         return;
     }
+    struct tree *tree = process->system->inventory->tree;
+    if (import_attempt_on(consumer->import, tree, binding->request->name)) {
+        /* The real loader has answered, and a file that it mapped lacks nothing. */
+        unresolved->excused = unresolved->doubtful =
+            import_mapped(consumer->import, binding->importer->file);
+        if (unresolved->excused || !binding->request->lacks_driver)
+            return;
+    }
     /* One symbol that nothing has fails the load, so the search is not repeated for the rest. */
     unresolved->excused =
         !binding->gave_up_on_environment && environment_defines(process, &import->query);

@@ -13,6 +13,7 @@ struct failed_set {
     struct request args; /* for the variant that comes nearest to loading */
     bool is_module;
     bool lacks_own_library; /* one that the environment should have */
+    bool lacks_only_symbols;
 };
 DECLARE_LIST(failed_set_list, struct failed_set);
 
@@ -55,13 +56,53 @@ static size_t distance_from_loading(const struct request *request)
     return distance;
 }
 
-static void open_set(struct package_loader *loader, const struct string_list *variants)
+static const struct import_attempt *attempt_on(const struct package_loader *loader,
+                                               const char *path)
 {
+    return import_attempt_on(loader->consumer->import, loader->inventory->tree, path);
+}
+
+/* A real import shows which of them the package chooses. */
+static struct string_list candidates_of(const struct package_loader *loader,
+                                        const struct string_list *variants)
+{
+    struct string_list opened = {0};
+    LIST_EACH(const char, path, variants) {
+        if (import_mapped(loader->consumer->import, tree_find(loader->inventory->tree, path)))
+            return list_of_text(path);
+        if (attempt_on(loader, path))
+            list_add(&opened, path);
+    }
+    return opened.count ? opened : *variants;
+}
+
+static void describe_failure(const struct package_loader *loader, const struct request *request,
+                             struct failed_set *failure)
+{
+    failure->lacks_own_library = false;
+    failure->lacks_only_symbols = true;
+    LIST_EACH(const struct load, load, &request->loads) {
+        const struct library *library =
+            knowledge_library_of_file(loader->inventory->knowledge, load->name);
+        if (should_be_there(loader, load))
+            failure->lacks_own_library = true;
+        if (load->failure != FAILURE_NONE && !(library && library->driver))
+            failure->lacks_only_symbols = false;
+    }
+}
+
+static void open_set(struct package_loader *loader, const struct string_list *set)
+{
+    struct string_list candidates = candidates_of(loader, set);
+    const struct string_list *variants = &candidates;
+    if (set->count > 1)
+        loader->process->has_variants = true;
     struct failed_set failure = {
         .is_module = is_python_module(tree_find(loader->inventory->tree, list_first(variants)))};
     size_t nearest = SIZE_MAX;
     LIST_EACH(const char, path, variants) {
-        struct request args = {.name = path, .is_assumed = !failure.is_module};
+        struct request args = {.name = path,
+                               .is_assumed = !failure.is_module && !attempt_on(loader, path)};
         struct request *request = process_dlopen(loader->process, &args);
         if (!request->failed) {
             loader->some_file_loads = true;
@@ -71,10 +112,7 @@ static void open_set(struct package_loader *loader, const struct string_list *va
         if (distance_from_loading(request) < nearest) {
             nearest = distance_from_loading(request);
             failure.args = args;
-            failure.lacks_own_library = false;
-            LIST_EACH(const struct load, load, &request->loads)
-                failure.lacks_own_library =
-                    failure.lacks_own_library || should_be_there(loader, load);
+            describe_failure(loader, request, &failure);
         }
         process_forget(loader->process, request);
     }
@@ -82,16 +120,23 @@ static void open_set(struct package_loader *loader, const struct string_list *va
     list_add_copy(&loader->failures, &failure);
 }
 
+/* NULL if importing the package imports nothing, so that its modules are what users import. */
+static const struct python_imports *own_imports(const struct package_loader *loader)
+{
+    const struct consumer *consumer = loader->consumer;
+    if (!consumer->import_name)
+        return NULL;
+    const struct python_imports *imports = python_imports_of(
+        loader->inventory, consumer->environment, consumer->base, consumer->import_name);
+    return imports->has_any ? imports : NULL;
+}
+
 /* Where its other modules load, one that the package does not always import is an extra. */
 static bool is_optional_module(const struct package_loader *loader, const char *path)
 {
-    const struct consumer *consumer = loader->consumer;
-    const char *name = python_module_name(consumer->base, path);
-    if (!loader->some_module_loads || !consumer->import_name)
-        return false;
-    const struct python_imports *imports = python_imports_of(
-        loader->inventory, consumer->environment, consumer->base, consumer->import_name);
-    return imports->has_any && !(name && map_get(&imports->certain, name));
+    const struct python_imports *imports = own_imports(loader);
+    const char *name = python_module_name(loader->consumer->base, path);
+    return loader->some_module_loads && imports && !(name && map_get(&imports->certain, name));
 }
 
 static void weigh_failure(const struct package_loader *loader, struct failed_set *failure)
@@ -103,6 +148,37 @@ static void weigh_failure(const struct package_loader *loader, struct failed_set
     args->is_assumed = true;
     args->need =
         failure->lacks_own_library || !loader->some_file_loads ? NEED_FRAGILE : NEED_OPTIONAL;
+}
+
+/* Whether the failure still costs the package its GPU code, though it imports. */
+static bool is_grave_after_import(const struct package_loader *loader,
+                                  const struct failed_set *failure, bool was_opened)
+{
+    if (!failure->is_module)
+        return was_opened && failure->lacks_own_library && !loader->some_file_loads;
+    if (failure->lacks_own_library || (failure->lacks_only_symbols && loader->consumer->host))
+        return true;
+    return was_opened ? !loader->some_file_loads : !own_imports(loader);
+}
+
+static void weigh_by_import(const struct package_loader *loader, struct failed_set *failure)
+{
+    struct request *args = &failure->args;
+    const struct import_record *import = loader->consumer->import;
+    const struct import_attempt *attempt = attempt_on(loader, args->name);
+    if (attempt)
+        args->is_assumed = false;
+    if (import_died_of(import, attempt)) {
+        args->need = NEED_REQUIRED;
+    } else if (!import->error && args->need != NEED_OPTIONAL) {
+        args->need = is_grave_after_import(loader, failure, attempt) && !args->is_assumed
+                         ? NEED_REQUIRED
+                         : NEED_FRAGILE;
+        /* Nothing that the user asked for has a use for it. */
+        if (!attempt && !failure->lacks_own_library &&
+            consumer_is_mere_dependency(loader->inventory, loader->consumer))
+            args->need = NEED_QUIET;
+    }
 }
 
 static int compare_needs(const void *left, const void *right)
@@ -179,8 +255,11 @@ void open_package_files(struct process *process)
 
     /* A failed request keeps its objects and hides their faults from later ones, so the gravest
      * comes first. */
-    LIST_EACH(struct failed_set, failure, &loader.failures)
+    LIST_EACH(struct failed_set, failure, &loader.failures) {
         weigh_failure(&loader, failure);
+        if (loader.consumer->import)
+            weigh_by_import(&loader, failure);
+    }
     list_sort(&loader.failures, compare_needs);
     LIST_EACH(const struct failed_set, failure, &loader.failures)
         process_dlopen(process, &failure->args);

@@ -14,27 +14,8 @@ static bool would_preload_over_search(struct process *process, const struct load
            consumer_has_loading_code(process->system->inventory, process->consumer);
 }
 
-void guess_preload(struct process *process, struct load *load)
+static void preload(struct process *process, struct load *load, const char *path, bool is_guess)
 {
-    struct inventory *inventory = process->system->inventory;
-    const struct consumer *consumer = process->consumer;
-    if (!consumer->may_preload || load->request->by_host || load->request->stage == STAGE_START ||
-        load->path_owner || strchr(load->name, '/'))
-        return;
-    const struct library *library = knowledge_library_of_file(inventory->knowledge, load->name);
-    /* A library that opens its own parts does so later, by its own search. */
-    bool is_opened_by_library = load->requester->library &&
-                                !list_has_text(&load->requester->elf->needed, load->name) &&
-                                !consumer_has_loading_code(inventory, consumer);
-    if ((library && library->driver) || is_opened_by_library)
-        return;
-
-    const char *path = environment_library(inventory, consumer->environment, load->name);
-    struct file *file = path ? tree_find(inventory->tree, path) : NULL;
-    if (!file || file_same(file, load->file) ||
-        (load->failure != FAILURE_NOT_FOUND &&
-         (!library || !would_preload_over_search(process, load))))
-        return;
     struct load direct = {.name = path, .requester = load->requester};
     search_library(process, &direct, SEARCH_EVERYWHERE);
     if (!direct.file)
@@ -43,12 +24,55 @@ void guess_preload(struct process *process, struct load *load)
                           .requester = load->requester,
                           .request = load->request,
                           .via = VIA_PRELOAD,
-                          .is_guess = true,
+                          .is_guess = is_guess,
                           .opened_as = direct.opened_as,
                           .file = direct.file,
                           .failure = direct.failure,
                           .reason = direct.reason,
                           .tried = load->tried};
+}
+
+/* Returns whether a real import has shown what the load gets. */
+static bool follow_import(struct process *process, struct load *load, const char *candidate)
+{
+    const struct import_record *import = process->consumer->import;
+    struct tree *tree = process->system->inventory->tree;
+    struct file *mapped = import_mapped_as(import, load->name);
+    if (mapped && !file_same(mapped, load->file))
+        preload(process, load, mapped->path, false);
+    if (mapped)
+        return true;
+    const struct import_attempt *attempt = import_attempt_on(import, tree, candidate);
+    if (attempt && strchr(attempt->name, '/')) {
+        preload(process, load, candidate, false);
+        return true;
+    }
+    return import_attempt_on(import, tree, load->request->name) != NULL;
+}
+
+void guess_preload(struct process *process, struct load *load)
+{
+    struct inventory *inventory = process->system->inventory;
+    const struct consumer *consumer = process->consumer;
+    if (!consumer->may_preload || load->request->by_host || load->request->stage == STAGE_START ||
+        strchr(load->name, '/'))
+        return;
+    const struct library *library = knowledge_library_of_file(inventory->knowledge, load->name);
+    if ((library && library->driver) || (load->path_owner && !consumer->import))
+        return;
+    const char *path = environment_library(inventory, consumer->environment, load->name);
+    if (follow_import(process, load, path) || load->path_owner)
+        return;
+
+    /* A library that opens its own parts does so later, by its own search. */
+    bool is_opened_by_library = load->requester->library &&
+                                !list_has_text(&load->requester->elf->needed, load->name) &&
+                                !consumer_has_loading_code(inventory, consumer);
+    struct file *file = path ? tree_find(inventory->tree, path) : NULL;
+    if (is_opened_by_library || !file || file_same(file, load->file))
+        return;
+    if (load->failure == FAILURE_NOT_FOUND || (library && would_preload_over_search(process, load)))
+        preload(process, load, path, true);
 }
 
 bool environment_defines(struct process *process, const struct symbol_query *query)

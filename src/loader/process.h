@@ -95,7 +95,8 @@ struct request {
     enum need need;
     enum stage stage;
     bool global;
-    bool is_assumed;      /* that the consumer makes it at all is a guess */
+    bool is_assumed; /* that the consumer makes it at all is a guess */
+
     size_t variant_count; /* of a file whose every variant fails; else 0 */
     bool by_host;         /* made by the host framework, which is judged by itself */
 
@@ -121,6 +122,7 @@ struct process {
     struct step_list absent_steps; /* those whose file should exist and does not */
     struct string_list assumed_path;
     bool assumed_path_first;
+    bool has_variants;              /* the package's Python code chooses among files */
     bool program_provides;          /* some library binds to a symbol of the program */
     struct map by_name;             /* struct object */
     struct place_list library_path; /* for search.c */

@@ -18,10 +18,7 @@ _Static_assert((int)ANSWER_FD == CHILD_ANSWER_FD && (int)SCRIPT_FD == CHILD_FIRS
 
 static struct bytes probe_library(void)
 {
-    const struct embedded_file *file = embedded_files;
-    while (file->name && !text_ends(file->name, "/probe.so"))
-        file++;
-    return embedded_bytes(file);
+    return embedded_named("/probe.so");
 }
 
 static int add_input(struct child *child, const void *bytes, size_t size)
@@ -33,16 +30,22 @@ static int add_input(struct child *child, const void *bytes, size_t size)
     return write(fd, bytes, size) == (ssize_t)size ? 0 : ENOMEM;
 }
 
-static int prepare(struct child *child)
+int launch_prepare_script(struct child *child)
 {
     const struct probe *probe = child->context;
     BUFFER(script);
-    BUFFER(dummy_executable);
     script_write(&probe->operations, &script);
-    dummy_executable_build(probe->process, &dummy_executable);
+    struct bytes library = probe_library();
     int error = add_input(child, script.bytes, script.length);
-    if (!error)
-        error = add_input(child, probe_library().start, probe_library().size);
+    return error ? error : add_input(child, library.start, library.size);
+}
+
+static int prepare(struct child *child)
+{
+    const struct probe *probe = child->context;
+    BUFFER(dummy_executable);
+    dummy_executable_build(probe->process, &dummy_executable);
+    int error = launch_prepare_script(child);
     return error ? error : add_input(child, dummy_executable.bytes, dummy_executable.length);
 }
 
@@ -88,6 +91,13 @@ static const char *library_path_for(const struct process *process)
                                        : text_format("%s:%s", own, assumed);
 }
 
+/* The program starts all the same, so the probe must too. */
+static bool lacks_only_lazy_symbols(const struct process *process)
+{
+    const struct request *start = list_first(&process->requests);
+    return start->unresolved.count && !start->failed;
+}
+
 static struct string_list environment_for(const struct process *process)
 {
     const struct variables *variables = &process->consumer->variables;
@@ -97,7 +107,7 @@ static struct string_list environment_for(const struct process *process)
     list_add(&settings, text_format("LD_LIBRARY_PATH=%s", library_path_for(process)));
     list_add(&settings, text_format("LD_PRELOAD=/proc/self/fd/%d %s", PROBE_FD,
                                     text_or(variables_get(variables, "LD_PRELOAD"), "")));
-    if (!launch_runs_python(process))
+    if (!launch_runs_python(process) && !lacks_only_lazy_symbols(process))
         list_add(&settings, "LD_BIND_NOW=1");
     return settings;
 }

@@ -35,7 +35,6 @@ struct probes {
     struct model *model;
     struct probe_list loads;
     struct gpu_probe_list gpus;
-    struct probe_list smoke_tests;
 };
 
 /* Runs the probes, and corrects or completes the libraries' versions by what they say. It comes
@@ -44,7 +43,14 @@ struct probes probes_run(struct model *model, enum live_level level, int time_li
 /* After the checks: confirms or contradicts each finding, and reports what none explains. */
 void probes_reconcile(struct model *model, const struct probes *probes);
 
-/* For the files of src/probe alone. */
+/* For the files of src/observe alone. */
+size_t probes_at_once(void);
+/* The loads that a process makes once it is in use, to follow its real import. */
+void script_add_lazy_loads(struct operation_list *operations, const struct process *process);
+/* Whether a message of the loader tells of the very cause that the finding gives. */
+bool error_names_cause(const char *error, const struct finding *finding);
+/* A child's `prepare`, whose context is its probe: it gets the script and the probe's library. */
+int launch_prepare_script(struct child *child);
 /* Without `may_call`, it only loads. */
 struct operation_list script_operations(const struct process *process, bool may_call);
 struct operation *script_add(struct operation_list *operations, enum operation_kind kind, char flag,

@@ -7,6 +7,9 @@
 
 enum { ANSWER_FD = 3, SCRIPT_FD = 4, PROBE_FD = 5, DUMMY_EXECUTABLE_FD = 6 };
 
+/* If this variable is set, the probe does not run as it is loaded, but waits for probe_run(). */
+#define PROBE_WAITS "CUDAUDIT_PROBE_WAITS"
+
 enum { OPERATION_KIND, OPERATION_FLAGS, OPERATION_OBJECT, OPERATION_NAME, OPERATION_FIELDS };
 
 /* OBJECT is the name of something loaded, or empty for the program. */
@@ -19,6 +22,7 @@ enum operation_kind {
     DO_SYMBOL = 's',            /* look up NAME, in the version OBJECT if that is not empty */
     DO_GPU =
         'g', /* use each model of GPU with the cuBLAS OBJECT and the cuDNN NAME, if not empty */
+    DO_PYTHON = 'i',     /* run the code NAME; these come first, and import_harness.py does them */
     DO_TAKE_TURNS = 't', /* the device node NAME is to be locked before any GPU is used */
 };
 
@@ -30,6 +34,8 @@ enum operation_flag {
     FLAG_PROPERTY = 'p',
     FLAG_PAIR = '2',
     FLAG_CONVOLVE = 'c',
+
+    FLAG_AFTER_FAILURE = 'f', /* of the first DO_PYTHON; without it, after its success */
 };
 
 enum answer_kind {
@@ -39,6 +45,7 @@ enum answer_kind {
     SAYS_FAILED = 'F',
     SAYS_SKIPPED = 'S', /* the object or the function is not there */
     SAYS_MAPPED = 'M',  /* a path that has entered the process */
+    SAYS_OPENED = 'O',  /* a name given to dlopen, a tab, and the last name that it looked for */
     SAYS_FINISHED = 'E',
 
     /* During DO_GPU. What follows SAYS_DEVICE is about that device. Memory is in MiB. */

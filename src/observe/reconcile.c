@@ -8,9 +8,10 @@
 #include "elf/symbols.h"
 #include "loader/consumer_process.h"
 #include "observe/gpu.h"
-#include "observe/smoke_test.h"
 
 #include <string.h>
+
+static const char NO_DRIVER[] = "libcuda\\.so[.0-9]*: cannot open";
 
 static bool went_wrong(const struct operation *operation)
 {
@@ -66,6 +67,45 @@ struct finding *finding_for_error(const struct model *model, const struct consum
     return NULL;
 }
 
+static bool names_symbol_of(const char *error, const struct load *load)
+{
+    LIST_EACH(const struct unresolved, symbol, &load->request->unresolved) {
+        bool is_concerned = !load->object || symbol->importer == load->object ||
+                            list_has(&symbol->importer->dependencies, load->object) ||
+                            (symbol->provider && symbol->provider->object == load->object);
+        if (is_concerned && !symbol->excused &&
+            ((symbol->name && strstr(error, text_format("undefined symbol: %s", symbol->name))) ||
+             (symbol->version && strstr(error, text_format("`%s' not found", symbol->version)))))
+            return true;
+    }
+    return false;
+}
+
+bool error_names_cause(const char *error, const struct finding *finding)
+{
+    LIST_EACH(const struct load, load, &finding->loads) {
+        const char *name = path_name(load->name);
+        if (load->failure == FAILURE_NOT_FOUND &&
+            (strstr(error, text_format("%s: cannot open", name)) ||
+             strstr(error, text_format("%s: wrong ELF class", name))))
+            return true;
+        if (load->failure > FAILURE_NOT_FOUND && strstr(error, text_format("%s: ", name)))
+            return true;
+        if (load->failure == FAILURE_NONE && names_symbol_of(error, load))
+            return true;
+    }
+    return false;
+}
+
+/* A failing call or a crash has no words of the loader's to go by. */
+static bool shows_cause(const struct operation *operation, const struct finding *finding)
+{
+    if (error_names_cause(operation->text, finding))
+        return true;
+    bool is_refusal = operation->kind == DO_OPEN && operation->result == RESULT_FAILED;
+    return !is_refusal && !pattern_find(NO_DRIVER, operation->text);
+}
+
 /* A file can end the probe at an earlier attempt than the one that the finding tells of. */
 static const struct operation *crash_over(const struct probe *probe, const struct load *culprit)
 {
@@ -90,9 +130,14 @@ static void judge_finding(const struct probe *probe, struct finding *finding,
         const struct operation *operation = operation_for(probe, load->request);
         bool is_done = operation && operation->result == RESULT_DONE;
         bool should_fail = load->request->failed || load->failure != FAILURE_NONE;
+        /* Mapping a file says nothing of a symbol that is looked up later. */
+        if (finding_is(finding, FINDING_SYMBOL_MISSING))
+            all_seen = false;
         if (operation && went_wrong(operation)) {
             list_add_once(explained, operation);
-            failure = failure ? failure : operation;
+            all_seen = false;
+            if (!failure && shows_cause(operation, finding))
+                failure = operation;
         } else if (is_done && should_fail) {
             against = text_format("%s loaded without error", path_name(load->name));
         } else if (is_done && load->object && !probe_mapped(probe, load->file)) {
@@ -103,7 +148,7 @@ static void judge_finding(const struct probe *probe, struct finding *finding,
     }
     if (!failure && against) {
         finding_contradict(finding, against);
-    } else if (failure || all_seen) {
+    } else if ((failure || all_seen) && finding->evidence != EVIDENCE_ASSUMED) {
         finding->live = LIVE_CONFIRMED;
         finding->live_note = failure ? failure->text : version_note(probe, finding);
     }
@@ -161,7 +206,10 @@ static void report_failure(struct model *model, const struct probe *probe,
         model, consumer, FINDING_PROBE_FAILED, is_required ? SEVERITY_ERROR : SEVERITY_WARNING,
         "for %s, %s %s%s", consumer->name, what,
         operation->result == RESULT_FAILED ? "failed: " : "", operation->text);
-    finding->live = LIVE_CONFIRMED;
+    if (consumer->kind == CONSUMER_PACKAGE)
+        finding_assume(finding);
+    else
+        finding_observe(finding, NULL);
     finding_add_path(finding, file ? file->path : consumer->location);
     finding_add_subject(finding, subject_of_name(operation->name));
     finding_add_remedy(
@@ -175,8 +223,7 @@ static void report_failure(struct model *model, const struct probe *probe,
 static bool is_due_to_missing_driver(struct model *model, const struct probe *probe,
                                      const struct operation *operation)
 {
-    if (operation->kind == DO_OPEN ||
-        !pattern_find("libcuda\\.so[.0-9]*: cannot open", operation->text))
+    if (operation->kind == DO_OPEN || !pattern_find(NO_DRIVER, operation->text))
         return false;
     struct finding *finding = finding_for_error(model, probe->process->consumer, operation->text);
     const struct load *driver = process_driver_load(probe->process);
@@ -215,7 +262,12 @@ static void report_unexplained(struct model *model, const struct probe *probe,
                         leans_on_failure(probe, request));
         bool is_harmless = is_foreseen && operation->result == RESULT_FAILED &&
                            (request->undone || request->need != NEED_REQUIRED || !request->failed);
-        if (!went_wrong(operation) || is_harmless ||
+        /* Outside its package's Python, any of its files may fail for want of what that does first.
+         */
+        if (went_wrong(operation) && consumer->kind == CONSUMER_PACKAGE &&
+            operation->result == RESULT_FAILED)
+            return;
+        if (!went_wrong(operation) || is_harmless || (!request && !operation->subject) ||
             is_due_to_missing_driver(model, probe, operation))
             continue;
         bool is_split =
@@ -284,8 +336,8 @@ void probes_reconcile(struct model *model, const struct probes *probes)
             if (is_about(probe, finding))
                 judge_finding(probe, finding, &explained);
         report_unexplained(model, probe, &explained);
-        report_surprises(model, probe);
+        if (!probe->process->consumer->may_preload)
+            report_surprises(model, probe);
     }
     gpu_reconcile(model, &probes->gpus);
-    smoke_tests_reconcile(model, &probes->smoke_tests);
 }

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "loader/consumer_process.h"
 #include "observe/gpu.h"
-#include "observe/smoke_test.h"
 
 #include <sched.h>
 
@@ -73,7 +72,7 @@ static void adopt_version(struct model *model, const struct probe *probe,
     library->version_source = "live";
 }
 
-static size_t probes_at_once(void)
+size_t probes_at_once(void)
 {
     cpu_set_t processors;
     int count =
@@ -131,7 +130,6 @@ struct probes probes_run(struct model *model, enum live_level level, int time_li
         read_loads(model, probe);
     LIST_EACH(struct gpu_probe, gpu, &probes.gpus)
         gpu_read(model, gpu);
-    if (level >= LIVE_FRAMEWORK)
-        probes.smoke_tests = smoke_tests_run(model, &probes);
+
     return probes;
 }

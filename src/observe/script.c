@@ -23,17 +23,22 @@ const char *script_handle(const struct object *object)
     return object->load ? text_or(object->elf->soname, object->load->opened_as) : "";
 }
 
-static void add_start(struct operation_list *operations, const struct process *process)
+static void add_search_rules(struct operation_list *operations, const struct process *process)
 {
-    const struct request *start = list_first(&process->requests);
-    script_add(operations, DO_OPEN, '\0', "", "libc.so.6")->request = start;
     LIST_EACH(const char, path, &process->platform->default_directories)
         script_add(operations, DO_DEFAULT_DIRECTORY, '\0', "", path);
     LIST_EACH(const char, name, &process->platform->subdirectories)
         script_add(operations, DO_SUBDIRECTORY, '\0', "", name);
+}
+
+static void add_start(struct operation_list *operations, const struct process *process)
+{
+    const struct request *start = list_first(&process->requests);
+    script_add(operations, DO_OPEN, '\0', "", "libc.so.6")->request = start;
+    add_search_rules(operations, process);
     /* A stand-in imports nothing, so what the program itself lacks is asked for by name. */
     LIST_EACH(const struct unresolved, symbol, &start->unresolved)
-        if (symbol->importer == process->program && symbol->name) {
+        if (symbol->importer == process->program && symbol->name && !symbol->doubtful) {
             script_add(operations, DO_SYMBOL, '\0', text_or(symbol->version, ""), symbol->name)
                 ->request = start;
             return;
@@ -94,6 +99,41 @@ static bool lacks_driver(const struct process *process)
     return false;
 }
 
+static void add_preload(struct operation_list *operations, const struct object *object,
+                        const struct request *request, struct object_list *seen)
+{
+    if (!object || !object->load || object->load->request != request ||
+        !list_add_once(seen, object))
+        return;
+    LIST_EACH(const struct object, dependency, &object->dependencies)
+        add_preload(operations, dependency, request, seen);
+    if (object->load->is_guess)
+        script_add(operations, DO_OPEN, '\0', "", object->load->opened_as);
+}
+
+/* Each comes after those that it needs. */
+static void add_guessed_preloads(struct operation_list *operations, const struct request *request)
+{
+    struct object_list seen = {0};
+    add_preload(operations, request->load->object, request, &seen);
+}
+
+void script_add_lazy_loads(struct operation_list *operations, const struct process *process)
+{
+    struct inventory *inventory = process->system->inventory;
+    add_search_rules(operations, process);
+    LIST_EACH(const struct request, request, &process->requests) {
+        if (request->stage != STAGE_USE || request->by_host || request->undone ||
+            needs_caller(request))
+            continue;
+        /* Such code may run only when the library is first used. */
+        if (consumer_has_loading_code(inventory, process->consumer))
+            add_guessed_preloads(operations, request);
+        script_add(operations, DO_OPEN, '\0', script_handle(request->requester), request->name)
+            ->request = request;
+    }
+}
+
 struct operation_list script_operations(const struct process *process, bool may_call)
 {
     struct operation_list operations = {0};
@@ -108,6 +148,7 @@ struct operation_list script_operations(const struct process *process, bool may_
             continue;
         }
         may_abort = may_abort || (entry && request->failed);
+        add_guessed_preloads(&operations, request);
         const char *object = script_handle(request->requester);
         struct operation *operation =
             entry ? script_add(&operations, DO_CALL, may_abort ? FLAG_APART : '\0', object, entry)

@@ -118,11 +118,16 @@ static void report(struct check_context *check, const struct request *request,
     finding_add_remedy(finding, symbol_remedy(check, symbol, provider));
 }
 
+static bool is_unused_extra(const struct check_context *check, const struct request *request)
+{
+    return check->consumer->kind == CONSUMER_PACKAGE && request->need >= NEED_OPTIONAL;
+}
+
 void check_symbols(struct check_context *check)
 {
     LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if (!request->undone && !request->by_host && !symbol->excused && request->loads.count &&
-                !list_has(&check->explained_symbols, symbol))
+                !is_unused_extra(check, request) && !list_has(&check->explained_symbols, symbol))
                 report(check, request, symbol);
 }

@@ -23,6 +23,8 @@ struct operation {
 
 typedef void (*any_function)(void);
 
+/* Does what the script says, and exits. */
+__attribute__((visibility("default"))) void probe_run(void);
 void say(enum answer_kind kind, const struct operation *operation, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool has_flag(const struct operation *operation, enum operation_flag flag);

@@ -105,7 +105,7 @@ static const char *next_field(const char **cursor)
     return field;
 }
 
-__attribute__((constructor)) static void run_script(void)
+void probe_run(void)
 {
     struct operation operation = {0};
     off_t size = lseek(SCRIPT_FD, 0, SEEK_END);
@@ -124,9 +124,18 @@ __attribute__((constructor)) static void run_script(void)
         operation.flags = next_field(&cursor);
         operation.object = next_field(&cursor);
         operation.name = next_field(&cursor);
+        if (operation.kind == DO_PYTHON)
+            continue;
         say(SAYS_BEGUN, &operation, "%s", "");
         (has_flag(&operation, FLAG_APART) ? perform_apart : perform)(&operation);
     }
     say(SAYS_FINISHED, &operation, "%s", "");
     _exit(0);
+}
+
+/* Inside a dlopen the loader is locked, which would hang the threads that CUDA starts. */
+__attribute__((constructor)) static void run_if_preloaded(void)
+{
+    if (!getenv(PROBE_WAITS))
+        probe_run();
 }

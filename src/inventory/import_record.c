@@ -1,0 +1,51 @@
+#include "inventory/import_record.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "elf/elf.h"
+
+#include <string.h>
+
+static bool is_same_name(struct tree *tree, const char *left, const char *right)
+{
+    if (!strchr(left, '/') || !strchr(right, '/'))
+        return text_equal(left, path_name(right));
+    struct file *file = tree_find(tree, left);
+    return file && file_same(file, tree_find(tree, right));
+}
+
+const struct import_attempt *import_attempt_on(const struct import_record *record,
+                                               struct tree *tree, const char *name)
+{
+    const struct import_attempt *latest = NULL;
+    if (record && name)
+        LIST_EACH(const struct import_attempt, attempt, &record->attempts)
+            if (is_same_name(tree, attempt->name, name))
+                latest = attempt;
+    return latest;
+}
+
+struct file *import_mapped_as(const struct import_record *record, const char *soname)
+{
+    if (record)
+        LIST_EACH(struct file, file, &record->mapped)
+            if (text_equal(elf_of(file)->soname, soname))
+                return file;
+    return NULL;
+}
+
+bool import_mapped(const struct import_record *record, const struct file *file)
+{
+    if (record)
+        LIST_EACH(const struct file, mapped, &record->mapped)
+            if (file_same(mapped, file))
+                return true;
+    return false;
+}
+
+bool import_died_of(const struct import_record *record, const struct import_attempt *attempt)
+{
+    return attempt && record->error &&
+           (strstr(record->error, path_name(attempt->name)) ||
+            strstr(record->error, path_name(attempt->last_name)));
+}

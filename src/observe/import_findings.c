@@ -1,0 +1,278 @@
+/* The findings against what a real import did. */
+#include "observe/import.h"
+
+#include "base/path.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "checks/remedies.h"
+
+#include <string.h>
+
+enum { LONGEST_ERROR = 300 };
+
+static const char LOADER_ERROR[] =
+    "[^ \t]+: (cannot open shared object file|undefined symbol: [^ \t]+|version `[^']+' not found|file too short|invalid ELF header|cannot enable executable stack)";
+
+static const char NAME_NOT_FOUND[] = "([^ \t/]+): cannot open shared";
+
+/* The loader's own words if there are any, since packages wrap them in long advice. */
+static const char *essence_of(const char *error)
+{
+    struct string_list groups = pattern_groups(LOADER_ERROR, error);
+    const char *text = groups.count ? groups.items[0] : text_slice(error, strcspn(error, "\t"));
+    if (strlen(text) <= LONGEST_ERROR)
+        return text;
+    return text_format("%s ...", text_valid_utf8(text_slice(text, LONGEST_ERROR)));
+}
+
+static bool went_wrong(const struct operation *operation)
+{
+    return operation && (operation->result == RESULT_FAILED || operation->result == RESULT_CRASHED);
+}
+
+static const char *what_happened(const struct import *import, const struct operation *operation)
+{
+    const char *what = operation == import->computation
+                           ? "a small operation on the GPU"
+                           : text_format("import %s", operation->object);
+    if (operation->result == RESULT_CRASHED)
+        return text_format("%s %s", what, operation->text);
+    return text_format("%s failed: %s", what, essence_of(operation->text));
+}
+
+static bool is_error_if_fatal(const struct import *import, const struct operation *operation)
+{
+    const struct process *process = import->probe.process;
+    if (strchr(operation->flags, FLAG_AFTER_FAILURE))
+        return true;
+    return operation == list_first(&import->probe.operations) &&
+           !consumer_is_mere_dependency(process->system->inventory, process->consumer);
+}
+
+/* Returns whether some finding gives the cause of the operation's failure. */
+static bool confirm_causes(struct model *model, const struct import *import,
+                           const struct operation *operation)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    bool is_explained = false;
+    LIST_EACH(struct finding, finding, &model->findings) {
+        if (!finding_bears_on(finding, consumer) || !error_names_cause(operation->text, finding))
+            continue;
+        is_explained = true;
+        bool is_fatal = is_error_if_fatal(import, operation);
+        /* That an extra fails when we import it confirms nothing about the package. */
+        if (!is_fatal && operation != list_first(&import->probe.operations) &&
+            (finding->evidence != EVIDENCE_PROVED || finding->severity == SEVERITY_INFO))
+            continue;
+        if (finding->consumer == consumer || finding->live != LIVE_CONFIRMED)
+            finding_observe(finding, what_happened(import, operation));
+        if (is_fatal)
+            finding->severity = SEVERITY_ERROR;
+    }
+    return is_explained;
+}
+
+/* A package that checks its companion's release says so in its own words, which name that. */
+static bool confirm_refusal(struct model *model, const struct import *import,
+                            const struct operation *operation)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    struct finding *finding = finding_of(model, consumer, FINDING_COMPANION_MISMATCH);
+    if (!finding ||
+        !strcasestr(operation->text, consumer->host ? consumer->host->name : consumer->name))
+        return false;
+    finding_observe(finding, what_happened(import, operation));
+    finding->severity = SEVERITY_ERROR;
+    return true;
+}
+
+/* A framework reports a fault of the GPU's libraries in words that name no file. */
+static struct finding *error_of(const struct model *model, const struct consumer *consumer)
+{
+    LIST_EACH(struct finding, finding, &model->findings)
+        if (finding->severity == SEVERITY_ERROR && finding_bears_on(finding, consumer))
+            return finding;
+    return NULL;
+}
+
+static bool matches(const struct model *model, const char *error, enum list_name list)
+{
+    return text_matches_any(error, knowledge_list(model->inventory->knowledge, list));
+}
+
+static bool is_for_want_of_driver(const struct model *model, const struct import *import,
+                                  const struct operation *operation)
+{
+    const char *name = pattern_find(NAME_NOT_FOUND, operation->text);
+    const struct library *library =
+        name ? knowledge_library_of_file(model->inventory->knowledge, name) : NULL;
+    if (library)
+        return library->driver;
+    bool has_no_gpu =
+        !model->host->driver_library || import->lacks_driver || !model->host->gpus.count;
+    return has_no_gpu && !pattern_find(LOADER_ERROR, operation->text) &&
+           matches(model, operation->text, LIST_ERRORS_ABOUT_THE_GPU);
+}
+
+/* Whether the loader refused a library of CUDA's, or a file that uses one. */
+static bool is_cuda_refusal(const struct model *model, const struct import *import,
+                            const char *error)
+{
+    const char *name = pattern_find(NAME_NOT_FOUND, error);
+    if (name)
+        return knowledge_library_of_file(model->inventory->knowledge, name);
+    LIST_EACH(const struct object, object, &import->probe.process->objects)
+        if (object->load && strstr(error, object->file->name) && pattern_find(LOADER_ERROR, error))
+            return true;
+    return false;
+}
+
+static void report_failure(struct model *model, const struct import *import,
+                           const struct operation *operation)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    bool is_computation = operation == import->computation;
+    bool is_refusal = is_cuda_refusal(model, import, operation->text);
+    bool is_outside = !is_computation && !is_refusal && operation->result == RESULT_FAILED &&
+                      !matches(model, operation->text, LIST_ERRORS_ABOUT_THE_GPU);
+    bool is_error = import->smoke_test ? !(is_computation && import->smoke_test->optional)
+                                       : is_refusal && is_error_if_fatal(import, operation);
+    struct finding *cause = error_of(model, consumer);
+    struct finding *finding = finding_add(
+        model, consumer, import->smoke_test ? FINDING_PROBE_FAILED : FINDING_IMPORT_FAILED,
+        is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "%s%s%s",
+        is_computation ? text_format("in %s, ", consumer->name) : "",
+        what_happened(import, operation), is_outside ? "; the reason lies outside CUDA" : "");
+    if (is_computation && import->smoke_test->record.unverified)
+        finding_assume(finding);
+    else
+        finding_observe(finding, NULL);
+    finding_add_path(finding, consumer->program);
+    finding_add_subject(finding, "import");
+    finding_add_remedy(
+        finding, remedy_explained(
+                     remedy_of(action_run(
+                         consumer->program, "-c",
+                         text_format("import %s", list_first(&import->probe.operations)->object))),
+                     "read the whole error"));
+    if (cause && !is_outside)
+        finding_set_cause(model, finding, cause);
+}
+
+static void judge_failure(struct model *model, const struct import *import,
+                          const struct operation *operation)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    bool is_import = operation == list_first(&import->probe.operations);
+    if (confirm_causes(model, import, operation) ||
+        (!is_import && operation != import->computation) ||
+        (is_import && confirm_refusal(model, import, operation)))
+        return;
+    if (is_import && is_for_want_of_driver(model, import, operation))
+        inventory_note(model->inventory, consumer->location,
+                       "%s cannot be imported without a GPU and its driver", consumer->name);
+    else if (is_import && matches(model, operation->text, LIST_ERRORS_OF_CONFINEMENT))
+        inventory_note(model->inventory, consumer->location,
+                       "%s needs more rights than its import is given: %s", consumer->name,
+                       essence_of(operation->text));
+    else
+        report_failure(model, import, operation);
+}
+
+/* The import itself tried the file, met this cause, and went on. */
+static const struct import_attempt *tolerated_attempt(const struct import *import,
+                                                      const struct finding *finding)
+{
+    struct tree *tree = import->probe.process->system->inventory->tree;
+    LIST_EACH(const struct load, load, &finding->loads) {
+        const struct import_attempt *attempt =
+            import_attempt_on(&import->record, tree, load->request->name);
+        if (attempt && load->failure != FAILURE_NONE &&
+            text_equal(path_name(attempt->last_name), path_name(load->name)))
+            return attempt;
+    }
+    return NULL;
+}
+
+static const struct load *mapped_though_failing(const struct import *import,
+                                                const struct finding *finding)
+{
+    const struct load *load = list_first(&finding->loads), *top = load ? load->request->load : NULL;
+    bool claims_failure =
+        load && (load->failure != FAILURE_NONE || finding_is(finding, FINDING_SYMBOL_MISSING));
+    return claims_failure && top && top->file && load->request->failed &&
+                   import_mapped(&import->record, top->file)
+               ? top
+               : NULL;
+}
+
+static bool all_are_mapped(const struct import *import, const struct finding *finding)
+{
+    LIST_EACH(const struct load, load, &finding->loads)
+        if (load->request->failed || !load->object || !import_mapped(&import->record, load->file))
+            return false;
+    return finding->loads.count > 0;
+}
+
+static void judge_after_success(struct model *model, const struct import *import)
+{
+    struct finding_list findings = {0};
+    list_add_all(&findings, &model->findings);
+    LIST_EACH(struct finding, finding, &findings) {
+        if (finding->consumer != import->probe.process->consumer)
+            continue;
+        const struct load *loaded = mapped_though_failing(import, finding);
+        const struct import_attempt *attempt = tolerated_attempt(import, finding);
+        bool is_assumed = finding->evidence == EVIDENCE_ASSUMED;
+        if (is_assumed && (loaded || finding_is(finding, FINDING_COMPANION_MISMATCH)))
+            list_remove(&model->findings, finding);
+        else if (loaded)
+            finding_contradict(finding, text_format("its import loaded %s", loaded->file->name));
+        else if (attempt && !is_assumed && finding->live != LIVE_CONFIRMED)
+            finding_observe(finding, text_format("its import failed to open %s, and went on",
+                                                 path_name(attempt->name)));
+        else if (!is_assumed && finding->live == LIVE_NOT_RUN && all_are_mapped(import, finding))
+            finding_observe(finding, "its import mapped these files");
+    }
+}
+
+static void note_unpredicted(struct model *model, const struct probe *probe)
+{
+    struct string_list names = {0};
+    LIST_EACH(struct file, file, &probe->mapped) {
+        const struct library_file *library = library_file_of(model->inventory, file);
+        bool is_predicted = !library || library->library->driver;
+        LIST_EACH(const struct object, object, &probe->process->objects)
+            is_predicted = is_predicted || file_same(object->file, file);
+        if (!is_predicted)
+            list_add(&names, file->path);
+    }
+    list_sort_texts(&names);
+    if (names.count)
+        inventory_note(model->inventory, probe->process->consumer->location,
+                       "%s also mapped %s, which was not predicted or judged",
+                       probe->process->consumer->name, text_enumerate(&names, 3));
+}
+
+static void compare_with_steps(struct model *model, const struct probe *probe)
+{
+    struct finding *surprise = NULL;
+    LIST_EACH(struct object, object, &probe->process->objects)
+        reconcile_object(model, probe, object, &surprise);
+    note_unpredicted(model, probe);
+}
+
+void imports_reconcile(struct model *model, const struct import_list *imports)
+{
+    LIST_EACH(const struct import, import, imports) {
+        const struct operation *first = list_first(&import->probe.operations);
+        LIST_EACH(const struct operation, operation, &import->probe.operations)
+            if (operation->kind == DO_PYTHON && went_wrong(operation))
+                judge_failure(model, import, operation);
+        if (first->result != RESULT_DONE)
+            continue;
+        judge_after_success(model, import);
+        if (!import->probe.process->consumer->may_preload)
+            compare_with_steps(model, &import->probe);
+    }
+}

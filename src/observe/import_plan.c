@@ -1,0 +1,122 @@
+/* Which packages are worth a real import, and what Python code that runs. */
+#include "observe/import.h"
+
+#include "base/pattern.h"
+#include "base/text.h"
+#include "inventory/python_imports.h"
+#include "inventory/requirements.h"
+
+enum { MOST_MODULES = 8, MOST_DEPENDENTS = 3 };
+
+static bool rests_on_charity(const struct request *request)
+{
+    if (request->by_host || request->undone)
+        return false;
+    LIST_EACH(const struct load, load, &request->loads)
+        if (load->is_guess)
+            return true;
+    LIST_EACH(const struct unresolved, symbol, &request->unresolved)
+        if (symbol->doubtful && !symbol->excused)
+            return true;
+    return request->failed;
+}
+
+static bool has_finding(const struct model *model, const struct consumer *consumer,
+                        bool only_assumed)
+{
+    LIST_EACH(const struct finding, finding, &model->findings) {
+        bool import_can_tell =
+            finding->loads.count || finding_is(finding, FINDING_COMPANION_MISMATCH);
+        if (finding->consumer == consumer && finding->severity != SEVERITY_INFO &&
+            import_can_tell && (!only_assumed || finding->evidence == EVIDENCE_ASSUMED))
+            return true;
+    }
+    return false;
+}
+
+static bool host_is_broken(const struct process *process)
+{
+    LIST_EACH(const struct request, request, &process->requests)
+        if (request->by_host && request->failed && !request->undone &&
+            request->need == NEED_REQUIRED && request->stage != STAGE_USE)
+            return true;
+    return false;
+}
+
+bool consumer_is_in_doubt(struct model *model, const struct process *process)
+{
+    const struct consumer *consumer = process->consumer;
+    if (!consumer->named || host_is_broken(process))
+        return false;
+    if (consumer->kind != CONSUMER_PACKAGE)
+        return consumer->is_newer_than_knowledge && has_finding(model, consumer, true);
+    if (has_finding(model, consumer, false))
+        return true;
+    if (consumer_is_mere_dependency(model->inventory, consumer))
+        return false;
+    LIST_EACH(const struct request, request, &process->requests)
+        if (rests_on_charity(request))
+            return true;
+    return process->has_variants;
+}
+
+/* The name comes from a file's, so it enters the code only if it is a plain dotted name. */
+static struct operation *add_import(struct import *import, const char *name, char flag)
+{
+    if (!name || !pattern_find("^[A-Za-z0-9_.-]+$", name))
+        return NULL;
+    return script_add(&import->probe.operations, DO_PYTHON, flag, name,
+                      text_format("__import__('%s')", name));
+}
+
+/* The package may leave these to its users, or import them late. */
+static void add_modules(struct import *import)
+{
+    const struct process *process = import->probe.process;
+    size_t count = 0;
+    LIST_EACH(const struct request, request, &process->requests)
+        if (request->name && !request->is_assumed && !request->step &&
+            request->stage == STAGE_IMPORT && rests_on_charity(request) && count++ < MOST_MODULES)
+            add_import(import, python_module_name(process->consumer->base, request->name), '\0');
+}
+
+static void collect_roots(const struct requirements *requirements, struct package *package,
+                          struct package_list *seen, struct package_list *roots)
+{
+    if (!list_add_once(seen, package))
+        return;
+    struct requirement_list on_it = requirements_on(requirements, package);
+    LIST_EACH(const struct requirement, requirement, &on_it) {
+        bool is_root = !requirements_on(requirements, requirement->from).count;
+        if (!is_root)
+            collect_roots(requirements, requirement->from, seen, roots);
+        else if (roots->count < MOST_DEPENDENTS)
+            list_add_once(roots, requirement->from);
+    }
+}
+
+/* If a dependency fails, what matters is whether it takes with it what the user asked for. */
+static void add_dependents(struct import *import)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    struct inventory *inventory = import->probe.process->system->inventory;
+    struct package_list seen = {0}, roots = {0};
+    if (consumer_is_mere_dependency(inventory, consumer))
+        collect_roots(environment_requirements(inventory, consumer->environment), consumer->package,
+                      &seen, &roots);
+    LIST_EACH(const struct package, root, &roots)
+        add_import(import, distribution_import_name(root), FLAG_AFTER_FAILURE);
+}
+
+void import_write_script(struct import *import, const struct smoke_test *smoke_test)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    if (smoke_test)
+        script_add(&import->probe.operations, DO_PYTHON, '\0', consumer->name, smoke_test->imports);
+    else if (!add_import(import, consumer->import_name, '\0'))
+        return;
+    if (consumer->kind != CONSUMER_PACKAGE)
+        return;
+    add_modules(import);
+    add_dependents(import);
+}
