@@ -39,10 +39,6 @@ lists:
     source: the frameworks' manuals
     items: [PATH, PYTHONPATH, PYTHONNOUSERSITE, CONDA_PREFIX, VIRTUAL_ENV, "PYTORCH_*", "TORCH_*",
             "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC, LANG, "LC_*"]
-  # Where an import may write, besides its scratch home.
-  - name: writable-in-imports
-    source: what CUDA and Python's own modules write to
-    items: [/dev, /proc, /tmp, /var/tmp]
   # Where there is no GPU, an import that ends with such words has only noticed that.
   - name: errors-about-the-gpu
     source: the exceptions of PyTorch, Triton, CuPy and NVML's bindings

@@ -47,9 +47,11 @@ def test_failure_is_one_finding(scan, code, words):
 
 def test_failure_confirms_the_finding_that_explains_it(tree, scan):
     tree.remove(f"{tree.python.site}/nvidia/*/lib/libcufft.so*")
-    (error,) = scan("raise ImportError('libcufft is gone')").findings("error")
+    (error,) = scan("raise ImportError('libcufft.so.12: cannot open shared object file')").findings(
+        "error"
+    )
     assert error["id"] != "probe-failed"
-    assert "libcufft is gone" in error["live_note"]
+    assert "libcufft.so.12: cannot open" in error["live_note"]
 
 
 def test_other_file_than_predicted_is_reported(tree, scan):

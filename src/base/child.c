@@ -6,7 +6,6 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/user.h"
-#include "base/write_limit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,8 +77,6 @@ static bool become_user(const struct child *child)
 /* A set-user-ID helper would undo the change of user, and seccomp asks for the same promise. */
 static bool confine(const struct child *child, int failure_fd)
 {
-    if (child->writable.count)
-        write_limit_enter(&child->writable);
     if (!child->switch_user && !child->vet)
         return true;
     return become_user(child) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&

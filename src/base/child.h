@@ -23,7 +23,6 @@ struct child {
     struct string_list arguments;   /* from argv[0] on */
     struct string_list environment; /* NAME=VALUE; nothing else is inherited */
     const char *directory;          /* NULL keeps ours */
-    struct string_list writable;    /* if there are any, the only directories that it may change */
     /* Called just before the start, so that waiting children hold no descriptors. It fills
      * `inputs`, which are closed once the child runs. Returns 0 or an errno value. */
     int (*prepare)(struct child *child);

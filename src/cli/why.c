@@ -60,7 +60,8 @@ static bool fails(const struct why_answer *answer)
                 : load->failure != FAILURE_NONE || (load == request->load && request->failed))
             return true;
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
-            if (!symbol->doubtful && (symbol->provider == load || symbol->importer == load->object))
+            if ((!symbol->doubtful || symbol->is_lazy) &&
+                (symbol->provider == load || symbol->importer == load->object))
                 return true;
     }
     return false;

@@ -53,7 +53,6 @@
     ENTRY(LIST_TOOLKIT_PACKAGES, "toolkit-packages")                                               \
     ENTRY(LIST_TOOLKIT_VARIABLES, "toolkit-variables")                                             \
     ENTRY(LIST_TRIAL_VARIABLES, "trial-variables")                                                 \
-    ENTRY(LIST_WRITABLE_IN_IMPORTS, "writable-in-imports")                                         \
     ENTRY(LIST_ERRORS_ABOUT_THE_GPU, "errors-about-the-gpu")                                       \
     ENTRY(LIST_ERRORS_OF_CONFINEMENT, "errors-of-confinement")                                     \
     ENTRY(LIST_UNPACKING_PLACES, "unpacking-places")                                               \

@@ -55,7 +55,12 @@ static bool confirm_causes(struct model *model, const struct import *import,
 {
     const struct consumer *consumer = import->probe.process->consumer;
     bool is_explained = false;
+    struct finding_list findings = {0};
     LIST_EACH(struct finding, finding, &model->findings) {
+        list_add(&findings, finding);
+        list_add_all(&findings, &finding->effects);
+    }
+    LIST_EACH(struct finding, finding, &findings) {
         if (!finding_bears_on(finding, consumer) || !error_names_cause(operation->text, finding))
             continue;
         is_explained = true;
@@ -68,6 +73,8 @@ static bool confirm_causes(struct model *model, const struct import *import,
             finding_observe(finding, what_happened(import, operation));
         if (is_fatal)
             finding->severity = SEVERITY_ERROR;
+        if (is_fatal && finding->caused_by)
+            finding->caused_by->severity = SEVERITY_ERROR;
     }
     return is_explained;
 }

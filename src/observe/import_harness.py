@@ -8,11 +8,24 @@ import sys
 # The working directory is no part of the installation.
 sys.path[:] = [entry for entry in sys.path if entry]
 
+import errno  # noqa: E402
 import os  # noqa: E402
 
 ANSWER_FD, SCRIPT_FD, PROBE_FD = 3, 4, 5
 FIELDS = 4
 LONGEST_TEXT = 4000
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+# For each audit event that changes a file, the argument that names it.
+CHANGED_ARGUMENT = {
+    "open": 0,
+    "os.mkdir": 0,
+    "os.remove": 0,
+    "os.rmdir": 0,
+    "os.chmod": 0,
+    "os.rename": 1,
+    "os.link": 1,
+    "os.symlink": 1,
+}
 
 
 def say(kind: str, number: int, text: str = "") -> None:
@@ -53,6 +66,27 @@ def say_mapped(number: int) -> None:
         say("M", number, os.fsdecode(path))
 
 
+def protect_environment() -> None:
+    """Python code then finds the installation read-only, as another user would."""
+    places = tuple(os.path.realpath(place) + "/" for place in [sys.prefix, *sys.path])
+    scratch = os.path.realpath(os.environ["HOME"]) + "/"
+
+    def refuse_changes(event: str, arguments: tuple) -> None:
+        if event not in CHANGED_ARGUMENT:
+            return
+        path = arguments[CHANGED_ARGUMENT[event]]
+        if isinstance(path, int) or (event == "open" and not arguments[2] & WRITING):
+            return
+        path = os.path.realpath(os.fsdecode(path))
+        if event == "os.mkdir" and os.path.isdir(path):
+            return
+        if path.startswith(places) and not path.startswith(scratch):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+
+    if hasattr(sys, "addaudithook"):  # from Python 3.8
+        sys.addaudithook(refuse_changes)
+
+
 def main() -> None:
     # What the package starts is not traced.
     trace_path = os.environ.pop("LD_DEBUG_OUTPUT") + "." + str(os.getpid())
@@ -61,6 +95,7 @@ def main() -> None:
     fields = os.fsdecode(os.pread(SCRIPT_FD, os.fstat(SCRIPT_FD).st_size, 0)).split("\0")
     operations = [fields[i : i + FIELDS] for i in range(0, len(fields) - 1, FIELDS)]
     names = {"os": os}
+    protect_environment()
     has_failed = False
     for number, (kind, flags, _, code) in enumerate(operations):
         if kind != "i" or (number and has_failed != ("f" in flags)):

@@ -107,18 +107,10 @@ static struct import *plan_import(const struct import_plan *plan, struct process
     return import;
 }
 
-/* It may write to the places that any program does, unless the environment lies there. */
-static void confine(struct import *import, const struct scratch *scratch)
+static void move_into(struct child *child, const struct scratch *scratch)
 {
-    const struct process *process = import->probe.process;
-    struct child *child = import->probe.child;
     child->directory = scratch->path;
     child_set_variable(child, text_format("LD_DEBUG_OUTPUT=%s/.loads", scratch->path));
-    list_add(&child->writable, scratch->path);
-    LIST_EACH(const char, place,
-              knowledge_list(process->system->inventory->knowledge, LIST_WRITABLE_IN_IMPORTS))
-        if (!path_within(process->consumer->location, place))
-            list_add(&child->writable, place);
 }
 
 static void run_children(const struct import_list *imports, size_t at_once)
@@ -130,7 +122,7 @@ static void run_children(const struct import_list *imports, size_t at_once)
         child->start_error = scratch_make(&scratches[i], child);
         if (child->start_error)
             continue;
-        confine(imports->items[i], &scratches[i]);
+        move_into(child, &scratches[i]);
         list_add(&children, child);
     }
     children_run(&children, at_once);

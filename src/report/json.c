@@ -109,6 +109,7 @@ static void describe_consumer(json_t *item, const struct model *model,
     set_text(item, "verdict", verdict_names[model_verdict(model, consumer)]);
     set_text(item, "built_for_cuda", version_text(consumer->cuda));
     set_text(item, "live_level", consumer->live);
+    json_object_set_new(item, "imported", json_boolean(consumer->import));
     json_t *loads = add_array(item, "loads");
     struct load_list listed = report_loads(process);
     LIST_EACH(const struct load, load, &listed)
