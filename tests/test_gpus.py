@@ -65,12 +65,36 @@ def test_second_card_of_another_driver_does_not_count(tree, holder):
         ("0", "PCI_BUS_ID", []),
         ("1", "PCI_BUS_ID", ["error"]),
         ("1", "FASTEST_FIRST", ["warning"]),
+        ("0 1", "PCI_BUS_ID", []),
+        ("0,7,1", "PCI_BUS_ID", []),
+        ("1-0", "PCI_BUS_ID", ["error"]),
     ],
 )
 def test_only_the_selected_gpu_counts(tree, visible, order, severities):
     machine(tree, "580.178.04", ["rtx3080", "gtx1080ti"], cuda="13.0")
     tree.env(CUDA_VISIBLE_DEVICES=visible, CUDA_DEVICE_ORDER=order)
     assert faults(tree) == [("gpu-unsupported", severity) for severity in severities]
+
+
+UUID = "GPU-00000000-1111-2222-3333-444444444444"
+# What cuInit returns for each with one GPU, on driver 580.
+VISIBLE = {
+    0: [
+        *("0 1", "0;1", "0-3", "0x1", "+0", "-0", " 0", "0,,0", "0,1,0", "0 0", "4294967296"),
+        *("GPU-0", f"{UUID};1", "GPU-000000001111", f"{UUID},0"),
+    ],
+    100: ["01", "-1", ",0", "1 0", '"0"', "GPU-", UUID.lower(), f" {UUID}", "GPU-0000 ", "GPU-f,0"],
+    101: ["0, 0", "0,00", "0 1,0", f"{UUID},GPU-00"],
+}
+
+
+@pytest.mark.parametrize("status", VISIBLE)
+def test_visible_devices_are_read_as_the_driver_reads_them(tree, status):
+    machine(tree, "580.178.04", ["rtx3080"])
+    for value in VISIBLE[status]:
+        found = tree.scan(APP, "--setenv", f"CUDA_VISIBLE_DEVICES={value}").faults
+        said = [(fault["id"], fault["message"][-4:-1]) for fault in found]
+        assert said == ([("gpu-hidden", str(status))] if status else []), value
 
 
 def test_nvml_of_another_release(tree):

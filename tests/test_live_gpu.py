@@ -5,7 +5,6 @@ import os
 
 import pytest
 
-from support import presets
 from support.gpu import PROGRAM, calls, working_machine
 from support.presets.cuda import driver_stub
 from support.tree import LIBDIR
@@ -30,7 +29,7 @@ def scan(tree, wishes="", *options):
 
 def only_fault(result, finding_id):
     assert [finding["id"] for finding in result.faults] == [finding_id], result
-    assert result.faults[0]["live"] == "confirmed"
+    assert (result.faults[0]["live"], result.faults[0]["evidence"]) == ("confirmed", "observed")
     return result.faults[0]
 
 
@@ -58,6 +57,7 @@ def test_each_generation_computes_and_releases(tree, cuda, cudnn):
         (f"{CONTEXT}=2", "gpu-memory-low", "too little free memory"),
         ("cublasCreate_v2=3", "gpu-memory-low", "CUBLAS_STATUS_ALLOC_FAILED"),
         ("cublasSgemm_v2=8", "gpu-unsupported", "CUBLAS_STATUS_ARCH_MISMATCH"),
+        ("cuCtxSynchronize=223", "kernels-disabled", "unset CUDA_DISABLE_PTX_JIT"),
         ("cublasDgemm_v2=14", "probe-failed", "CUBLAS_STATUS_INTERNAL_ERROR"),
         ("cuCtxSynchronize=700", "probe-failed", "CUDA_ERROR_ILLEGAL_ADDRESS"),
         ("cudnnCreate=1002", "family-split", "CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH"),
@@ -98,14 +98,6 @@ def test_status_confirms_the_stub_that_was_found(machine):
 def test_status_confirms_the_hidden_gpu(machine):
     machine.env(CUDA_VISIBLE_DEVICES="-1")
     assert "NO_DEVICE" in only_fault(scan(machine, "cuInit=100"), "gpu-hidden")["live_note"]
-
-
-def test_failed_convolution_confirms_the_split(machine):
-    presets.cudnn(machine, "9.2.1", "12.4", "/opt/other", only=["heuristic", "adv"])
-    machine.env(LD_LIBRARY_PATH="/opt/other")
-    machine.remove("/opt/app/lib/libcudnn_adv*")
-    fault = only_fault(scan(machine, "cudnnConvolutionForward=4000"), "family-split")
-    assert "CUDNN_STATUS_INTERNAL_ERROR" in fault["live_note"]
 
 
 def test_working_gpu_contradicts_a_static_doubt(machine):

@@ -4,7 +4,8 @@ Usage: python3 gpu_table.py CUDAUDIT VENV [PART...]
 
 VENV holds torch, JAX and the cuDNN 9 wheel. Every change is made in a scratch copy of it, or by a
 variable. The parts are healthy, table, visible, kernels, memory, footprint, process and time; the
-default is all. `kernels` also tries the venv with the wheels in $EXTRA_WHEELS unpacked over it.
+default is all. `kernels` also tries each wheel in $EXTRA_WHEELS: a package of FIRST_KERNELS, or
+another NumPy for numba-cuda.
 It fills the first GPU's memory for some seconds, so run it only where nobody else needs that GPU.
 It needs only Python's own library, and exits with 1 if anything disagrees.
 """
@@ -42,6 +43,15 @@ y = jax.lax.conv(jnp.ones((2, 8, 32, 32)), jnp.ones((8, 8, 3, 3)), (1, 1), "VALI
 float((y @ y).sum())
 """,
 }
+# With a foreign heuristic, torch convolves but cannot go on to this.
+TRAINING = """
+import torch
+x = torch.randn(2, 8, 32, 32).cuda()
+(x @ x).sum().item()
+torch.nn.Conv2d(8, 8, 3).cuda()(x).sum().backward()
+torch.nn.Conv2d(8, 8, 3).cuda().half()(x.half()).sum().item()
+torch.nn.BatchNorm2d(8).cuda()(x).sum().item()
+"""
 # Other work than cudaudit's own trials do.
 FIRST_KERNELS = {
     "torch": CONVOLUTION + "torch.nn.BatchNorm2d(8).cuda()(x).sum().item()",
@@ -139,7 +149,7 @@ class Bench:
 
     def scan(self, *arguments, env=None):
         command = [self.program, "scan", "--json", *map(str, arguments)]
-        return json.loads(subprocess.run(command, env=env, stdout=subprocess.PIPE).stdout)
+        return json.loads(subprocess.run(command, env=env, capture_output=True).stdout)
 
     @contextlib.contextmanager
     def running(self, code, *arguments):
@@ -186,6 +196,7 @@ class Row:
     needs: Path = Path("/")
     change: object = None  # a function, which is given a copy of its own
     env: dict = field(default_factory=dict)
+    work: dict = field(default_factory=lambda: WORK)
     names: tuple = ()  # words that each report must have
     needs_a_call: bool = False  # without one, a failure is only a warning
 
@@ -223,6 +234,12 @@ def rows(bench):
         Row("the same, with versioned links", front, version_links, {"after": SYSTEM_CUDNN}),
         Row("only the system's front library", front, env={"after": only_front}),
         *(Row(f"libcudnn_{part} deleted", front, without_part(part)) for part in parts),
+        Row(
+            "libcudnn_heuristic deleted",
+            front,
+            without_part("heuristic"),
+            work=WORK | {"torch": TRAINING},
+        ),
         Row("cuSPARSELt deleted", bench.wheels / "cusparselt", without("cusparselt/lib/*.so*")),
         Row("compat first on the path", compat / "libcuda.so.1", env={"before": compat}),
         Row("stub first on the path", stub, env={"before": only_stub}),
@@ -240,7 +257,7 @@ def compare(bench, row):
         return
     bench = bench.changed(row.change)
     env = bench.environment(**row.env)
-    runs = {name: bench.start(code, env) for name, code in WORK.items()}
+    runs = {name: bench.start(code, env) for name, code in row.work.items()}
     reports = [bench.scan(bench.venv, "--live", level, env=env) for level in ("none", "gpu")]
     static, live = (sorted(finding["id"] for finding in faults(report)) for report in reports)
     holds, cells = static == live, []
@@ -258,7 +275,7 @@ def compare(bench, row):
 
 def table(bench):
     print("What each framework does (its static verdict, its live verdict):")
-    in_parallel(lambda row: compare(bench, row), rows(bench), 6)
+    in_parallel(lambda row: compare(bench, row), rows(bench), 10)
 
 
 def visible(bench):
@@ -284,48 +301,45 @@ def visible(bench):
     bench.say(not wrong, f"{len(values)} values of CUDA_VISIBLE_DEVICES; misjudged: {wrong}")
 
 
-def extra_wheels(bench):
-    site = bench.wheels.parent
-    for wheel in Path(os.environ["EXTRA_WHEELS"]).glob("*.whl"):
-        name = wheel.name.split("-")[0]
-        for old in [site / name, site / f"{name}.libs", *site.glob(f"{name}-*.dist-info")]:
-            shutil.rmtree(old, ignore_errors=True)
-        with zipfile.ZipFile(wheel) as archive:
-            archive.extractall(site)
+def uninstall(bench, pattern):
+    for path in list(bench.wheels.parent.glob(pattern)):
+        if path.is_dir():
+            shutil.rmtree(path)
 
 
-def compare_kernels(bench, row):
-    """A package whose first kernel fails is not ok, and one whose kernel runs has no failure."""
-    bench = bench.changed(row.change)
-    env = bench.environment(**row.env)
-    names = [name for name in row.names or FIRST_KERNELS if (bench.wheels.parent / name).exists()]
-    runs = {name: bench.start(FIRST_KERNELS[name], env) for name in names}
+def compare_kernel(bench, name, wheel=None, **variables):
+    """The trials run one after another, so each package gets a copy without the others."""
+
+    def change(copy):
+        if wheel:
+            uninstall(copy, wheel.name.split("-")[0] + "[-.]*")
+            uninstall(copy, wheel.name.split("-")[0])
+            with zipfile.ZipFile(wheel) as archive:
+                archive.extractall(copy.wheels.parent)
+        for other in set(FIRST_KERNELS) - {name, "torch"}:
+            uninstall(copy, f"{other}*")
+
+    bench = bench.changed(change)
+    env = bench.environment(**variables)
+    run = bench.start(FIRST_KERNELS[name], env)
     report = bench.scan(bench.venv, "--live", "framework", env=env)
-    holds, cells = True, []
-    for name, run in runs.items():
-        works, consumer = run.wait() == 0, consumers(report)[name]
-        failed = [f for f in faults(report) if f["consumer"] == name and f["live"] == "confirmed"]
-        holds &= consumer["live_level"] == "framework"
-        if works:
-            holds &= "probe-failed" not in [finding["id"] for finding in failed]
-        else:
-            holds &= bool(failed) and (consumer["verdict"] == "broken" or name == "triton")
-        cells.append(f"{name} {'works' if works else 'fails'} ({consumer['verdict']})")
-    bench.say(holds, f"{row.name}: {'; '.join(cells)}", report)
+    works, consumer = run.wait() == 0, consumers(report)[name]
+    failures = [f["consumer"] for f in faults(report) if f["id"] == "probe-failed"]
+    holds = consumer["live_level"] == "framework" and failures == ([] if works else [name])
+    holds &= (consumer["verdict"] == "broken") == (not works and name != "triton")
+    given = [wheel.name] if wheel else [f"{key}={value}" for key, value in variables.items()]
+    what = " with ".join([name, *given])
+    bench.say(holds, f"{what} {'works' if works else 'fails'} ({consumer['verdict']})", report)
 
 
 def kernels(bench):
     print("What each package's first kernel does (its verdict with --live framework):")
-    both = ("torch", "jax")
-    cases = [
-        Row("no change"),
-        Row("no C compiler", env={"CC": "/nonexistent"}, names=("triton",)),
-        Row("libcudnn_heuristic deleted", change=without_part("heuristic"), names=both),
-        Row("precompiled engines deleted", change=without_part("engines_precompiled"), names=both),
-    ]
-    if "EXTRA_WHEELS" in os.environ:
-        cases.append(Row("with the extra wheels", change=extra_wheels))
-    in_parallel(lambda row: compare_kernels(bench, row), cases, len(cases))
+    cases = [{"name": name} for name in FIRST_KERNELS if (bench.wheels.parent / name).exists()]
+    cases.append({"name": "triton", "CC": "/nonexistent"})
+    for wheel in Path(os.environ.get("EXTRA_WHEELS", bench.scratch)).glob("*.whl"):
+        name = wheel.name.split("-")[0]
+        cases.append({"name": "numba_cuda" if name == "numpy" else name, "wheel": wheel})
+    in_parallel(lambda case: compare_kernel(bench, **case), cases, len(cases))
 
 
 def healthy(bench):

@@ -134,8 +134,7 @@ def _rewrite(tree, path, elf, code, *replaced):
     tree.elf(tree.realpath(path), replace(elf, code=own + _COMMON + code, exports=exports))
 
 
-def working_machine(tree, cuda="12.4", cudnn="9.10.2"):
-    """A GPU that can be used, and PROGRAM with its own libraries."""
+def working_driver(tree):
     presets.driver(tree, "580.178.04", gpus=["rtx2080ti"])
     # Anyone may make a FIFO, and it is as special a file as a device node.
     for node in ("nvidiactl", "nvidia-uvm"):
@@ -146,11 +145,20 @@ def working_machine(tree, cuda="12.4", cudnn="9.10.2"):
     _rewrite(tree, f"{LIBDIR}/libcuda.so.1", driver, _DRIVER, "cuInit", "cuDeviceGetCount")
     _rewrite(tree, f"{LIBDIR}/libnvidia-ml.so.1", Elf("libnvidia-ml.so.1"), _NVML)
 
+
+def working_libraries(tree, cuda, cudnn, cublas_directory, cudnn_directory):
+    """Makes the cuBLAS and the cuDNN that are there compute."""
+    cublas, front = Release(cuda).library("cublas"), Cudnn(cudnn, cuda).front()
+    _rewrite(tree, f"{cublas_directory}/{cublas.soname}", cublas, _CUBLAS, "cublasCreate_v2")
+    _rewrite(tree, f"{cudnn_directory}/{front.soname}", front, _CUDNN, "cudnnCreate")
+
+
+def working_machine(tree, cuda="12.4", cudnn="9.10.2"):
+    """A GPU that can be used, and PROGRAM with its own libraries."""
+    working_driver(tree)
     presets.cuda_libraries(tree, cuda, "/opt/app/lib", only=["cudart", "cublas", "cublasLt"])
     presets.cudnn(tree, cudnn, cuda, "/opt/app/lib")
-    cublas, front = Release(cuda).library("cublas"), Cudnn(cudnn, cuda).front()
-    _rewrite(tree, f"/opt/app/lib/{cublas.soname}", cublas, _CUBLAS, "cublasCreate_v2")
-    _rewrite(tree, f"/opt/app/lib/{front.soname}", front, _CUDNN, "cudnnCreate")
+    working_libraries(tree, cuda, cudnn, "/opt/app/lib", "/opt/app/lib")
     uses = ["cudart", "cublas"]
     presets.application(tree, cuda=cuda, uses=uses, cudnn=cudnn[0], rpath="$ORIGIN/../lib")
 
