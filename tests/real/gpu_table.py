@@ -133,6 +133,10 @@ class Bench:
         change(bench)
         return bench
 
+    def discard(self):
+        """Each row does this for its copy, since removing them all in turn is slow."""
+        subprocess.run(["rm", "-rf", self.scratch], check=True)
+
     def environment(self, before=None, after=None, **variables):
         entries = [before, os.environ.get("LD_LIBRARY_PATH"), after]
         path = ":".join(str(entry) for entry in entries if entry)
@@ -271,6 +275,8 @@ def compare(bench, row):
             holds &= verdicts == ["warning" if row.needs_a_call else "broken", "broken"]
         cells.append(f"{name} {'works' if works else 'fails'} ({', '.join(verdicts)})")
     bench.say(holds, f"{row.name}: {'; '.join(cells)}", reports[-1])
+    if row.change:
+        bench.discard()
 
 
 def table(bench):
@@ -330,6 +336,7 @@ def compare_kernel(bench, name, wheel=None, **variables):
     given = [wheel.name] if wheel else [f"{key}={value}" for key, value in variables.items()]
     what = " with ".join([name, *given])
     bench.say(holds, f"{what} {'works' if works else 'fails'} ({consumer['verdict']})", report)
+    bench.discard()
 
 
 def kernels(bench):
