@@ -193,8 +193,9 @@ class Variant:
     def cut(self, arguments):
         path, size = arguments
         with open(self.installed(path).get(path) or self.layer(path), "rb") as file:
-            head = file.read(int(size))
+            head, mode = file.read(int(size)), os.fstat(file.fileno()).st_mode
         self.vacated(path).write_bytes(head)
+        self.layer(path).chmod(stat.S_IMODE(mode))
 
     def write(self, arguments):
         self.vacated(arguments[0]).write_text(arguments[1])
