@@ -10,7 +10,8 @@ NVIDIA_LIBRARY = re.compile(
     r"|nvinfer)[\w-]*(\.[\w-]+)*\.so"
 )
 DRIVER_LIBRARY = re.compile(r"lib(cuda|nvcuvid|nvoptix|nvidia-[\w-]+)\.so")
-OPENED_NAMES = (b"libcuda.so", b"libcudart.so", b"libnvrtc.so", b"libcublas.so", b"libcudnn.so")
+# A compiler may split a short name into words of eight bytes.
+OPENED_NAMES = (b"libcuda.", b"libcudart.so", b"libnvrtc.so", b"libcublas.so", b"libcudnn.so")
 OPENED_NAMES += (b"libnccl.so", b"libcupti.so", b"libcufile.so", b"cuInit", b"cuGetProcAddress")
 GPUS = (90, 80, 86, 89, 75, 100, 120, 70)
 

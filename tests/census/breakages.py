@@ -30,6 +30,7 @@ def victims(environment, truth):
     loaded = truth["loaded"]
     needed = {name for file in truth["entries"] for name in loaded[file]["needed"]}
     torchs = {name for one in loaded.values() if one["owner"] == "torch" for name in one["needed"]}
+    torchs |= {name for one in loaded.values() if one["soname"] in torchs for name in one["needed"]}
 
     def rank(file):
         soname = loaded[file]["soname"]
@@ -53,7 +54,7 @@ def deleted(environment, file, truth):
 
 
 def cut(environment, file, truth):
-    size = min((environment.prefix / file).stat().st_size // 3, LONGEST_STUMP)
+    size = min((environment.prefix / file).stat().st_size // 8, LONGEST_STUMP)
     return about("cut", file, truth, [{"cut": [f"{PREFIX}/{file}", size]}])
 
 

@@ -16,11 +16,11 @@
   - {install: nvidia-cutlass-dsl, statement: import cutlass.cute}
   - {install: torchao torch==2.14.0 numpy, statement: import torchao}
   - {install: nvidia-cudnn-frontend nvidia-cudnn-cu12 nvidia-cuda-runtime-cu12, statement: "import cudnn; cudnn.backend_version()"}
-  - {install: xformers torch==2.14.0, statement: import xformers.ops}
+  - {install: xformers==0.0.35 torch==2.14.0, statement: import xformers.ops}
   - {install: comfy-aimdo, statement: import comfy_aimdo.control}
-  - {install: comfy-kitchen torch==2.14.0, statement: import comfy_kitchen}
-  - {install: "cuda-core[cu12]", statement: "from cuda.core import Program; Program('', 'c++').compile('ptx')"}
-  - {install: cupti-python, statement: from cupti import cupti}
+  - {install: comfy-kitchen torch==2.14.0 packaging, statement: import comfy_kitchen}
+  - {install: "cuda-core[cu12]", statement: "import cuda.core; from cuda.bindings import nvrtc; nvrtc.nvrtcVersion()"}
+  - {install: cupti-python, statement: "from cupti import cupti; cupti.get_version()"}
   - {install: taichi, statement: import taichi}
   - {install: rmm-cu12, statement: import rmm}
   - {install: kvikio-cu12, statement: import kvikio}
@@ -56,7 +56,7 @@
   - {install: nvidia-dali-cuda120, statement: import nvidia.dali}
   - {install: qiskit-aer-gpu, statement: import qiskit_aer}
   - {install: pycolmap-cuda12, statement: import pycolmap}
-  - {install: torch-harmonics-cu130, statement: import torch_harmonics}
+  - {install: torch-harmonics-cu130 torch==2.14.0, statement: import torch_harmonics}
   - {install: stringzillas-cuda, statement: import stringzillas}
   - {install: "lammps=*=cuda* cuda-version=12.9", manager: conda, program: bin/lmp -h}
   - {install: "causal-conv1d pytorch=2.10.0=cuda129_mkl* python=3.13", manager: conda, statement: import causal_conv1d}
