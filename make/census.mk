@@ -4,5 +4,5 @@ CENSUS_DIR ?= $(REAL_DIR)/census
 .PHONY: census
 
 census: $(BUILD)/cudaudit
-	tests/real/setup.sh $(REAL_DIR) parts/driver parts/cuobjdump
+	tests/real/setup.sh $(REAL_DIR) parts/driver parts/nvml parts/cuobjdump
 	$(PYTHON) -B -m tests.census $(REAL_DIR) $(CENSUS_DIR) --program $< $(CENSUS_FLAGS)

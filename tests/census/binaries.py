@@ -12,7 +12,8 @@ NVIDIA_LIBRARY = re.compile(
 DRIVER_LIBRARY = re.compile(r"lib(cuda|nvcuvid|nvoptix|nvidia-[\w-]+)\.so")
 # A compiler may split a short name into words of eight bytes.
 OPENED_NAMES = (b"libcuda.", b"libcudart.so", b"libnvrtc.so", b"libcublas.so", b"libcudnn.so")
-OPENED_NAMES += (b"libnccl.so", b"libcupti.so", b"libcufile.so", b"cuInit", b"cuGetProcAddress")
+OPENED_NAMES += (b"libnccl.so", b"libcupti.so", b"libcufile.so", b"libcufft.so", b"libnvshmem")
+OPENED_NAMES += (b"libcutensor", b"libnvcomp", b"\0cuInit\0", b"\0cuGetProcAddress")
 GPUS = (90, 80, 86, 89, 75, 100, 120, 70)
 
 
@@ -49,6 +50,12 @@ def describe(path):
     if not (device_code or linked or mentions(path, OPENED_NAMES)):
         return None
     return {"soname": [*sonames, path.name][0], "needed": needed, "device_code": device_code}
+
+
+def loaded_size(path):
+    """How much of the file the loader maps. Debugging sections may be most of it."""
+    segments = re.findall(r"LOAD +(\w+) +\w+ +\w+ +(\w+)", output("readelf", "-lW", path))
+    return max(int(offset, 16) + int(size, 16) for offset, size in segments)
 
 
 def runs_on(gpu, listing):

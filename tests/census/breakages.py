@@ -54,7 +54,7 @@ def deleted(environment, file, truth):
 
 
 def cut(environment, file, truth):
-    size = min((environment.prefix / file).stat().st_size // 8, LONGEST_STUMP)
+    size = min(binaries.loaded_size(environment.prefix / file) // 2, LONGEST_STUMP)
     return about("cut", file, truth, [{"cut": [f"{PREFIX}/{file}", size]}])
 
 
@@ -155,7 +155,7 @@ def first_real(environment, truth, make, files):
 
 def choose(environment, truth):
     if truth["failure"]:
-        return [{"title": "as-installed", "names": [truth["culprit"]], "why": truth["failure"]}]
+        return [{"title": "as-installed", "names": truth["culprits"], "why": truth["failure"]}]
     files = victims(environment, truth)
     first = first_real(environment, truth, deleted, files)
     if first:

@@ -10,17 +10,18 @@
 #   consumer   Its name in knowledge/, whose load steps are then checked.
 #
 # A companion torch is pinned to one release where the package allows it, to spare the disk.
+# It is imported first, as the package's users do.
 
 1:
   - {install: "cuda-bindings[all]==12.*", statement: "from cuda.bindings import nvrtc, runtime; nvrtc.nvrtcVersion()"}
   - {install: nvidia-cutlass-dsl, statement: import cutlass.cute}
   - {install: torchao torch==2.14.0 numpy, statement: import torchao}
   - {install: nvidia-cudnn-frontend nvidia-cudnn-cu12 nvidia-cuda-runtime-cu12, statement: "import cudnn; cudnn.backend_version()"}
-  - {install: xformers==0.0.35 torch==2.14.0, statement: import xformers.ops}
+  - {install: xformers==0.0.35 torch==2.14.0, statement: import xformers.ops, entry: SITE/xformers/_C.so}
   - {install: comfy-aimdo, statement: import comfy_aimdo.control}
-  - {install: comfy-kitchen torch==2.14.0 packaging, statement: import comfy_kitchen}
+  - {install: comfy-kitchen torch==2.14.0 packaging, statement: "import torch, comfy_kitchen"}
   - {install: "cuda-core[cu12]", statement: "import cuda.core; from cuda.bindings import nvrtc; nvrtc.nvrtcVersion()"}
-  - {install: cupti-python, statement: "from cupti import cupti; cupti.get_version()"}
+  - {install: cupti-python, statement: from cupti import cupti}
   - {install: taichi, statement: import taichi}
   - {install: rmm-cu12, statement: import rmm}
   - {install: kvikio-cu12, statement: import kvikio}
@@ -30,16 +31,16 @@
 
 2:
   - {install: open3d, statement: import open3d}
-  - {install: nixl-cu13 torch==2.14.0, statement: import nixl_cu13}
+  - {install: nixl-cu13 torch==2.14.0, statement: "import torch, nixl_cu13", entry: SITE/nixl_cu13.libs/nixl/libplugin_GDS.so}
   - {install: mooncake-transfer-engine nvidia-cuda-runtime-cu12, statement: import mooncake.engine}
   - {install: pylibraft-cu12, statement: import pylibraft.common, wraps: libraft}
   - {install: cudf-cu12, statement: import cudf}
-  - {install: nvshmem4py-cu12, statement: import nvshmem.core}
-  - {install: cuequivariance-ops-torch-cu13 torch==2.14.0, statement: import cuequivariance_ops_torch, wraps: cuequivariance-ops}
+  - {install: nvshmem4py-cu12, statement: "import nvshmem.core; nvshmem.core.get_version()", wraps: nvshmem}
+  - {install: cuequivariance-ops-torch-cu13 torch==2.14.0 numpy packaging, statement: "import torch, cuequivariance_ops_torch", wraps: cuequivariance-ops}
   - {install: "nvidia-nvimgcodec-cu12[all]", statement: from nvidia import nvimgcodec}
   - {install: drjit, statement: import drjit.cuda}
   - {install: sapien, statement: import sapien}
-  - {install: fbgemm-gpu torch==2.14.0, statement: import fbgemm_gpu}
+  - {install: fbgemm-gpu torch==2.14.0 numpy packaging, statement: "import torch, fbgemm_gpu"}
   - {install: cufinufft nvidia-cufft-cu12 nvidia-cuda-runtime-cu12, statement: import cufinufft}
   - {install: "libfaiss=*=cuda* cuda-version=12.9", manager: conda, entry: lib/libfaiss.so}
   - {install: "kaldi=*=cuda* cuda-version=12.9", manager: conda, program: bin/nnet3-compute --help}
@@ -51,12 +52,12 @@
   - {install: ucxx-cu12, statement: import ucxx}
   - {install: "ctransformers[cuda]", statement: "from ctransformers.lib import load_cuda; load_cuda()", entry: SITE/ctransformers/lib/cuda/*.so}
   - {install: quadrants, statement: import quadrants}
-  - {install: nvidia-resiliency-ext torch==2.14.0, statement: import nvidia_resiliency_ext.attribution.straggler.cupti, python: "3.12"}
+  - {install: nvidia-resiliency-ext torch==2.14.0 numpy packaging, statement: "import torch, nvidia_resiliency_ext.attribution.straggler.cupti", python: "3.12"}
   - {install: "mlx[cuda12]", statement: import mlx.core}
   - {install: nvidia-dali-cuda120, statement: import nvidia.dali}
   - {install: qiskit-aer-gpu, statement: import qiskit_aer}
   - {install: pycolmap-cuda12, statement: import pycolmap}
-  - {install: torch-harmonics-cu130 torch==2.14.0, statement: import torch_harmonics}
+  - {install: torch-harmonics-cu130 torch==2.14.0 numpy packaging, statement: "import torch, torch_harmonics"}
   - {install: stringzillas-cuda, statement: import stringzillas}
   - {install: "lammps=*=cuda* cuda-version=12.9", manager: conda, program: bin/lmp -h}
   - {install: "causal-conv1d pytorch=2.10.0=cuda129_mkl* python=3.13", manager: conda, statement: import causal_conv1d}
@@ -66,14 +67,14 @@
   - {install: cuvs-cu12, statement: import cuvs.neighbors}
   - {install: "gpt4all[cuda]", statement: import gpt4all, entry: SITE/gpt4all/*/build/libllamamodel-mainline-cuda.so}
   - {install: mitsuba, statement: import mitsuba, wraps: drjit}
-  - {install: torchmonarch torch==2.14.0, statement: import monarch.actor}
+  - {install: torchmonarch torch==2.14.0 numpy packaging, statement: "import torch, monarch.actor"}
   - {install: cuquantum-python-cu12, statement: "from cuquantum.bindings import custatevec, cutensornet; custatevec.get_version(); cutensornet.get_version()"}
   - {install: pennylane-lightning-gpu, statement: import pennylane_lightning.lightning_gpu_ops}
   - {install: cvcuda-cu12, statement: import cvcuda}
   - {install: spconv-cu126, statement: import spconv.core_cc, wraps: cumm}
   - {install: astra-toolbox, statement: import astra}
   - {install: cucim-cu12, statement: import cucim.clara}
-  - {install: fbgemm-gpu-genai torch==2.14.0, statement: import fbgemm_gpu.experimental.gen_ai}
+  - {install: fbgemm-gpu-genai torch==2.14.0 numpy packaging, statement: "import torch, fbgemm_gpu.experimental.gen_ai"}
   - {install: slangpy, statement: import slangpy}
   - {install: "colmap=*=cuda* cuda-version=12.9", manager: conda, program: bin/colmap help}
   - {install: libmagma cuda-version=12.9, manager: conda, entry: lib/libmagma.so*}
@@ -86,7 +87,7 @@
   - {install: onnxruntime-genai-cuda, statement: import onnxruntime_genai}
   - {install: nvidia-nvcomp-cu12, statement: from nvidia import nvcomp, wraps: libnvcomp}
   - {install: "cuda-cccl[cu12]", statement: import cuda.compute}
-  - {install: subquadratic-ops-torch-cu13 torch==2.14.0, statement: import subquadratic_ops_torch.causal_conv1d}
+  - {install: subquadratic-ops-torch-cu13 torch==2.14.0 numpy packaging, statement: "import torch, subquadratic_ops_torch.causal_conv1d"}
   - {install: pylibwholegraph-cu12, statement: import pylibwholegraph.binding.wholememory_binding, wraps: libwholegraph}
   - {install: ovito, statement: import ovito}
   - {install: osqp-cu12 osqp, statement: import osqp_cuda}
@@ -103,7 +104,7 @@
   - {install: pylibcugraph-cu12, statement: import pylibcugraph, wraps: libcugraph}
   - {install: tensorrt-rtx-cu12, statement: import tensorrt_rtx}
   - {install: fastemriwaveforms-cuda12x nvidia-cuda-runtime-cu12 nvidia-cublas-cu12 nvidia-cusparse-cu12, statement: import few}
-  - {install: pysiglib-cuda pysiglib torch==2.14.0, statement: import pysiglib}
+  - {install: pysiglib-cuda pysiglib torch==2.14.0 numpy packaging, statement: "import torch, pysiglib"}
   - {install: xllamacpp-cuda12x, statement: import xllamacpp}
   - {install: desilofhe-cu129, statement: import desilofhe}
   - {install: rapids-singlecell-cu12, statement: import rapids_singlecell, python: "3.12"}
@@ -124,7 +125,7 @@ spare:
   - {install: qsimcirq, statement: import qsimcirq}
   - {install: pynvjitlink-cu12, statement: import pynvjitlink.api}
   - {install: cumm-cu126, statement: import cumm.core_cc}
-  - {install: gbrl-gpu torch==2.14.0, statement: import gbrl}
+  - {install: gbrl-gpu torch==2.14.0 numpy packaging, statement: "import torch, gbrl"}
   - {install: cuequivariance-ops-cu12, statement: import cuequivariance_ops}
   - {install: tensorrt-lean-cu12, statement: import tensorrt_lean}
   - {install: mistralrs-cuda, statement: import mistralrs}
@@ -138,7 +139,7 @@ spare:
   - {install: bipp-cuda12x, statement: import bipp}
   - {install: itk-cudacommon-cuda128, statement: "import itk; itk.CudaDataManager"}
   - {install: shap-cuda, statement: import shap._cext_gpu, python: "3.12"}
-  - {install: torch-quickfps-cu130 torch==2.14.0, statement: import torch_quickfps}
+  - {install: torch-quickfps-cu130 torch==2.14.0 numpy packaging, statement: "import torch, torch_quickfps"}
   - {install: pyradiomics-cuda, statement: import radiomics}
   - {install: nvidia-cuest-cu12, statement: pass}
   - {install: moreau-cuda12, statement: import moreau_cuda, python: "3.12"}
@@ -146,8 +147,8 @@ spare:
   - {install: cudaq-qec-cu12, statement: import cudaq_qec}
   - {install: nvidia-cudss-cu12, statement: pass}
   - {install: cutensornet-cu12, statement: pass}
-  - {install: tilelang torch==2.14.0, statement: import tilelang}
-  - {install: instanttensor torch==2.14.0, statement: import instanttensor}
+  - {install: tilelang torch==2.14.0 numpy packaging, statement: "import torch, tilelang"}
+  - {install: instanttensor torch==2.14.0 numpy packaging, statement: "import torch, instanttensor"}
   - {install: decord2, statement: import decord}
   - {install: faiss-cuda, statement: import faiss}
   - {install: cuspatial-cu12, statement: import cuspatial}

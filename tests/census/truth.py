@@ -13,8 +13,10 @@ TIME_LIMIT = 300
 TIMED_OUT = 124
 DRIVER = [
     {"put": ["/usr/local/driver", "parts/driver:cuda-compat/lib*"]},
+    {"put_as": ["/usr/local/driver/libnvidia-ml.so.1", "parts/nvml:targets/*/lib/stubs/*-ml.so"]},
     {"ldconfig": ["/usr/local/driver"]},
 ]
+TORCH = re.compile(r"lib(torch|c10)")
 # The group is what a finding has to name.
 LOADER_ERROR = re.compile(
     r"([^\s:'\"]+): cannot open shared object file"
@@ -24,9 +26,10 @@ LOADER_ERROR = re.compile(
 
 
 def last_words(result):
-    text = (result["stdout"] + result["stderr"]).strip()
-    lines = [line for line in text.splitlines() if LOADER_ERROR.search(line)] or text.splitlines()
-    return f"exit status {result['status']}: {' '.join(lines[-1:]).strip()[:400]}"
+    """The loader's complaints, since the first may be the cause of the last; else the last line."""
+    lines = (result["stdout"] + result["stderr"]).strip().splitlines()
+    lines = [line for line in lines if LOADER_ERROR.search(line)] or lines[-1:]
+    return f"exit status {result['status']}: {' | '.join(dict.fromkeys(lines))[:1000]}"
 
 
 def run_program(variant, program):
@@ -85,15 +88,18 @@ def named_entries(environment):
     return entries
 
 
-def loader_culprit(failure):
-    """The file that a fresh install's failure is about, if that failure is the package's fault."""
-    found = LOADER_ERROR.search(failure)
-    if not found:
+def loader_culprits(environment, failure):
+    """The files that a fresh install's failure is about, if that failure can be scored."""
+    names = [Path(found[found.lastindex]).name for found in LOADER_ERROR.finditer(failure)]
+    if not names:
         raise LeftOut(f"does not import, with no error from the loader: {failure}")
-    culprit = Path(found[found.lastindex]).name
-    if binaries.DRIVER_LIBRARY.match(culprit) or "undefined symbol: cu" in failure:
+    if any(map(binaries.DRIVER_LIBRARY.match, names)) or re.search(r"symbol: cu[A-Z]", failure):
         raise LeftOut(f"needs more of a driver than the truth run has: {failure}")
-    return culprit
+    installed = {Path(file).name for file in environment.owners}
+    first = names[0]
+    if not (first in installed or binaries.NVIDIA_LIBRARY.match(first) or TORCH.match(first)):
+        raise LeftOut(f"needs a system library that is not CUDA's: {failure}")
+    return names
 
 
 def open_lazy_part(environment, own):
@@ -118,7 +124,7 @@ def observe(environment):
     truth = {"versions": environment.versions(), "own": own, "loaded": {}, "entries": []}
     truth["failure"], mapped = attempt(environment, "fresh", named_entries(environment))
     if truth["failure"]:
-        truth["culprit"] = loader_culprit(truth["failure"])
+        truth["culprits"] = loader_culprits(environment, truth["failure"])
     else:
         if not own.keys() & mapped and not package.consumer:
             mapped = open_lazy_part(environment, own)

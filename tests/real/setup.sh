@@ -55,6 +55,7 @@ install() {
     parts/cudnn-7.6) conda --no-deps cudnn=7.6.5.32=h01f27c4_1 ;;
     parts/cuda-12.1) conda --no-deps libcublas=12.1.3.1 libcusparse=12.1.0.106 libnvjitlink=12.1.105 ;;
     parts/driver) conda cuda-compat=12.9.1 cuda-driver-dev_linux-64=12.9.79 ;;
+    parts/nvml) conda --no-deps cuda-nvml-dev=12.9 ;;
     parts/cuobjdump) CONDA_OVERRIDE_CUDA=13.2 conda 'cuda-cuobjdump>=13' ;;
     *)
         echo "setup.sh: no installation is called $1" >&2
