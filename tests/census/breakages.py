@@ -19,18 +19,22 @@ from .truth import attempt, cuobjdump
 OLDER_DRIVER = {11: "440.118.02", 12: "520.61.05", 13: "575.57.08"}
 LONGEST_STUMP = 8 << 20
 TRIES = 3
+TORCH_PRELOADS = re.compile(r"lib(nvrtc|cudnn|cusolver|nvJitLink)")
 
 
 def victims(environment, truth):
     """The CUDA libraries to break, the most telling first.
 
-    That is one which the package's own files need. torch's come last, since their loss shows
-    without a look at the package.
+    That is one which the package's own files need. torch's come last, and only if they do, since
+    their loss shows without a look at the package.
     """
     loaded = truth["loaded"]
     needed = {name for file in truth["entries"] for name in loaded[file]["needed"]}
     torchs = {name for one in loaded.values() if one["owner"] == "torch" for name in one["needed"]}
     torchs |= {name for one in loaded.values() if one["soname"] in torchs for name in one["needed"]}
+    if torchs:
+        # torch also preloads parts of NVIDIA's libraries that nothing links.
+        torchs |= {one["soname"] for one in loaded.values() if TORCH_PRELOADS.match(one["soname"])}
 
     def rank(file):
         soname = loaded[file]["soname"]
@@ -38,7 +42,8 @@ def victims(environment, truth):
         return soname in torchs, soname not in needed, file in truth["own"], shuffled
 
     def is_library(file):
-        return loaded[file]["soname"] in needed or binaries.NVIDIA_LIBRARY.match(Path(file).name)
+        soname = loaded[file]["soname"]
+        return soname in needed or (binaries.NVIDIA_LIBRARY.match(soname) and soname not in torchs)
 
     return sorted((f for f in loaded if is_library(f) and loaded[f]["owner"] != "torch"), key=rank)
 

@@ -31,7 +31,7 @@
 
 2:
   - {install: open3d, statement: import open3d}
-  - {install: nixl-cu13 torch==2.14.0, statement: "import torch, nixl_cu13", entry: SITE/nixl_cu13.libs/nixl/libplugin_GDS.so}
+  - {install: nixl-cu13 torch==2.14.0, statement: "import torch, nixl_cu13"}
   - {install: mooncake-transfer-engine nvidia-cuda-runtime-cu12, statement: import mooncake.engine}
   - {install: pylibraft-cu12, statement: import pylibraft.common, wraps: libraft}
   - {install: cudf-cu12, statement: import cudf}
