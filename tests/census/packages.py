@@ -35,10 +35,13 @@ class Package:
         if self.manager == "conda":
             self.name = f"conda-{self.distribution}"
 
+    @property
+    def stem(self):
+        return re.sub(r"-(cu|cuda)\d+x?$", "", self.distribution)
+
     def includes(self, distribution):
         """Whether a distribution is a part of this package, as librmm-cu12 is of rmm-cu12."""
-        stem = re.sub(r"-(cu|cuda)\d+x?$", "", self.distribution)
-        return any(word in distribution for word in [stem, *self.wraps.split()])
+        return any(word in distribution for word in [self.stem, *self.wraps.split()])
 
 
 def load():

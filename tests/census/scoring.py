@@ -47,8 +47,8 @@ def names_it(finding, breakage):
 
 
 def is_seen(environment, truth, report):
-    own = truth["own"]
-    names = {environment.package.distribution, environment.package.consumer}
+    own, package = truth["own"], environment.package
+    names = {package.distribution, package.stem, package.consumer}
     for file, facts in own.items():
         module = file.partition("site-packages/")[2].split("/")[0].split(".")[0]
         names |= {facts["owner"], module, Path(file).name, f"{PREFIX}/{file}"}
