@@ -138,7 +138,7 @@ def test_lazy_load_follows_in_the_same_process(env, tree, preload, faults):
     presets.cuda_libraries(
         tree, "11.8", "/opt/private", only=["cublas", "cublasLt"], runpath="$ORIGIN"
     )
-    opens = {"strings": ["libcublas.so.11"], "imports": {"libc.so.6": ["dlopen"]}, **RUN_PATH}
+    opens = {"strings": ["libcublas.so.11"], "imports": {"libc.so.6": ["dlopen"]}}
     path = str(tree.path("/opt/private/libcublas.so.11"))
     source = f"import ctypes; ctypes.CDLL({path!r})\n" * preload + "from . import _C"
     env.package("pkg", source, {"_C.abi3.so": opens})

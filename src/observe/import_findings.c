@@ -134,6 +134,18 @@ static bool is_cuda_refusal(const struct model *model, const struct import *impo
     return false;
 }
 
+static struct remedy *remedy_repeat(const struct import *import, const struct operation *operation)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    if (operation == import->computation)
+        return remedy_by_hand(
+            "use %s on the GPU yourself, and give the whole error to `cudaudit explain`",
+            consumer->name);
+    struct action action =
+        action_run(consumer->program, "-c", text_format("import %s", operation->object));
+    return remedy_explained(remedy_of(action), "read the whole error");
+}
+
 static void report_failure(struct model *model, const struct import *import,
                            const struct operation *operation)
 {
@@ -156,12 +168,7 @@ static void report_failure(struct model *model, const struct import *import,
         finding_observe(finding, NULL);
     finding_add_path(finding, consumer->program);
     finding_add_subject(finding, "import");
-    finding_add_remedy(
-        finding, remedy_explained(
-                     remedy_of(action_run(
-                         consumer->program, "-c",
-                         text_format("import %s", list_first(&import->probe.operations)->object))),
-                     "read the whole error"));
+    finding_add_remedy(finding, remedy_repeat(import, operation));
     if (cause && !is_outside)
         finding_set_cause(model, finding, cause);
 }

@@ -16,7 +16,7 @@ static bool rests_on_charity(const struct request *request)
         if (load->is_guess)
             return true;
     LIST_EACH(const struct unresolved, symbol, &request->unresolved)
-        if (symbol->doubtful && !symbol->excused)
+        if (symbol->doubtful)
             return true;
     return request->failed;
 }
