@@ -117,10 +117,11 @@ static struct load *provider_by_prefix(const struct binding *binding, const char
     return NULL;
 }
 
-static bool is_pythons(const struct binding *binding, const char *symbol)
+/* The interpreter may be unknown, or a launcher that loads the real one. */
+static bool is_pythons(struct binding *binding, const char *symbol)
 {
     return (text_starts(symbol, "Py") || text_starts(symbol, "_Py")) &&
-           !binding->process->program->file;
+           !is_provided(binding, symbol_query_for("PyErr_Occurred", NULL));
 }
 
 static bool is_drivers(const struct binding *binding, const char *symbol)

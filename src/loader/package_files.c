@@ -146,8 +146,11 @@ static void weigh_failure(const struct package_loader *loader, struct failed_set
         (failure->lacks_own_library || !is_optional_module(loader, args->name)))
         return;
     args->is_assumed = true;
-    args->need =
-        failure->lacks_own_library || !loader->some_file_loads ? NEED_FRAGILE : NEED_OPTIONAL;
+    /* Its variants are all for other releases of the host, and nobody asked for it. */
+    bool is_left_behind = args->variant_count && failure->lacks_only_symbols &&
+                          consumer_is_mere_dependency(loader->inventory, loader->consumer);
+    bool is_all_it_has = !loader->some_file_loads && !is_left_behind;
+    args->need = failure->lacks_own_library || is_all_it_has ? NEED_FRAGILE : NEED_OPTIONAL;
 }
 
 /* Whether the failure still costs the package its GPU code, though it imports. */

@@ -17,15 +17,25 @@ static const char *cuda_cell(const struct process *process)
     return text_or(version_text(process_cuda(process)), "-");
 }
 
+/* Where they do not all fit, a healthy package that is only another's dependency has no row. */
+static bool is_minor(const struct model *model, const struct consumer *consumer)
+{
+    return model->processes.count > MOST_HEALTHY_ROWS &&
+           consumer_is_mere_dependency(model->inventory, consumer);
+}
+
 static void put_consumers(const struct page *page, const struct model *model, bool verbose)
 {
     struct row_list rows = {0};
-    size_t healthy = 0;
+    size_t healthy = 0, left_out = 0;
     *page_row(&rows) = text_words("ENVIRONMENT CONSUMER CUDA cuDNN cuBLAS VERDICT", " ");
     LIST_EACH(const struct process, process, &model->processes) {
         enum verdict verdict = model_verdict(model, process->consumer);
-        if (verdict == VERDICT_OK && ++healthy > MOST_HEALTHY_ROWS && !verbose)
+        if (verdict == VERDICT_OK && !verbose &&
+            (is_minor(model, process->consumer) || ++healthy > MOST_HEALTHY_ROWS)) {
+            left_out++;
             continue;
+        }
         struct string_list *row = page_row(&rows);
         list_add(row, process->consumer->location);
         list_add(row, consumer_label(process->consumer));
@@ -38,9 +48,8 @@ static void put_consumers(const struct page *page, const struct model *model, bo
         fputs("Nothing that uses CUDA was found.\n", page->out);
     else
         page_table(page, &rows, verdict_colour);
-    if (healthy > MOST_HEALTHY_ROWS && !verbose)
-        fprintf(page->out, "and %zu more that are ok (--verbose lists them)\n",
-                healthy - MOST_HEALTHY_ROWS);
+    if (left_out)
+        fprintf(page->out, "and %zu more that are ok (--verbose lists them)\n", left_out);
 }
 
 static void put_libraries(const struct page *page, const struct model *model)

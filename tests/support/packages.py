@@ -24,8 +24,6 @@ class Environment:
         version = "{}.{}".format(*sys.version_info)
         self.tree = tree
         self.site = presets.venv(tree, python=version).site
-        exports = ["Py_Initialize", "PyModule_Create2"]
-        tree.elf(f"/usr/bin/python{version}", program=True, exports=exports)
         self.interpreter = f"/srv/venv/bin/python{version}"
 
     def package(self, name, source="", files=None, version="1.0", requires=()):
