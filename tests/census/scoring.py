@@ -20,7 +20,8 @@ def complaints(report, *severities):
 
 
 def words(finding):
-    return " ".join([finding["message"], *finding["paths"], *finding.get("details", [])])
+    details = [text for detail in finding["details"] for text in detail.values() if text]
+    return " ".join([finding["message"], *finding["paths"], *details])
 
 
 def has_name(text, name):
