@@ -54,7 +54,3 @@ lists:
       - cusolver cusolver_common.h CUSOLVER_VER_MAJOR CUSOLVER_VER_MINOR
       - cusparse cusparse.h CUSPARSE_VER_MAJOR CUSPARSE_VER_MINOR
       - nccl nccl.h NCCL_MAJOR NCCL_MINOR
-  # Where --installed looks for programs that an upgrade could break.
-  - name: program-directories
-    source: the Filesystem Hierarchy Standard
-    items: [/usr/bin, /usr/sbin, /usr/local/bin, /opt/*/bin, /srv/*/bin]

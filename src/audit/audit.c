@@ -1,5 +1,6 @@
 #include "audit/audit.h"
 
+#include "audit/programs.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -17,6 +18,12 @@ static int compare_consumers(const void *left_item, const void *right_item)
     int order = left_is_bare != right_is_bare ? left_is_bare - right_is_bare
                                               : strcmp(left->location, right->location);
     return order ? order : strcmp(left->name, right->name);
+}
+
+static int compare_processes(const void *left, const void *right)
+{
+    return compare_consumers(((const struct process *)left)->consumer,
+                             ((const struct process *)right)->consumer);
 }
 
 /* What any program gets adds nothing to the directories' own rows unless it mixes them. */
@@ -41,6 +48,8 @@ static void build_processes(struct model *model, bool traced)
     list_sort(&model->inventory->consumers, compare_consumers);
     list_add_all(&consumers, &model->inventory->consumers);
     LIST_EACH(struct consumer, consumer, &consumers) {
+        if (consumer_may_be_loaded_by_others(consumer))
+            continue;
         progress_show("modelling", consumer->location);
         struct process *process = process_build(model->system, consumer, traced);
         if (adds_nothing(process))
@@ -49,6 +58,9 @@ static void build_processes(struct model *model, bool traced)
             list_add(&model->processes, process);
         elf_release_mappings();
     }
+    model_add_plugins(model, traced);
+    model_drop_bare_libraries(model);
+    list_sort(&model->processes, compare_processes);
 }
 
 struct process *audit_plain_process(struct model *model, struct environment *environment,

@@ -38,6 +38,13 @@ void model_add_programs(struct model *model, const struct file_list *files)
     struct string_list none = {0}, entries = cuda_entry_files(model->inventory, files, &none);
     struct map loaded = model_loaded_files(model);
     size_t first = model->inventory->consumers.count;
+    /* These files were asked for, even where a search has come across them. */
+    LIST_EACH(struct consumer, consumer, &model->inventory->consumers)
+        if (consumer->is_found &&
+            list_has(files, tree_find(model->inventory->tree, consumer->location))) {
+            consumer->named = true;
+            consumer->is_found = consumer->is_plugin = consumer->may_have_launcher = false;
+        }
     LIST_EACH(const char, path, &entries) {
         struct file *file = tree_find(model->inventory->tree, path);
         /* A Python package's files are loaded as its Python code says. */
@@ -48,19 +55,43 @@ void model_add_programs(struct model *model, const struct file_list *files)
     model_build_processes_from(model, first);
 }
 
-void model_add_installed_programs(struct model *model)
+bool consumer_may_be_loaded_by_others(const struct consumer *consumer)
 {
-    struct inventory *inventory = model->inventory;
-    struct file_list files = {0};
-    struct string_list paths = inventory_places(inventory, LIST_PROGRAM_DIRECTORIES);
-    LIST_EACH(const char, path, &paths) {
-        struct file *directory = tree_find_directory(inventory->tree, path);
-        LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
-            struct file *file = file_find_entry(directory, entry->name);
-            if (file_is(file, FILE_REGULAR) && elf_has_magic(file) && elf_is_sound(elf_of(file)))
-                list_add(&files, file);
-            elf_release_mappings();
-        }
+    return consumer->is_found && consumer->is_plugin;
+}
+
+void model_add_plugins(struct model *model, bool traced)
+{
+    struct consumer_list plugins = {0};
+    LIST_EACH(struct consumer, consumer, &model->inventory->consumers)
+        if (consumer_may_be_loaded_by_others(consumer))
+            list_add(&plugins, consumer);
+    if (!plugins.count)
+        return;
+    struct map loaded = model_loaded_files(model);
+    LIST_EACH(struct consumer, plugin, &plugins) {
+        if (map_get(&loaded, file_identity(tree_find(model->inventory->tree, plugin->location))))
+            list_remove(&model->inventory->consumers, plugin);
+        else
+            list_add(&model->processes, process_build(model->system, plugin, traced));
+        elf_release_mappings();
     }
-    model_add_programs(model, &files);
+}
+
+void model_drop_bare_libraries(struct model *model)
+{
+    struct map with_programs = {0};
+    struct process_list kept = {0};
+    LIST_EACH(const struct consumer, consumer, &model->inventory->consumers)
+        if (consumer->kind == CONSUMER_PROGRAM && consumer->is_found && consumer->environment)
+            map_put(&with_programs, consumer->environment->prefix->path, consumer);
+    LIST_EACH(struct process, process, &model->processes) {
+        const struct consumer *consumer = process->consumer;
+        if (consumer->kind == CONSUMER_DIRECTORY && !consumer->unknown &&
+            map_get(&with_programs, consumer->location))
+            list_remove(&model->inventory->consumers, consumer);
+        else
+            list_add(&kept, process);
+    }
+    model->processes = kept;
 }

@@ -104,4 +104,5 @@ void checks_run(struct model *model)
     check_stub_directories(model);
     check_building(model);
     check_own_links(model);
+    weigh_found_consumers(model);
 }

@@ -27,6 +27,8 @@ struct model {
 };
 
 void checks_run(struct model *model);
+/* Marks as assumed what rests on a guess at how a plug-in is opened or a program is started. */
+void weigh_found_consumers(struct model *model);
 /* Errors first, then by environment and consumer; otherwise in the order of the checks. */
 void findings_sort(struct model *model);
 enum verdict model_verdict(const struct model *model, const struct consumer *consumer);

@@ -2,7 +2,6 @@
  * neither a crash nor a hung file system can fail or hold up the transaction. */
 #include "cli/diff.h"
 
-#include "audit/programs.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/state.h"
@@ -108,12 +107,9 @@ static const char *compare_with_stored(FILE *out, struct invocation *invocation)
         forget_caller(invocation);
     invocation->audit.live = LIVE_NONE;
     struct model *model =
-        audit_model(invocation->tree, invocation->knowledge, &invocation->audit, &error);
+        audit_run(invocation->tree, invocation->knowledge, &invocation->audit, &error);
     if (!model)
         return error;
-    if (model->whole_system)
-        model_add_installed_programs(model);
-    audit_judge(model, &invocation->audit);
     struct map pool = {0};
     int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     const struct snapshot *before =

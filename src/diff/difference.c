@@ -47,7 +47,8 @@ struct difference snapshots_compare(const struct snapshot *before, const struct 
 {
     struct comparison comparison = audits_compare(&before->audit, &after->audit);
     return (struct difference){compare_items(&before->items, &after->items),
-                               comparison.new_findings, comparison.gone_findings};
+                               findings_merge(&comparison.new_findings),
+                               findings_merge(&comparison.gone_findings)};
 }
 
 static void describe(struct buffer *text, const struct snapshot *snapshot, bool lacks_subjects)

@@ -193,6 +193,7 @@ static struct finding *read_finding(struct snapshot *snapshot, const json_t *ite
                          .evidence = evidence < 0 ? EVIDENCE_PROVED : (enum evidence)evidence,
                          .consumer_name = text_at(snapshot, item, "consumer"),
                          .environment = text_at(snapshot, item, "environment"),
+                         .culprit = text_at(snapshot, item, "culprit"),
                          .subjects = texts_at(snapshot, item, "subjects"),
                          .message = text_or(text_at(snapshot, item, "message"), ""),
                          .paths = texts_at(snapshot, item, "paths"),
@@ -217,6 +218,21 @@ static struct finding *read_finding(struct snapshot *snapshot, const json_t *ite
     return finding;
 }
 
+/* A report tells a shared cause once. Audits are compared consumer by consumer. */
+static void add_for_other_consumers(struct snapshot *snapshot, const struct finding *first,
+                                    const json_t *item)
+{
+    struct json_list affected = items_at(item, "affected");
+    for (size_t i = 1; first->culprit && i < affected.count; i++) {
+        struct finding other = *first;
+        other.consumer_name = text_or(text_at(snapshot, affected.items[i], "consumer"), "?");
+        other.environment = text_at(snapshot, affected.items[i], "environment");
+        other.message = text_or(text_at(snapshot, affected.items[i], "message"), first->message);
+        finding_settle(&other);
+        list_add_copy(&snapshot->audit.findings, &other);
+    }
+}
+
 static bool read_findings(struct snapshot *snapshot, const json_t *report, const char *key,
                           bool ignored)
 {
@@ -227,6 +243,7 @@ static bool read_findings(struct snapshot *snapshot, const json_t *report, const
             return false;
         finding->ignored = ignored;
         list_add(&snapshot->audit.findings, finding);
+        add_for_other_consumers(snapshot, finding, item);
     }
     return true;
 }

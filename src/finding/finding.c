@@ -98,6 +98,8 @@ struct finding *finding_copy(const struct finding *finding)
         .environment = text_copy_or_null(finding->environment),
         .subjects = texts_copy(&finding->subjects),
         .key = text_copy(finding->key),
+        .culprit = text_copy_or_null(finding->culprit),
+        .shared_key = text_copy_or_null(finding->shared_key),
         .message = text_copy(finding->message),
         .live = finding->live,
         .live_note = text_copy_or_null(finding->live_note),

@@ -36,6 +36,10 @@ struct finding {
      * `finding_settle` takes them from the loads. */
     struct string_list subjects;
     const char *key; /* its identity: the id, consumer, environment and subjects */
+    /* Where several consumers can share the fault: the file at fault, or the environment that lacks
+     * one, and the identity that reports give it. Otherwise NULL. */
+    const char *culprit, *shared_key;
+    struct finding_list alike; /* after `findings_merge`: the same fault in other consumers */
     const char *message;
     struct detail_list details;
     struct string_list paths; /* the file at fault first */
@@ -82,6 +86,14 @@ const char *subject_of_name(const char *path);
 const char *subject_of_path(const char *path);
 /* A settled finding with all its strings, in the current arena. */
 struct finding *finding_copy(const struct finding *finding);
+
+/* The key that reports show. */
+const char *finding_public_key(const struct finding *finding);
+/* One finding for each cause, as reports show them. An audit keeps one for each consumer, so that
+ * verdicts, repairs and comparisons do not depend on which of them comes first. */
+struct finding_list findings_merge(const struct finding_list *findings);
+/* The names of the consumers of a merged finding, without the first. */
+struct string_list finding_other_consumers(const struct finding *finding);
 
 /* Those that are not ignored, and at least as severe as `mildest`. */
 struct finding_list findings_at_least(const struct finding_list *findings, int mildest);

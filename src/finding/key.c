@@ -38,11 +38,28 @@ static void add_subjects_of_loads(struct finding *finding)
         finding_add_subject(finding, subject_of_name(first->name));
 }
 
-static const char *key_of(const struct finding *finding)
+/* A framework's findings carry its own rules and remedies, so they are not shared. */
+static const char *culprit_of(const struct finding *finding)
+{
+    const struct consumer *consumer = finding->consumer;
+    if (consumer->framework || consumer->kind >= CONSUMER_DIRECTORY || finding->affected.count)
+        return NULL;
+    if (finding_is(finding, FINDING_DRIVER_MISSING) ||
+        finding_is(finding, FINDING_DRIVER_INCOMPLETE))
+        return "/";
+    if (finding_is(finding, FINDING_LIBRARY_MISSING))
+        return consumer->environment ? consumer->environment->prefix->path : "/";
+    const char *path = list_first(&finding->paths);
+    if (!path || (consumer->kind == CONSUMER_PACKAGE && text_equal(path, consumer->location)))
+        return NULL;
+    return subject_of_path(path);
+}
+
+static const char *key_of(const struct finding *finding, const char *who, const char *where)
 {
     enum { KEPT_BYTES = 8 };
-    struct string_list parts = list_of_text(text_or(finding->consumer_name, "")), subjects = {0};
-    list_add(&parts, text_or(finding->environment, ""));
+    struct string_list parts = list_of_text(text_or(who, "")), subjects = {0};
+    list_add(&parts, text_or(where, ""));
     list_add_all(&subjects, &finding->subjects);
     list_sort_texts(&subjects);
     list_add_all(&parts, &subjects);
@@ -62,13 +79,21 @@ void finding_settle(struct finding *finding)
 {
     if (finding->evidence == EVIDENCE_ASSUMED)
         finding_assume(finding);
-    if (finding->consumer)
+    if (finding->consumer) {
         finding->consumer_name = finding->consumer->name;
+        finding->culprit = culprit_of(finding);
+    }
     if (!finding->subjects.count)
         add_subjects_of_loads(finding);
     if (!finding->subjects.count)
         list_add(&finding->subjects, finding->id);
-    finding->key = key_of(finding);
+    finding->key = key_of(finding, finding->consumer_name, finding->environment);
+    finding->shared_key = finding->culprit ? key_of(finding, "*", finding->culprit) : NULL;
     LIST_EACH(struct finding, effect, &finding->effects)
         finding_settle(effect);
+}
+
+const char *finding_public_key(const struct finding *finding)
+{
+    return text_or(finding->shared_key, finding->key);
 }

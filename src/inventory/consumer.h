@@ -16,12 +16,15 @@ enum consumer_kind {
 struct consumer {
     enum consumer_kind kind;
     const char *name;
-    const char *version;   /* as it spells it, or NULL */
-    struct version number; /* for comparisons */
-    const char *location;  /* the environment, the directory or the file */
-    bool named;            /* by a target, not merely discovered */
-    const char *unknown;   /* why it cannot be judged in full, or NULL */
-    const char *live;      /* how far a probe went: "load", or NULL if none ran */
+    const char *version;    /* as it spells it, or NULL */
+    struct version number;  /* for comparisons */
+    const char *location;   /* the environment, the directory or the file */
+    bool named;             /* by a target, not merely discovered */
+    bool is_found;          /* by the search of an environment or of the system for programs */
+    bool is_plugin;         /* a library that nothing beside it needs */
+    bool may_have_launcher; /* a program off PATH, whose search path a script may set */
+    const char *unknown;    /* why it cannot be judged in full, or NULL */
+    const char *live;       /* how far a probe went: "load", or NULL if none ran */
 
     struct environment *environment; /* or NULL */
     struct variables variables;
@@ -66,6 +69,8 @@ struct version cuda_of_files(struct inventory *inventory, const struct string_li
 /* Each of these adds to the inventory's consumers. */
 void inventory_add_frameworks(struct inventory *inventory, struct environment *environment);
 bool inventory_add_application(struct inventory *inventory, struct file *directory);
+/* The application of the knowledge whose program this is, added once; or NULL. */
+struct consumer *inventory_add_known_program(struct inventory *inventory, struct file *program);
 void inventory_add_extensions(struct inventory *inventory, struct environment *environment);
 /* The frameworks and extensions of each environment, or its bare libraries if it has neither. */
 void inventory_add_environment_consumers(struct inventory *inventory,

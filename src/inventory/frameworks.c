@@ -294,31 +294,57 @@ void inventory_add_frameworks(struct inventory *inventory, struct environment *e
     }
 }
 
+static struct consumer *add_application(struct inventory *inventory,
+                                        const struct framework *framework, const char *location,
+                                        const char *base, const char *marker)
+{
+    struct consumer *consumer =
+        consumer_new(inventory, CONSUMER_FRAMEWORK, framework->record.name, location);
+    consumer->framework = framework;
+    consumer->base = base;
+    describe(inventory, consumer, marker);
+    struct string_list search_path = {0};
+    LIST_EACH(const char, form, &framework->search_path) {
+        const char *name = pairs_expand(&consumer->facts, form);
+        const struct library_directory *own =
+            name ? inventory_add_directory(inventory, path_join(base, name), true) : NULL;
+        if (own) {
+            list_add(&consumer->directories, own);
+            list_add(&search_path, own->directory->path);
+        }
+    }
+    consumer->variables = variables_copy(&inventory->variables);
+    variables_prepend(&consumer->variables, "LD_LIBRARY_PATH", &search_path,
+                      text_format("%s's launcher", consumer->name));
+    return consumer;
+}
+
 bool inventory_add_application(struct inventory *inventory, struct file *directory)
 {
     LIST_EACH(const struct framework, framework, &inventory->knowledge->frameworks) {
-        const char *marker =
-            framework->application ? marker_in(inventory, framework, directory->path) : NULL;
-        if (!marker)
+        if (!framework->application || framework->shares_prefix)
             continue;
-        struct consumer *consumer =
-            consumer_new(inventory, CONSUMER_FRAMEWORK, framework->record.name, directory->path);
-        consumer->framework = framework;
-        consumer->base = directory->path;
-        struct string_list search_path = {0};
-        LIST_EACH(const char, name, &framework->search_path) {
-            const struct library_directory *own =
-                inventory_add_directory(inventory, path_join(directory->path, name), true);
-            if (own) {
-                list_add(&consumer->directories, own);
-                list_add(&search_path, own->directory->path);
-            }
-        }
-        consumer->variables = variables_copy(&inventory->variables);
-        variables_prepend(&consumer->variables, "LD_LIBRARY_PATH", &search_path,
-                          text_format("%s's launcher", consumer->name));
-        describe(inventory, consumer, marker);
-        return true;
+        const char *marker = marker_in(inventory, framework, directory->path);
+        if (marker)
+            return add_application(inventory, framework, directory->path, directory->path, marker);
     }
     return false;
+}
+
+struct consumer *inventory_add_known_program(struct inventory *inventory, struct file *program)
+{
+    const char *prefix = program->parent->parent->path;
+    LIST_EACH(const struct framework, framework, &inventory->knowledge->frameworks) {
+        if (!framework->shares_prefix ||
+            !text_matches_any(path_below(program->path, prefix), &framework->detect))
+            continue;
+        LIST_EACH(struct consumer, known, &inventory->consumers)
+            if (known->framework == framework && text_equal(known->location, program->path))
+                return known;
+        struct consumer *consumer =
+            add_application(inventory, framework, program->path, prefix, program->path);
+        consumer->program = program->path;
+        return consumer;
+    }
+    return NULL;
 }

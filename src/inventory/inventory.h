@@ -36,6 +36,7 @@ struct inventory {
     struct map directory_by_path, library_by_path, site_by_path, prefix_by_path, conda_by_path;
     struct map records_by_path, libraries_by_stem;
     struct package_list system_records, system_packages;
+    struct file_list searched_prefixes;
     bool surveyed, searched_widely, system_packages_read;
 };
 

@@ -1,11 +1,10 @@
 /* From a path that the user names, or from none, to consumers. */
-#include "inventory/consumer.h"
+#include "inventory/programs.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "elf/fatbin.h"
 
 #include <errno.h>
 #include <string.h>
@@ -69,77 +68,15 @@ void inventory_add_everything(struct inventory *inventory)
         inventory_add_directory_consumer(inventory, "any program", "/", &shared);
     if (system)
         system->kind = CONSUMER_SYSTEM;
+    inventory_search_programs(inventory);
 }
 
-/* The conda environment, or the prefix of PREFIX/lib/pythonX.Y/site-packages, around a file. */
-static struct file *prefix_around(struct file *file)
+static void add_environment(struct inventory *inventory, struct file *prefix)
 {
-    for (; file != file->parent; file = file->parent) {
-        if (text_ends(file->name, "-packages") && text_starts(file->parent->name, "python"))
-            return file->parent->parent->parent;
-        if (file_find_directory(file->parent, "conda-meta"))
-            return file->parent;
-    }
-    return NULL;
-}
-
-static bool is_add_on_of(const struct framework *framework, struct file *file)
-{
-    if (text_matches_any(file->name, &framework->lends) ||
-        strstr(file->path, text_format("/%s/", framework->record.name)))
-        return false;
-    LIST_EACH(const char, name, &elf_of(file)->needed)
-        if (text_matches_any(name, &framework->lends))
-            return true;
-    return false;
-}
-
-/* An add-on's module loads only after its framework, which is then audited as well. */
-static struct consumer *host_for(struct inventory *inventory, struct environment *environment,
-                                 struct file *file)
-{
-    LIST_EACH(const struct framework, framework, &inventory->knowledge->frameworks) {
-        if (!is_add_on_of(framework, file))
-            continue;
-        inventory_add_environment_consumers(
-            inventory, inventory_add_environments(inventory, environment->prefix));
-        LIST_EACH(struct consumer, consumer, &environment->consumers)
-            if (consumer->framework == framework)
-                return consumer;
-    }
-    return NULL;
-}
-
-/* Old linkers do not mark a position-independent program as one. */
-static bool is_program(const struct elf *elf)
-{
-    return elf->is_program || (elf->interpreter && !elf->soname);
-}
-
-static struct consumer *add_elf_consumer(struct inventory *inventory, struct file *entry,
-                                         const struct library_directory_list *directories)
-{
-    struct file *file = file_follow(entry), *prefix = prefix_around(entry);
-    const struct elf *elf = elf_of(file);
-
-    struct consumer *consumer = consumer_new(
-        inventory, is_program(elf) ? CONSUMER_PROGRAM : CONSUMER_LIBRARY, entry->name, entry->path);
-    struct environment *environment =
-        prefix && !is_program(elf) ? list_first(inventory_add_environments(inventory, prefix))
-                                   : NULL;
-    consumer->directories = *directories;
-    if (environment) {
-        consumer_enter(inventory, consumer, environment);
-        consumer->host = host_for(inventory, environment, file);
-    }
-    if (is_program(elf))
-        consumer->program = file->path;
-    else
-        list_add(&consumer->entry_files, entry->path);
-    struct string_list own = {0};
-    list_add(&own, entry->path);
-    consumer->cuda = cuda_of_files(inventory, &own);
-    return consumer;
+    const struct environment_list *environments = inventory_add_environments(inventory, prefix);
+    inventory_add_environment_consumers(inventory, environments);
+    LIST_EACH(struct environment, environment, environments)
+        inventory_search_environment(inventory, environment);
 }
 
 static const char *add_file_target(struct inventory *inventory, struct file *entry)
@@ -147,8 +84,7 @@ static const char *add_file_target(struct inventory *inventory, struct file *ent
     struct file *file = file_follow(entry), *prefix = entry->parent->parent;
     if (text_starts(entry->name, "python") && text_equal(entry->parent->name, "bin") &&
         directory_is_environment(prefix)) {
-        inventory_add_environment_consumers(inventory,
-                                            inventory_add_environments(inventory, prefix));
+        add_environment(inventory, prefix);
         return NULL;
     }
     const struct elf *elf = elf_of(file);
@@ -165,7 +101,7 @@ static const char *add_file_target(struct inventory *inventory, struct file *ent
         if (directory)
             list_add_once(&beside, directory);
     }
-    add_elf_consumer(inventory, entry, &beside);
+    inventory_add_elf_consumer(inventory, entry, &beside);
     return NULL;
 }
 
@@ -184,8 +120,7 @@ static bool is_lone_site(struct file *directory)
 static bool add_installation(struct inventory *inventory, struct file *directory)
 {
     if (directory_is_environment(directory)) {
-        inventory_add_environment_consumers(inventory,
-                                            inventory_add_environments(inventory, directory));
+        add_environment(inventory, directory);
         return true;
     }
     if (is_lone_site(directory)) {
@@ -198,7 +133,7 @@ static bool add_installation(struct inventory *inventory, struct file *directory
 }
 
 struct search {
-    struct file_list files; /* ELF files outside any installation */
+    struct file_set loose; /* outside any installation */
     struct library_directory_list directories;
 };
 
@@ -206,14 +141,12 @@ static void collect_loose(struct inventory *inventory, struct file *directory,
                           struct search *search)
 {
     const struct library_directory *own = inventory_add_directory(inventory, directory->path, true);
-    if (own)
+    if (own) {
         list_add(&search->directories, own);
-    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL)) {
-        struct file *file = file_find_entry(directory, entry->name);
-        if (file_is(file, FILE_REGULAR) && (name_is_shared_object(file->name) ||
-                                            ((file->status.mode & 0111) && elf_has_magic(file))))
-            list_add(&search->files, file);
+        list_add(&search->loose.directories, directory);
     }
+    LIST_EACH(const struct directory_entry, entry, file_list(directory, NULL))
+        file_set_consider(&search->loose, file_find_entry(directory, entry->name));
 }
 
 static bool is_worth_entering(const struct file *directory)
@@ -270,30 +203,21 @@ static bool in_toolkit(const struct inventory *inventory, const char *path)
 /* Returns whether one of them is a program. */
 static bool add_elf_consumers(struct inventory *inventory, const struct search *search)
 {
-    struct string_list none = {0}, entries = cuda_entry_files(inventory, &search->files, &none);
-    const struct string_list *companions =
-        knowledge_list(inventory->knowledge, LIST_COMPANION_LIBRARIES);
-    struct consumer_list programs = {0}, plugins = {0};
-    /* A program with the runtime linked in NEEDs nothing of CUDA. */
-    LIST_EACH(struct file, file, &search->files)
-        if (is_program(elf_of(file)) && fatbin_present(elf_of(file)))
-            list_add_text_once(&entries, file->path);
-    LIST_EACH(struct file, file, &search->files)
+    struct file_set set = {.directories = search->loose.directories};
+    LIST_EACH(struct file, file, &search->loose.files) {
         if (elf_of(file)->damage && elf_of(file)->has_header &&
             !knowledge_library_of_file(inventory->knowledge, file->name))
             inventory_note(inventory, file->path, "%s, so whether it uses CUDA is not known",
                            elf_of(file)->damage);
-    LIST_EACH(const char, path, &entries) {
         /* A toolkit's own tools and samples expect launchers that set their paths. */
-        if (in_toolkit(inventory, path) || text_matches_any(path_name(path), companions))
-            continue;
-        struct consumer *consumer =
-            add_elf_consumer(inventory, tree_find(inventory->tree, path), &search->directories);
-        list_add(consumer->kind == CONSUMER_PROGRAM ? &programs : &plugins, consumer);
+        if (!in_toolkit(inventory, file->path))
+            list_add(&set.files, file);
     }
-    LIST_EACH(struct consumer, plugin, &plugins)
-        plugin->programs_beside = programs;
-    return programs.count;
+    struct consumer_list users = inventory_add_cuda_users(inventory, &set);
+    LIST_EACH(const struct consumer, user, &users)
+        if (user->kind != CONSUMER_LIBRARY)
+            return true;
+    return false;
 }
 
 /* Where there is a program, the libraries beside it are judged as it gets them. */
@@ -336,10 +260,15 @@ static void drop_repeats(struct inventory *inventory, size_t first_new)
 {
     for (size_t i = inventory->consumers.count; i-- > first_new;) {
         const struct consumer *added = inventory->consumers.items[i];
-        for (size_t j = 0; j < first_new && !added->environment; j++) {
-            const struct consumer *old = inventory->consumers.items[j];
-            if (text_equal(old->location, added->location) && text_equal(old->name, added->name))
-                list_remove(&inventory->consumers, added);
+        bool is_file = added->kind == CONSUMER_PROGRAM || added->kind == CONSUMER_LIBRARY;
+        for (size_t j = 0; j < first_new && (is_file || !added->environment); j++) {
+            struct consumer *old = inventory->consumers.items[j];
+            if (!text_equal(old->location, added->location) || !text_equal(old->name, added->name))
+                continue;
+            /* What is named outranks what a search only came across. */
+            if (old->is_found && !added->is_found)
+                *old = *added;
+            list_remove(&inventory->consumers, added);
         }
     }
 }
@@ -354,8 +283,8 @@ const char *inventory_add_target(struct inventory *inventory, const char *path)
     const char *error = file_is(file, FILE_DIRECTORY)
                             ? add_directory_target(inventory, file)
                             : add_file_target(inventory, tree_find_entry(inventory->tree, path));
-    drop_repeats(inventory, before);
     for (size_t i = before; i < inventory->consumers.count; i++)
         inventory->consumers.items[i]->named = file != file->parent;
+    drop_repeats(inventory, before);
     return error;
 }

@@ -192,7 +192,7 @@ DECLARE_LIST(release_list, struct release);
 struct framework {
     struct record record; /* the name is the import name */
     const char *title;
-    bool application;
+    bool application, shares_prefix;
     struct string_list detect, distributions, gpu_files;
     const char *host;
     struct string_list lends;

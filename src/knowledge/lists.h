@@ -9,6 +9,7 @@
     ENTRY(LIST_COMPANION_LIBRARIES, "companion-libraries")                                         \
     ENTRY(LIST_COMPILER_MARKS, "compiler-marks")                                                   \
     ENTRY(LIST_CONDA_CONFIGURATION, "conda-configuration")                                         \
+    ENTRY(LIST_CONDA_PROGRAM_DIRECTORIES, "conda-program-directories")                             \
     ENTRY(LIST_CONSUMER_VARIABLES, "consumer-variables")                                           \
     ENTRY(LIST_CONSUMERS_ONLY_BY_THEMSELVES, "consumers-only-by-themselves")                       \
     ENTRY(LIST_CUDA_MAJOR_IN_NAMES, "cuda-major-in-names")                                         \
@@ -42,6 +43,7 @@
     ENTRY(LIST_PREFIX_PLACEHOLDERS, "prefix-placeholders")                                         \
     ENTRY(LIST_PROBE_VARIABLES, "probe-variables")                                                 \
     ENTRY(LIST_PROGRAM_DIRECTORIES, "program-directories")                                         \
+    ENTRY(LIST_PROGRAM_TREES, "program-trees")                                                     \
     ENTRY(LIST_SHELL_STARTUP_FILES, "shell-startup-files")                                         \
     ENTRY(LIST_SITE_LIBRARY_DIRECTORIES, "site-library-directories")                               \
     ENTRY(LIST_STATIC_RUNTIME_MARKS, "static-runtime-marks")                                       \
@@ -52,6 +54,7 @@
     ENTRY(LIST_TOOLKIT_LIBRARY_DIRECTORIES, "toolkit-library-directories")                         \
     ENTRY(LIST_TOOLKIT_PACKAGES, "toolkit-packages")                                               \
     ENTRY(LIST_TOOLKIT_VARIABLES, "toolkit-variables")                                             \
+    ENTRY(LIST_TOOLS_AND_PLUGINS, "tools-and-plugins")                                             \
     ENTRY(LIST_TRIAL_VARIABLES, "trial-variables")                                                 \
     ENTRY(LIST_ERRORS_ABOUT_THE_GPU, "errors-about-the-gpu")                                       \
     ENTRY(LIST_ERRORS_OF_CONFINEMENT, "errors-of-confinement")                                     \
@@ -59,6 +62,7 @@
     ENTRY(LIST_UNTOUCHABLE_DIRECTORIES, "untouchable-directories")                                 \
     ENTRY(LIST_UNVERSIONED_SYSTEM_LIBRARIES, "unversioned-system-libraries")                       \
     ENTRY(LIST_VERSION_HEADERS, "version-headers")                                                 \
+    ENTRY(LIST_WITHOUT_PROGRAMS, "without-programs")                                               \
     ENTRY(LIST_WHEELS_OF_EXTRAS, "wheels-of-extras")
 
 #define KNOWLEDGE_LIST_CONSTANT(constant, name) constant,

@@ -194,6 +194,7 @@ static const struct schema release_schema = {sizeof(struct release), release_fie
 static const struct field framework_fields[] = {
     FIELD(struct framework, title, FIELD_TEXT),
     FIELD(struct framework, application, FIELD_FLAG),
+    FIELD(struct framework, shares_prefix, FIELD_FLAG),
     FIELD(struct framework, detect, FIELD_TEXTS, .required = true),
     FIELD(struct framework, distributions, FIELD_TEXTS),
     FIELD(struct framework, gpu_files, FIELD_TEXTS),

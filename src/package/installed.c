@@ -1,7 +1,6 @@
 /* Packages laid over a system: it is audited as it is and as it would be, and the two compared. */
 #include "package/package_audit.h"
 
-#include "audit/programs.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/pattern.h"
@@ -44,10 +43,12 @@ static struct model *model_of(const struct package_audit *audit, struct tree *tr
                               bool whole_system, const char **error)
 {
     struct model *model = audit_model(tree, audit->check.knowledge, &audit->options, error);
-    if (model && whole_system) {
-        model->whole_system = true;
-        model_add_installed_programs(model);
-    }
+    if (!model)
+        return NULL;
+    model->whole_system = model->whole_system || whole_system;
+    /* A program that counts on a launcher fails in both audits, and is set aside. */
+    LIST_EACH(struct consumer, consumer, &model->inventory->consumers)
+        consumer->may_have_launcher = false;
     return model;
 }
 

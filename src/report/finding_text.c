@@ -23,6 +23,14 @@ void page_message(const struct page *page, size_t indent, enum colour colour, co
     page_paragraph(&own, indent, colour, label, text);
 }
 
+const char *finding_headline(const struct finding *finding)
+{
+    struct string_list others = finding_other_consumers(finding);
+    if (!others.count)
+        return finding->message;
+    return text_format("%s; also %s", finding->message, text_enumerate(&others, 3));
+}
+
 bool message_shows_path(const struct finding *finding, const char *path)
 {
     return strstr(finding->message, path) != NULL;
@@ -121,6 +129,9 @@ void page_finding(const struct page *page, const struct finding *finding)
         page_line(&own, INDENT, COLOUR_NONE, "", first_path);
     else if (!shows_environment(finding))
         page_line(&own, INDENT, COLOUR_NONE, "in", finding->environment);
+    struct string_list others = finding_other_consumers(finding);
+    if (others.count)
+        page_paragraph(&own, INDENT, COLOUR_NONE, "also:", text_join(&others, ", "));
     LIST_EACH(const struct finding, effect, &finding->effects)
         if (effect->severity == finding->severity)
             page_message(page, INDENT, COLOUR_NONE, "so:", effect, effect->message);

@@ -14,3 +14,5 @@ void page_remedy(const struct page *page, size_t indent, const char *label,
 bool message_shows_path(const struct finding *finding, const char *path);
 
 void page_note(const struct page *page, const struct note *note);
+/* The message, with a few of the other consumers that it concerns. */
+const char *finding_headline(const struct finding *finding);

@@ -112,7 +112,8 @@ void show_remaining(const struct page *page, const struct plan *plan,
                     const struct audit_summary *audit)
 {
     const char *heading = "What this fix does not mend:";
-    LIST_EACH(const struct finding, finding, &audit->findings) {
+    struct finding_list merged = findings_merge(&audit->findings);
+    LIST_EACH(const struct finding, finding, &merged) {
         if (finding->ignored || finding->severity == SEVERITY_INFO)
             continue;
         if (heading)
@@ -158,7 +159,8 @@ void show_fix_json(FILE *out, const struct plan *plan, const struct journal *jou
         json_array_append_new(repairs, json_pack("{ss ss so}", "fixup", repair->fixup->record.name,
                                                  "answers", repair->finding->id, "changes",
                                                  json_of_changes(&repair->changes)));
-    LIST_EACH(const struct finding, finding, &audit->findings) {
+    struct finding_list merged = findings_merge(&audit->findings);
+    LIST_EACH(const struct finding, finding, &merged) {
         struct string_list reasons = reasons_for(plan, finding);
         json_t *value = json_of_finding(finding);
         json_object_set_new(value, "not_repaired", json_of_texts(&reasons));

@@ -149,15 +149,38 @@ static void describe_remedy(json_t *item, const struct remedy *remedy)
         describe_action(add_object(actions), action);
 }
 
+static void add_affected(json_t *array, const char *consumer, const char *environment,
+                         const char *message)
+{
+    json_t *item = add_object(array);
+    set_text(item, "consumer", consumer);
+    set_text(item, "environment", environment);
+    set_text(item, "message", message);
+}
+
+static void describe_affected(json_t *array, const struct finding *finding)
+{
+    if (finding->consumer_name)
+        add_affected(array, finding->consumer_name, finding->environment, finding->message);
+    LIST_EACH(const struct finding, other, &finding->alike)
+        add_affected(array, other->consumer_name, other->environment, other->message);
+    struct consumer_list listed = {0};
+    LIST_EACH(const struct consumer, consumer, &finding->affected)
+        if (consumer != finding->consumer && list_add_once(&listed, consumer))
+            add_affected(array, consumer->name, consumer->location, NULL);
+}
+
 json_t *json_of_finding(const struct finding *finding)
 {
     json_t *item = json_object();
     set_text(item, "id", finding->id);
-    set_text(item, "key", finding->key);
+    set_text(item, "key", finding_public_key(finding));
     set_text(item, "severity", severity_names[finding->severity]);
     set_text(item, "evidence", evidence_names[finding->evidence]);
     set_text(item, "consumer", finding->consumer_name);
     set_text(item, "environment", finding->environment);
+    set_text(item, "culprit", finding->culprit);
+    describe_affected(add_array(item, "affected"), finding);
     json_object_set_new(item, "subjects", json_of_texts(&finding->subjects));
     set_text(item, "message", finding->message);
     json_object_set_new(item, "paths", json_of_texts(&finding->paths));
@@ -175,7 +198,7 @@ json_t *json_of_finding(const struct finding *finding)
         set_text(row, "path", detail->path);
         set_text(row, "why", detail->why);
     }
-    set_text(item, "caused_by", finding->caused_by ? finding->caused_by->key : NULL);
+    set_text(item, "caused_by", finding->caused_by ? finding_public_key(finding->caused_by) : NULL);
     json_object_set_new(item, "effects", json_of_findings(&finding->effects));
     return item;
 }
@@ -183,7 +206,8 @@ json_t *json_of_finding(const struct finding *finding)
 json_t *json_of_findings(const struct finding_list *findings)
 {
     json_t *array = json_array();
-    LIST_EACH(const struct finding, finding, findings)
+    struct finding_list merged = findings_merge(findings);
+    LIST_EACH(const struct finding, finding, &merged)
         json_array_append_new(array, json_of_finding(finding));
     return array;
 }
@@ -201,7 +225,8 @@ json_t *json_of_report(const struct model *model)
         describe_library(add_object(libraries), library);
     LIST_EACH(const struct process, process, &model->processes)
         describe_consumer(add_object(consumers), model, process);
-    LIST_EACH(const struct finding, finding, &model->findings)
+    struct finding_list merged = findings_merge(&model->findings);
+    LIST_EACH(const struct finding, finding, &merged)
         json_array_append_new(finding->ignored ? ignored : findings, json_of_finding(finding));
     LIST_EACH(const struct note, note, &model->inventory->notes) {
         json_t *item = add_object(notes);

@@ -92,6 +92,9 @@ static void put_finding(struct document *document, const struct finding *finding
             plain(document, finding->message));
     if (finding->environment)
         fprintf(out, "  - In %s\n", code(document, finding->environment));
+    struct string_list others = finding_other_consumers(finding);
+    if (others.count)
+        fprintf(out, "  - Also: %s\n", plain(document, text_join(&others, ", ")));
     LIST_EACH(const struct detail, detail, &finding->details)
         put_detail(document, detail);
     if (!finding->details.count && finding->paths.count)
@@ -129,7 +132,8 @@ static void report_markdown(FILE *out, const struct model *model,
             plain(&document, text_replace(report_host_line(model), "   ", "; ")));
     put_consumers(&document, model);
     fputc('\n', out);
-    LIST_EACH(const struct finding, finding, &model->findings)
+    struct finding_list merged = findings_merge(&model->findings);
+    LIST_EACH(const struct finding, finding, &merged)
         if (!finding->ignored)
             put_finding(&document, finding);
     LIST_EACH(const struct note, note, &model->inventory->notes)

@@ -64,7 +64,8 @@ void package_audit_text(FILE *out, const struct package_audit *audit,
         put_archive(&page, archive);
     if (audit->check.is_over_system)
         put_changes(&page, audit, options->verbose);
-    LIST_EACH(const struct finding, finding, &audit->check.model->findings) {
+    struct finding_list merged = findings_merge(&audit->check.model->findings);
+    LIST_EACH(const struct finding, finding, &merged) {
         if (finding->ignored)
             continue;
         fputc('\n', out);

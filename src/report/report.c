@@ -95,7 +95,8 @@ const char *report_version_cell(const struct process *process, const char *libra
 size_t report_count(const struct model *model, enum severity severity)
 {
     size_t count = 0;
-    LIST_EACH(const struct finding, finding, &model->findings)
+    struct finding_list merged = findings_merge(&model->findings);
+    LIST_EACH(const struct finding, finding, &merged)
         count += !finding->ignored && finding->severity == severity;
     return count;
 }
@@ -137,7 +138,8 @@ const char *report_summary(const struct model *model)
 {
     size_t errors = report_count(model, SEVERITY_ERROR),
            warnings = report_count(model, SEVERITY_WARNING);
-    size_t ignored = model->findings.count - errors - warnings - report_count(model, SEVERITY_INFO);
+    size_t ignored = findings_merge(&model->findings).count - errors - warnings -
+                     report_count(model, SEVERITY_INFO);
     return text_format("%zu error%s, %zu warning%s%s", errors, errors == 1 ? "" : "s", warnings,
                        warnings == 1 ? "" : "s",
                        ignored ? text_format(", %zu ignored", ignored) : "");

@@ -44,6 +44,9 @@ static const char *full_text(const struct finding *finding)
             if (cells[i])
                 buffer_format(&text, " %s", cells[i]);
     }
+    struct string_list others = finding_other_consumers(finding);
+    if (others.count)
+        buffer_format(&text, "\nalso: %s", text_join(&others, ", "));
     if (finding->remedies.count)
         buffer_format(&text, "\nfix: %s", remedies_text(&finding->remedies));
     return buffer_finish(&text);
@@ -112,7 +115,8 @@ static void report_sarif(FILE *out, const struct model *model, const struct repo
 {
     (void)options;
     json_t *rules = json_array(), *results = json_array();
-    LIST_EACH(const struct finding, finding, &model->findings)
+    struct finding_list merged = findings_merge(&model->findings);
+    LIST_EACH(const struct finding, finding, &merged)
         json_array_append_new(results, result_of(finding, rule_index(rules, model, finding->id)));
     json_t *tool = json_pack("{s:{s:s, s:s, s:o}}", "driver", "name", "cudaudit", "version",
                              CUDAUDIT_VERSION, "rules", rules);

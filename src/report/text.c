@@ -85,9 +85,9 @@ static bool offers_all_of(const struct finding *finding, const struct finding *o
 }
 
 /* A lost file shows in each consumer, in its links and in its package's record. */
-static bool follows_from_earlier(const struct model *model, const struct finding *finding)
+static bool follows_from_earlier(const struct finding_list *findings, const struct finding *finding)
 {
-    LIST_EACH(const struct finding, earlier, &model->findings) {
+    LIST_EACH(const struct finding, earlier, findings) {
         if (earlier == finding)
             break;
         bool is_alike = finding_is(earlier, finding->id) &&
@@ -103,7 +103,8 @@ static bool follows_from_earlier(const struct model *model, const struct finding
 static void put_findings(const struct page *page, const struct model *model, bool verbose)
 {
     bool in_short_list = false;
-    LIST_EACH(const struct finding, finding, &model->findings) {
+    struct finding_list merged = findings_merge(&model->findings);
+    LIST_EACH(const struct finding, finding, &merged) {
         if (finding->ignored)
             continue;
         bool is_short = finding->severity == SEVERITY_INFO && finding->live != LIVE_CONTRADICTED &&
@@ -113,8 +114,8 @@ static void put_findings(const struct page *page, const struct model *model, boo
         in_short_list = is_short;
         if (is_short)
             page_message(page, 0, COLOUR_DIM, text_format("info[%s]:", finding->id), finding,
-                         finding->message);
-        else if (!verbose && follows_from_earlier(model, finding))
+                         finding_headline(finding));
+        else if (!verbose && !finding->alike.count && follows_from_earlier(&merged, finding))
             page_message(page, 0, severity_colour(finding->severity),
                          text_format("%s[%s]:", severity_names[finding->severity], finding->id),
                          finding, text_format("%s; the same fix as above", finding->message));

@@ -69,13 +69,42 @@ static const struct toolkit *toolkit_for_ptx(const struct knowledge *knowledge, 
 }
 
 /* By default nvcc links the runtime in, where it shows no version. */
-static struct elf *holder_of_static_runtime(const struct check_context *check)
+static bool has_static_runtime(const struct knowledge *knowledge, struct elf *elf)
 {
-    const struct object *object = check->consumer->framework ? NULL : main_object(check, NULL);
-    LIST_EACH(const char, mark, knowledge_list(check->knowledge, LIST_STATIC_RUNTIME_MARKS))
-        if (object && evidence_mentions(object->elf, mark, CONSTANTS_REACH))
-            return object->elf;
-    return NULL;
+    LIST_EACH(const char, mark, knowledge_list(knowledge, LIST_STATIC_RUNTIME_MARKS))
+        if (evidence_mentions(elf, mark, CONSTANTS_REACH))
+            return true;
+    return false;
+}
+
+static void add_if_has_code(const struct check_context *check, struct file_list *files,
+                            struct file *file)
+{
+    if (file_is(file, FILE_REGULAR) && !knowledge_library_of_file(check->knowledge, file->name) &&
+        fatbin_present(elf_of(file)))
+        list_add_once(files, file);
+}
+
+/* The files whose device code may be the one that runs, the likeliest first. A package chooses
+ * among its variants by rules of its own, so all of them count, loaded or not. */
+static struct file_list files_with_code(const struct check_context *check)
+{
+    struct inventory *inventory = check->model->inventory;
+    const struct consumer *consumer = check->consumer;
+    const struct object *largest = main_object(check, NULL);
+    struct file_list files = {0};
+    if (largest)
+        list_add(&files, largest->file);
+    if (consumer->kind != CONSUMER_PACKAGE)
+        return files;
+    LIST_EACH(const char, path, &consumer->entry_files)
+        add_if_has_code(check, &files, tree_find(inventory->tree, path));
+    LIST_EACH(const struct object, object, &check->objects)
+        add_if_has_code(check, &files, object->file);
+    if (consumer->package)
+        LIST_EACH(const struct recorded_file, record, package_files(inventory, consumer->package))
+            add_if_has_code(check, &files, tree_find(inventory->tree, record->path));
+    return files;
 }
 
 static struct version cuda_of_compiler(const struct knowledge *knowledge, struct elf *elf)
@@ -91,16 +120,30 @@ static struct version cuda_of_compiler(const struct knowledge *knowledge, struct
     return (struct version){0};
 }
 
-static struct version static_runtime_cuda(const struct check_context *check, struct version driver)
+/* The CUDA that a consumer runs on, and the file that shows it. */
+struct runtime {
+    struct version cuda;
+    const char *path;
+    bool may_be_other; /* some file's runtime is linked in and shows no version */
+};
+
+static void keep_older(struct runtime *runtime, struct version cuda, const char *path)
 {
-    struct elf *elf = driver.count ? holder_of_static_runtime(check) : NULL;
-    struct version cuda = elf ? cuda_of_compiler(check->knowledge, elf) : (struct version){0};
-    struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
-    if (elf && !cuda.count && advice_driver_fit(check->knowledge, newest, driver) == FIT_NONE)
-        model_add_doubt(
-            check->model, check->consumer,
-            "its CUDA runtime is linked in and shows no version, so the driver may be too old");
-    return cuda;
+    /* Beside a known runtime, only another major makes a variant. */
+    if (cuda.count && (!runtime->cuda.count || cuda.part[0] < runtime->cuda.part[0]))
+        *runtime = (struct runtime){cuda, path, runtime->may_be_other};
+}
+
+static void consider_static_runtimes(const struct check_context *check, struct runtime *runtime)
+{
+    struct file_list files = files_with_code(check);
+    LIST_EACH(struct file, file, &files) {
+        if (!has_static_runtime(check->knowledge, elf_of(file)))
+            continue;
+        struct version cuda = cuda_of_compiler(check->knowledge, elf_of(file));
+        runtime->may_be_other = runtime->may_be_other || !cuda.count;
+        keep_older(runtime, cuda, file->path);
+    }
 }
 
 /* A process needs what the newest of its libraries does, unless it can do without that one. */
@@ -112,6 +155,33 @@ static struct version newest_cuda(const struct check_context *check)
             object->load->request->need == NEED_REQUIRED)
             cuda = version_cut(object->library->cuda, 1);
     return cuda;
+}
+
+/* Of a package's variants, the one that asks least of the driver. */
+static struct runtime least_runtime(const struct check_context *check, struct version driver)
+{
+    const struct consumer *consumer = check->consumer;
+    const struct object *loaded =
+        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
+    struct runtime runtime = {newest_cuda(check), loaded ? loaded->file->path : consumer->location};
+    bool has_variants = consumer->kind == CONSUMER_PACKAGE && consumer->entry_files.count > 1;
+    struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
+    if (!driver.count || consumer->framework || consumer->host ||
+        (runtime.cuda.count &&
+         advice_driver_fit(check->knowledge, runtime.cuda, driver) == FIT_FULLY))
+        return runtime;
+    if (!runtime.cuda.count || has_variants)
+        consider_static_runtimes(check, &runtime);
+    for (size_t i = 0; has_variants && i < consumer->entry_files.count; i++) {
+        struct string_list one = list_of_text(consumer->entry_files.items[i]);
+        keep_older(&runtime, cuda_of_files(check->model->inventory, &one), list_first(&one));
+    }
+    if (runtime.may_be_other && !runtime.cuda.count &&
+        advice_driver_fit(check->knowledge, newest, driver) == FIT_NONE)
+        model_add_doubt(
+            check->model, consumer,
+            "its CUDA runtime is linked in and shows no version, so the driver may be too old");
+    return runtime;
 }
 
 /* What keeps the host off the GPU is not told again for each of its add-ons. */
@@ -128,10 +198,9 @@ static bool host_has_gpu_error(const struct check_context *check)
 void check_driver_age(struct check_context *check)
 {
     const struct consumer *consumer = check->consumer;
-    struct version driver = profile_of(check->model, check->process).driver,
-                   cuda = newest_cuda(check);
-    if (!cuda.count)
-        cuda = static_runtime_cuda(check, driver);
+    struct version driver = profile_of(check->model, check->process).driver;
+    struct runtime runtime = least_runtime(check, driver);
+    struct version cuda = runtime.cuda;
     enum fit fit = advice_driver_fit(check->knowledge, cuda, driver);
     bool is_bare = consumer->kind >= CONSUMER_DIRECTORY;
     if (fit == FIT_FULLY || !process_uses_gpu(check->process) || consumer->host ||
@@ -146,9 +215,9 @@ void check_driver_age(struct check_context *check)
         is_bare ? subject_of(consumer) : consumer_label(consumer), version_text(cuda),
         fit == FIT_NONE ? "needs" : "came with", version_text(needed), version_text(driver),
         fit == FIT_NONE ? "" : ", so it runs, but cannot compile its PTX or make the newer calls");
-    const struct object *runtime =
-        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
-    finding_add_path(finding, runtime ? runtime->file->path : consumer->location);
+    finding_add_path(finding, runtime.path);
+    if (runtime.may_be_other)
+        finding_assume(finding);
     advise_upgrade_or_rebuild(check, finding, needed);
 }
 
@@ -156,17 +225,35 @@ void check_driver_age(struct check_context *check)
 struct code_targets {
     const char *name;
     const char *path;
+    const char *runtime; /* the file that shows the toolkit, where that decides */
     struct device_target_list targets;
     bool unverified;
 };
 
+/* Returns false if the file's targets are not known. */
+static bool add_targets_of(struct code_targets *code, struct file *file)
+{
+    const struct device_code *fatbin = fatbin_of(elf_of(file));
+    LIST_EACH(const struct device_target, target, &fatbin->targets)
+        if (!fatbin->damaged && !device_target_is_stray(fatbin, target))
+            list_add(&code->targets, target);
+    return !fatbin->damaged;
+}
+
 static struct code_targets code_targets_of(struct object *object)
 {
     struct code_targets code = {.name = object_name(object), .path = object->file->path};
-    const struct device_code *fatbin = fatbin_of(object->elf);
-    LIST_EACH(const struct device_target, target, &fatbin->targets)
-        if (!fatbin->damaged && !device_target_is_stray(fatbin, target))
-            list_add(&code.targets, target);
+    add_targets_of(&code, object->file);
+    return code;
+}
+
+static struct code_targets code_targets_of_all(const struct consumer *consumer,
+                                               const struct file_list *files)
+{
+    struct code_targets code = {.name = consumer_label(consumer), .path = list_first(files)->path};
+    LIST_EACH(struct file, file, files)
+        if (!add_targets_of(&code, file))
+            return (struct code_targets){0};
     return code;
 }
 
@@ -174,7 +261,7 @@ static const char *target_names(const struct code_targets *code)
 {
     struct string_list names = {0};
     LIST_EACH(const struct device_target, target, &code->targets)
-        list_add(&names, device_target_name(target));
+        list_add_text_once(&names, device_target_name(target));
     return text_join(&names, " ");
 }
 
@@ -193,37 +280,49 @@ static bool runs_on(const struct check_context *check, const struct code_targets
     return false;
 }
 
-static bool judge_code(struct check_context *check, const struct code_targets *code)
+/* GPUs that some code does not run on, for one reason. */
+struct refusal {
+    struct gpu_list gpus;
+    const struct device_target *too_new; /* PTX that only the driver refuses, or NULL */
+    bool leaves_none;                    /* of the GPUs that the consumer sees */
+};
+
+static bool is_fatal(const struct host *host, const struct code_targets *code,
+                     const struct refusal *refusal)
+{
+    const struct gpu *gpu = list_first(&refusal->gpus);
+    if (code->unverified)
+        return false;
+    /* A GPU that the user names is one that it must run on; of the machine's, one will do. */
+    return host->gpus_given ||
+           (refusal->leaves_none && !(gpu->chip && gpu->chip->record.unverified));
+}
+
+static void report_refusal(struct check_context *check, const struct code_targets *code,
+                           const struct refusal *refusal)
 {
     const struct host *host = check->model->host;
-    const struct device_target *too_new = NULL;
-    struct gpu_list refused = {0}, gpus = host_visible_gpus(host, &check->consumer->variables);
-    size_t known = 0;
-    LIST_EACH(const struct gpu, gpu, &gpus) {
-        if (!gpu->compute_capability.count)
-            continue;
-        known++;
-        if (code->targets.count && !runs_on(check, code, gpu->compute_capability, &too_new))
-            list_add(&refused, gpu);
-    }
-    const struct gpu *gpu = list_first(&refused);
+    const struct device_target *too_new = refusal->too_new;
     struct finding *age =
         too_new ? finding_of(check->model, check->consumer, FINDING_DRIVER_TOO_OLD) : NULL;
-    if (!gpu || (age && age->severity == SEVERITY_ERROR))
-        return gpu;
-    /* A GPU that the user names is one that it must run on; of the machine's, one will do. */
-    bool is_fatal = (refused.count == known || host->gpus_given) && !code->unverified &&
-                    !(gpu->chip && gpu->chip->record.unverified && !host->gpus_given);
+    if (!refusal->gpus.count || (age && age->severity == SEVERITY_ERROR))
+        return;
+    struct string_list labels = {0}, capabilities = {0};
+    LIST_EACH(const struct gpu, gpu, &refusal->gpus) {
+        list_add(&labels, gpu_label(host, gpu));
+        list_add_text_once(&capabilities, version_text(gpu->compute_capability));
+    }
     struct finding *finding = finding_add(
         check->model, check->consumer, too_new ? FINDING_DRIVER_TOO_OLD : FINDING_GPU_UNSUPPORTED,
-        is_fatal ? SEVERITY_ERROR : SEVERITY_WARNING, "%s has no code that runs on %s%s",
-        code->name, gpu_label(host, gpu),
+        is_fatal(host, code, refusal) ? SEVERITY_ERROR : SEVERITY_WARNING,
+        "%s has no code that runs on %s%s", code->name, text_enumerate(&labels, labels.count),
         too_new ? text_format(" but PTX %s, which this driver cannot compile",
                               version_text(too_new->isa))
                 : "");
     finding_add_detail(finding,
                        (struct detail){.path = code->path,
                                        .why = text_format("built for %s", target_names(code))});
+    finding_add_path(finding, code->runtime);
     if (age)
         finding_set_cause(check->model, age, finding);
     if (too_new)
@@ -235,8 +334,32 @@ static bool judge_code(struct check_context *check, const struct code_targets *c
         finding_add_remedy(finding,
                            remedy_by_hand("use a build of %s made for compute capability %s",
                                           code->path ? code->name : check->consumer->name,
-                                          version_text(gpu->compute_capability)));
-    return true;
+                                          text_enumerate(&capabilities, capabilities.count)));
+}
+
+/* Returns whether it fails on some GPU. */
+static bool judge_code(struct check_context *check, const struct code_targets *code)
+{
+    struct gpu_list gpus = host_visible_gpus(check->model->host, &check->consumer->variables);
+    struct refusal no_code = {0}, only_ptx = {0};
+    size_t served = 0;
+    LIST_EACH(const struct gpu, gpu, &gpus) {
+        const struct device_target *too_new = NULL;
+        if (!gpu->compute_capability.count || !code->targets.count)
+            continue;
+        if (runs_on(check, code, gpu->compute_capability, &too_new)) {
+            served++;
+        } else if (too_new) {
+            list_add(&only_ptx.gpus, gpu);
+            only_ptx.too_new = too_new;
+        } else {
+            list_add(&no_code.gpus, gpu);
+        }
+    }
+    no_code.leaves_none = only_ptx.leaves_none = !served;
+    report_refusal(check, code, &no_code);
+    report_refusal(check, code, &only_ptx);
+    return no_code.gpus.count || only_ptx.gpus.count;
 }
 
 static struct code_targets code_targets_by_table(const struct check_context *check)
@@ -257,6 +380,9 @@ static struct code_targets code_targets_by_toolkit(const struct check_context *c
     struct version cuda = process_cuda(check->process);
     struct string_list gpus = advice_toolkit_gpus(check->knowledge, cuda);
     struct code_targets code = {.name = text_format("CUDA %s", text_or(version_text(cuda), ""))};
+    const struct object *runtime =
+        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
+    code.runtime = runtime ? runtime->file->path : NULL;
     struct version lowest = version_parse(list_first(&gpus));
     struct device_target target = {.is_ptx = true,
                                    .architecture = lowest.part[0] * 10 + lowest.part[1]};
@@ -271,7 +397,12 @@ void check_device_code(struct check_context *check)
         check->consumer->kind == CONSUMER_SYSTEM || host_has_gpu_error(check))
         return;
     struct object *own = main_object(check, NULL);
-    struct code_targets code = own ? code_targets_of(own) : code_targets_by_table(check);
+    struct file_list files = files_with_code(check);
+    struct code_targets code = code_targets_by_table(check);
+    if (own && files.count == 1)
+        code = code_targets_of(own);
+    else if (files.count)
+        code = code_targets_of_all(check->consumer, &files);
     if (judge_code(check, &code))
         return;
     LIST_EACH(const struct family, family, &check->knowledge->families) {
@@ -280,6 +411,6 @@ void check_device_code(struct check_context *check)
         if (judge_code(check, &code))
             return;
     }
-    code = own ? (struct code_targets){0} : code_targets_by_toolkit(check);
+    code = files.count ? (struct code_targets){0} : code_targets_by_toolkit(check);
     judge_code(check, &code);
 }

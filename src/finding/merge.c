@@ -1,0 +1,65 @@
+/* One cause is one finding, however many consumers it touches. */
+#include "finding/finding.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/text.h"
+
+/* What was ignored, or contradicted by a probe, is not hidden behind what was not. */
+static const char *group_of(const struct finding *finding)
+{
+    return text_format("%s %d %d %d", finding->shared_key, finding->severity, finding->ignored,
+                       finding->live == LIVE_CONTRADICTED);
+}
+
+static void absorb(struct finding *merged, const struct finding *other)
+{
+    list_add(&merged->alike, other);
+    list_add_all(&merged->alike, &other->alike);
+    if (merged->evidence == EVIDENCE_ASSUMED || other->evidence == EVIDENCE_OBSERVED)
+        merged->evidence = other->evidence;
+    if (merged->live == LIVE_NOT_RUN) {
+        merged->live = other->live;
+        merged->live_note = other->live_note;
+    }
+}
+
+struct finding_list findings_merge(const struct finding_list *findings)
+{
+    struct finding_list merged = {0};
+    struct map by_group = {0};
+    LIST_EACH(const struct finding, finding, findings) {
+        if (!finding->shared_key) {
+            list_add(&merged, finding);
+            continue;
+        }
+        const char *group = group_of(finding);
+        struct finding *first = map_get(&by_group, group);
+        if (first) {
+            absorb(first, finding);
+        } else {
+            list_add_copy(&merged, finding);
+            map_put(&by_group, group, list_last(&merged));
+        }
+    }
+    return merged;
+}
+
+/* A name is enough for a file beside the first, and for a package of its environment. */
+static const char *name_beside(const struct finding *first, const struct finding *other)
+{
+    const char *name = text_or(other->consumer_name, "?"),
+               *place = text_or(other->environment, "/"),
+               *first_place = text_or(first->environment, "/");
+    if (text_equal(path_name(place), name))
+        return text_equal(path_parent(place), path_parent(first_place)) ? name : place;
+    return text_equal(place, first_place) ? name : text_format("%s (in %s)", name, place);
+}
+
+struct string_list finding_other_consumers(const struct finding *finding)
+{
+    struct string_list names = {0};
+    LIST_EACH(const struct finding, other, &finding->alike)
+        list_add(&names, name_beside(finding, other));
+    return names;
+}
