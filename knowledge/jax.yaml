@@ -49,7 +49,11 @@ frameworks:
       # jaxlib then leaves out the plugin's kernels, such as those for linear algebra.
       - {title: the CUDA plugin, fact: plugin, accepts: "{jaxlib}", need: fragile}
     releases:
-      - {versions: "0.12", unverified: true, builds: [{cuda: 12, cudnn: 9}, {cuda: 13, cudnn: 9}]}
+      - versions: "0.12"
+        source: the requirements and the device code of the 0.12.1 wheels
+        builds:
+          - {cuda: 12, cudnn: 9.10, cubins: [5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 12.0], ptx: [12.0]}
+          - {cuda: 13, cudnn: 9.12, cubins: [7.5, 8.0, 9.0, 10.0, 11.0, 12.0], ptx: [12.0]}
       - versions: "0.11"
         builds: &both
           - &cuda12 {cuda: 12, cudnn: 9.8, cubins: [5.0, 6.0, 7.0, 8.0, 9.0, 10.0], ptx: [12.0]}

@@ -3,7 +3,7 @@ frameworks:
     title: ONNX Runtime
     source: >-
       the requirements of its CUDA execution provider, and onnxruntime/__init__.py; measured on the
-      1.23.2 and 1.31.1 wheels
+      1.23.2, 1.31.1 and 1.32.0 wheels
     detect: [onnxruntime/__init__.py, onnxruntime/capi, onnxruntime-*.dist-info, onnxruntime_gpu-*.dist-info]
     distributions: [onnxruntime-gpu, onnxruntime, onnxruntime-training, onnxruntime-openvino]
     # The CPU distribution is what many packages depend on, so it is no fault beside a GPU.
@@ -13,6 +13,13 @@ frameworks:
     conda_install: "conda install -c conda-forge 'onnxruntime=*=*cuda*'"
     # One version exists for several CUDA majors, so only the provider's NEEDED entries tell which.
     facts:
+      # Every GPU wheel has this provider, so it counts only where pip has installed TensorRT.
+      - gives: tensorrt_provider
+        file: "tensorrt_libs/libnvinfer.so*"
+        value: onnxruntime/capi/libonnxruntime_providers_tensorrt.so
+      - gives: remedy_library-unreachable
+        file: "tensorrt_libs/libnvinfer.so*"
+        value: for NVIDIA's wheels, import tensorrt and call onnxruntime.preload_dlls() before the first session
       - gives: remedy_library-unreachable
         file: onnxruntime/__init__.py
         pattern: "^def preload_dlls"
@@ -25,9 +32,10 @@ frameworks:
       - {open: *provider, stage: use, needs_caller: true}
       # The 1.31 provider does not link cuDNN, which its makers still list.
       - {versions: ">=1.27", dlopen: libcudnn.so.9, by: *provider, stage: use, unverified: true}
+      - {open: "{tensorrt_provider}", stage: use, need: fragile, needs_caller: true}
     # From 1.11 on the rows are second-hand. They decide no failure: the provider's own names do.
     releases:
-      - versions: ">=1.27,<=1.31"
+      - versions: ">=1.27,<=1.32"
         builds:
           - {cuda: 13, cudnn: 9}
           - &other12

@@ -21,5 +21,5 @@ lists:
   # in silence where there is no CUDA.
   - name: tools-and-plugins
     source: the toolkit of CUDA 12.9, the driver, UCX, UCC, Open MPI and hwloc
-    items: ["nvidia-*", __nvcc_device_query, nvprof, "cuda-gdb*", compute-sanitizer, cuda-memcheck, "gds*",
+    items: ["nvidia-*", __nvcc_device_query, nvprof, "cuda-gdb*", compute-sanitizer, cuda-memcheck, "gds*", ncclparam, ncclras,
             "libsanitizer-*", "libnvidia-*", "libuc[mtxc]_*", "mca_*", "libmca_*", "hwloc_*"]

@@ -3,7 +3,7 @@ frameworks:
     title: TensorFlow
     source: >-
       TensorFlow's table of tested builds (install/source.md), dlopen_checker.cc, dso_loader.cc and
-      cudnn_version.cc; measured on the 2.14, 2.20 and 2.21 packages
+      cudnn_version.cc; measured on the 2.14, 2.20, 2.21 and 2.22 packages
     # 1.15 to 2.1 keep their files in tensorflow_core.
     detect: [tensorflow_core/python/platform/build_info.py, tensorflow/python/platform/build_info.py,
              tensorflow_core/libtensorflow_framework.so*, tensorflow/libtensorflow_framework.so*,
@@ -28,6 +28,9 @@ frameworks:
       - gives: soname_cudart
         file: &config "{package}/include/third_party/gpus/cuda/cuda_config.h"
         pattern: 'TF_CUDART_VERSION "([0-9.]+)"'
+      # From 2.22 on, build_info names no versions.
+      - {gives: cuda, file: *config, pattern: 'TF_CUDA_VERSION "([0-9]+\.[0-9]+)'}
+      - {gives: cudnn, file: *config, pattern: 'TF_CUDNN_VERSION "([0-9]+)'}
       - {gives: soname_cublas, file: *config, pattern: 'TF_CUBLAS_VERSION "([0-9.]+)"'}
       - {gives: soname_cufft, file: *config, pattern: 'TF_CUFFT_VERSION "([0-9.]+)"'}
       - {gives: soname_curand, file: *config, pattern: 'TF_CURAND_VERSION "([0-9.]+)"'}
@@ -54,6 +57,7 @@ frameworks:
     rules:
       - {library: cudnn, as_built: true}
     releases:
+      - {versions: "2.22", builds: {cuda: 12.5, cudnn: 9.10, cubins: [6.0, 7.0, 8.0, 8.9, 9.0], ptx: [9.0]}}
       - {versions: "2.21", builds: {cuda: 12.5, cudnn: 9.3, cubins: [6.0, 7.0, 8.0, 8.9, 9.0], ptx: [9.0]}}
       - {versions: "2.20", builds: {cuda: 12.5, cudnn: 9.3, cubins: [6.0, 7.0, 8.0, 8.9, 9.0], ptx: [9.0]}}
       - {versions: "2.19", builds: {cuda: 12.5, cudnn: 9.3, cubins: [6.0, 7.0, 8.0, 8.9, 9.0], ptx: [9.0]}}

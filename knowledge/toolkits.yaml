@@ -268,5 +268,7 @@ toolkits:
     branch: 620
     driver: 620
     lowest_driver: 580.65.06
+    highest_gcc: 16
+    gpus: [7.5, 8.0, 8.6, 8.7, 8.8, 8.9, 9.0, 10.0, 10.3, 10.7, 11.0, 12.0, 12.1]
     sonames: {cudart: 13, cublas: 13, cublasLt: 13, cufft: 12, curand: 10, cusolver: 12, cusparse: 12, nvrtc: 13, nvrtc-builtins: 13.5, nvJitLink: 13, cupti: 13}
-    source: the driver and CUDA manifests in nixpkgs
+    source: the driver and CUDA manifests in nixpkgs; measured on the wheel of nvcc 13.5

@@ -3,7 +3,7 @@
 frameworks:
   - name: torchvision
     source: >-
-      torchvision/extension.py of 0.15.2, 0.16.0 and 0.26.0; Spack's py-torchvision package;
+      torchvision/extension.py of 0.15.2, 0.16.0, 0.26.0 and 0.29.2; Spack's py-torchvision package;
       measured on the 0.26.0 wheel
     host: torch
     detect: [torchvision/version.py, torchvision/__init__.py, torchvision-*.dist-info]
@@ -26,7 +26,7 @@ frameworks:
       - {same_as_host: cuda-minor, versions: "<0.16"}
       - {same_as_host: cuda-major}
     releases:
-      - {versions: "0.29", host: ">=2.14", unverified: true}
+      - {versions: "0.29", host: ">=2.14"}
       - {versions: "0.28", host: "2.13", unverified: true}
       - {versions: "0.27", host: "2.12"}
       - {versions: "0.26", host: "2.11"}
@@ -51,7 +51,7 @@ frameworks:
 
   - name: torchaudio
     source: >-
-      torchaudio/_extension/utils.py; Spack's py-torchaudio package; measured on the 2.11.0 wheel
+      torchaudio/_extension/utils.py; Spack's py-torchaudio package; measured on the 2.11.0 and 2.11.1 wheels
     host: torch
     detect: [torchaudio/version.py, torchaudio/__init__.py, torchaudio-*.dist-info]
     install: "pip install 'torchaudio=={release}.*' --index-url https://download.pytorch.org/whl/cu{cuda_xy}"
@@ -59,7 +59,7 @@ frameworks:
     steps:
       - open: ["torchaudio/lib/libtorchaudio.*so", "torchaudio/lib/_torchaudio.*so", "torchaudio/_torchaudio.*so"]
     rules:
-      - {same_as_host: cuda-minor, versions: ">=0.13"}
+      - {same_as_host: cuda-minor, versions: ">=0.13,<2.11.1"}
       - {same_as_host: cuda-major}
     releases:
       - {versions: "2.11", host: ">=2.11"}

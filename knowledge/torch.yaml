@@ -3,7 +3,7 @@ frameworks:
     title: PyTorch
     source: >-
       pytorch/pytorch's RELEASE.md, torch/__init__.py and torch/backends/cudnn; pytorch/builder's
-      wheel scripts; measured on the 2.10 and 2.11 packages
+      wheel scripts; measured on the 2.10, 2.11, 2.15 and 2.16 packages
     detect: [torch/version.py, torch/lib/libtorch*.so, torch/lib/libcaffe2.so]
     distributions: [torch]
     lends: ["libtorch*.so", "libc10*.so", "libcaffe2*.so"]
@@ -60,14 +60,11 @@ frameworks:
       - {library: cudnn, as_built: true, bypass: PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK}
     releases:
       - versions: "2.16"
-        source: the requirements of the 2.16.0 wheel; its GPUs were not examined
-        unverified: true
-        builds: {cuda: 13.2, cudnn: 9.28.1}
+        builds: {cuda: 13.2, cudnn: 9.28.1, cubins: [7.5, 8.0, 8.6, 9.0, 10.0, 12.0]}
       - versions: "2.15"
-        unverified: true
         builds:
-          - {cuda: 13.2, cudnn: 9.26.0, cubins: [7.5, 8.0, 8.6, 9.0, 10.0, 12.0], ptx: [12.0]}
-          - {cuda: 13.4, cubins: [7.5, 8.0, 8.6, 9.0, 10.0, 12.0]}
+          - {cuda: 13.2, cudnn: 9.26.0, cubins: [7.5, 8.0, 8.6, 9.0, 10.0, 12.0]}
+          - {cuda: 13.4, cubins: [7.5, 8.0, 8.6, 9.0, 10.0, 12.0], unverified: true}
       - versions: "2.14"
         builds:
           - {cuda: 12.6, cudnn: 9.10.2, cubins: [5.0, 6.0, 7.0, 7.5, 8.0, 8.6, 9.0]}

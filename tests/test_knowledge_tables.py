@@ -68,7 +68,7 @@ def builds():
 def test_every_entry_names_its_source():
     # A part of a family shares the family's.
     sections = ("frameworks", "libraries", "families", "toolkits", "chips", "issues", "lists")
-    sections += ("suffixes", "managers")
+    sections += ("suffixes", "managers", "lockstep")
     entries = [entry for name in sections for entry in SECTIONS[name]]
     assert [e["name"] for e in entries if not e.get("source") and not e.get("family")] == []
 
@@ -193,6 +193,7 @@ RECORDS = {
     "suffix": "suffixes: [{name: x, KEY}]",
     "naming-rule": "suffixes: [{name: x, rules: {KEY}}]",
     "manager": "managers: [{name: pip, KEY}]",
+    "lockstep": "lockstep: [{name: x, KEY}]",
     "chip": "chips: [{name: x, KEY}]",
 }
 

@@ -39,7 +39,7 @@ def test_program_with_only_device_code_is_found_in_a_directory(tree):
     assert [f["id"] for f in result.faults] == ["gpu-unsupported"]
 
 
-@pytest.mark.parametrize(("needs", "verdict"), [("cudart.so.12", "ok"), ("cufft.so.11", "broken")])
+@pytest.mark.parametrize(("needs", "verdict"), [("cudart.so.12", "ok"), ("cufft.so.11", "warning")])
 def test_plugin_gets_only_what_its_application_loads(tree, needs, verdict):
     presets.driver(tree)
     presets.cuda_libraries(tree, "12.4", "/opt/app/lib")

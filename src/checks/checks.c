@@ -99,6 +99,7 @@ void checks_run(struct model *model)
     check_jit_variables(model);
     check_packages(model);
     check_requirements(model);
+    check_lockstep(model);
     check_links(model);
     check_loader_cache(model);
     check_stub_directories(model);

@@ -44,6 +44,7 @@ void check_devices(struct model *model);
 void check_jit_variables(struct model *model);
 void check_packages(struct model *model);
 void check_requirements(struct model *model);
+void check_lockstep(struct model *model);
 void check_links(struct model *model);
 void check_loader_cache(struct model *model);
 void check_stub_directories(struct model *model);

@@ -36,8 +36,9 @@ struct finding {
      * `finding_settle` takes them from the loads. */
     struct string_list subjects;
     const char *key; /* its identity: the id, consumer, environment and subjects */
-    /* Where several consumers can share the fault: the file at fault, or the environment that lacks
-     * one, and the identity that reports give it. Otherwise NULL. */
+    /* Where several consumers can share the fault: what is at fault, and the identity that reports
+     * give it. Otherwise NULL. Where a check names no culprit, `finding_settle` takes the first
+     * path. */
     const char *culprit, *shared_key;
     struct finding_list alike; /* after `findings_merge`: the same fault in other consumers */
     const char *message;

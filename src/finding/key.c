@@ -44,6 +44,8 @@ static const char *culprit_of(const struct finding *finding)
     const struct consumer *consumer = finding->consumer;
     if (consumer->framework || consumer->kind >= CONSUMER_DIRECTORY || finding->affected.count)
         return NULL;
+    if (finding->culprit)
+        return finding->culprit;
     if (finding_is(finding, FINDING_DRIVER_MISSING) ||
         finding_is(finding, FINDING_DRIVER_INCOMPLETE))
         return "/";

@@ -10,7 +10,12 @@
 
 #include <string.h>
 
-enum { LONGEST_CHAIN = 32, MOST_PROGRAMS_BESIDE = 64, CONSTANTS_REACH = 32 << 20 };
+enum {
+    LONGEST_CHAIN = 32,
+    MOST_PROGRAMS_BESIDE = 64,
+    CONSTANTS_REACH = 32 << 20,
+    SMALLEST_STATIC_RUNTIME = 256 << 10
+};
 
 struct file *prefix_around(struct file *file)
 {
@@ -147,7 +152,8 @@ static void note_dlvsym(const struct import *import, void *found)
 static bool has_static_runtime(const struct knowledge *knowledge, struct elf *elf)
 {
     bool may_have = false;
-    elf_each_import(elf, note_dlvsym, &may_have);
+    if (elf->file->status.size >= SMALLEST_STATIC_RUNTIME)
+        elf_each_import(elf, note_dlvsym, &may_have);
     LIST_EACH(const char, mark, knowledge_list(knowledge, LIST_STATIC_RUNTIME_MARKS))
         if (may_have && evidence_mentions(elf, mark, CONSTANTS_REACH))
             return true;
@@ -161,7 +167,8 @@ static bool name_leads_to_cuda(struct needs *needs, const char *name, unsigned d
     const struct knowledge *knowledge = needs->inventory->knowledge;
     if (knowledge_library_of_file(knowledge, name))
         return true;
-    if (depth == LONGEST_CHAIN || text_matches_any(name, &needs->lent))
+    if (depth == LONGEST_CHAIN || text_matches_any(name, &needs->lent) ||
+        text_matches_any(name, knowledge_list(knowledge, LIST_SYSTEM_LIBRARIES)))
         return false;
     LIST_EACH(struct file, file, providers_of(needs, name))
         if (uses_cuda(needs, file, depth + 1))

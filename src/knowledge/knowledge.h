@@ -304,6 +304,15 @@ struct smoke_test {
 };
 DECLARE_LIST(smoke_test_list, struct smoke_test);
 
+/* Distributions that another refuses unless they are of its own release. */
+struct lockstep {
+    struct record record; /* the name is that of the one that refuses */
+    struct string_list followers;
+    const char *versions, *checked; /* ranges: where it holds, and how far that was seen */
+    const char *bypass;
+};
+DECLARE_LIST(lockstep_list, struct lockstep);
+
 /* A named list of paths or globs, such as the homes of toolkits. */
 struct name_list {
     struct record record;
@@ -312,6 +321,7 @@ struct name_list {
 DECLARE_LIST(name_lists, struct name_list);
 
 struct knowledge {
+    struct lockstep_list lockstep;
     struct family_list families;
     struct library_list libraries;
     struct toolkit_list toolkits;

@@ -53,6 +53,15 @@ static const struct field evidence_fields[] = {
 };
 static const struct schema evidence_schema = {sizeof(struct version_source), evidence_fields};
 
+static const struct field lockstep_fields[] = {
+    FIELD(struct lockstep, followers, FIELD_TEXTS, .required = true),
+    FIELD(struct lockstep, versions, FIELD_RANGE),
+    FIELD(struct lockstep, checked, FIELD_RANGE),
+    FIELD(struct lockstep, bypass, FIELD_TEXT),
+    {0},
+};
+static const struct schema lockstep_schema = {sizeof(struct lockstep), lockstep_fields};
+
 static const struct field family_fields[] = {
     FIELD(struct family, title, FIELD_TEXT, .required = true),
     FIELD(struct family, front, FIELD_TEXT, .required = true),
@@ -336,6 +345,7 @@ const struct section knowledge_sections[] = {
     {"signatures", offsetof(struct knowledge, signatures), &signature_schema},
     {"tools", offsetof(struct knowledge, tools), &tool_schema},
     {"headers", offsetof(struct knowledge, headers), &header_schema},
+    {"lockstep", offsetof(struct knowledge, lockstep), &lockstep_schema},
     {"rivals", offsetof(struct knowledge, rivals), &list_schema},
     {"projects", offsetof(struct knowledge, projects), &list_schema},
     {"statuses", offsetof(struct knowledge, statuses), &status_schema},

@@ -216,6 +216,7 @@ void check_driver_age(struct check_context *check)
         fit == FIT_NONE ? "needs" : "came with", version_text(needed), version_text(driver),
         fit == FIT_NONE ? "" : ", so it runs, but cannot compile its PTX or make the newer calls");
     finding_add_path(finding, runtime.path);
+    finding->culprit = text_format("CUDA %s", version_text(cuda));
     if (runtime.may_be_other)
         finding_assume(finding);
     advise_upgrade_or_rebuild(check, finding, needed);
