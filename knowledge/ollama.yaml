@@ -10,7 +10,6 @@ frameworks:
     gpu_files: [lib/ollama/libggml-cuda.so, "lib/ollama/cuda_*", "lib/ollama/runners/cuda*"]
     expects_gpu: true
     facts:
-      - {gives: package, file: lib/ollama, value: lib/ollama}
       - {gives: other_gpu, file: ["lib/ollama/rocm*", lib/ollama/libggml-hip.so, lib/ollama/libggml-vulkan.so], value: "yes"}
       - gives: remedy_cpu-only-build
         file: bin/ollama

@@ -32,7 +32,8 @@ frameworks:
       - {open: *provider, stage: use, needs_caller: true}
       # The 1.31 provider does not link cuDNN, which its makers still list.
       - {versions: ">=1.27", dlopen: libcudnn.so.9, by: *provider, stage: use, unverified: true}
-      - {open: "{tensorrt_provider}", stage: use, need: fragile, needs_caller: true}
+      # preload_dlls() leaves TensorRT out.
+      - {open: "{tensorrt_provider}", stage: use, need: fragile, needs_caller: true, unaided: true}
     # From 1.11 on the rows are second-hand. They decide no failure: the provider's own names do.
     releases:
       - versions: ">=1.27,<=1.32"

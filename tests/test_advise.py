@@ -27,7 +27,8 @@ def test_what_a_release_needs(tree):
 @pytest.mark.parametrize(
     ("driver", "gpu", "cuda", "fits"),
     [
-        ("580.178.04", "9.0", "13.0", "yes"),
+        ("580.178.04", "9.0", "13.2", "partly"),
+        ("595.45.04", "9.0", "13.2", "yes"),
         ("580.178.04", "6.1", "12.6", "yes"),
         ("535.104.05", "8.6", "12.6", "partly"),
         ("570.86.10", "sm_120", "12.8", "yes"),
@@ -55,7 +56,7 @@ def test_old_jax_is_installed_from_its_own_index(tree):
 
 
 def test_release_that_does_not_fit_gets_an_alternative(tree):
-    result = advise(tree, "torch==2.6", "--driver", "580", "--gpu", "12.0")
+    result = advise(tree, "torch==2.6", "--driver", "595.45.04", "--gpu", "12.0")
     [torch] = result.json["frameworks"]
     assert (result.status, torch["best"], torch["alternative"]["fits"]) == (1, None, "yes")
     assert {b["reason"] for b in torch["builds"]} == {"has no code for compute capability 12.0"}

@@ -22,7 +22,7 @@ LIBDIR = "/usr/lib/x86_64-linux-gnu"
 def test_missing_library_names_its_wheel(tree, soname, requirement):
     presets.driver(tree)
     site = presets.venv(tree).site
-    presets.cuda_wheels(tree, "12.8", only=["cudart"])
+    presets.cuda_wheels(tree, "12.8", only=["cuda_runtime"])
     module = f"{site}/acme/_core.cpython-312-x86_64-linux-gnu.so"
     tree.elf(module, needed=["libcudart.so.12", soname], rpath="$ORIGIN/../nvidia/cuda_runtime/lib")
     [finding] = tree.scan(module).faults

@@ -18,7 +18,7 @@ def record(tree, site, name, version, files=()):
 def package(tree, variants):
     site = presets.venv(tree).site
     for cuda in ("12.8", "13.0"):
-        presets.cuda_wheels(tree, cuda, only=["cudart"])
+        presets.cuda_wheels(tree, cuda, only=["cuda_runtime"])
     for name, (major, target) in variants.items():
         fields = {"needed": [f"libcudart.so.{major}"], "rpath": WHEEL_PATH}
         tree.elf(f"{site}/acme/{name}.so", sections={".nv_fatbin": fatbin([target])}, **fields)

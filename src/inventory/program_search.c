@@ -27,6 +27,12 @@ struct place {
 };
 DECLARE_LIST(place_list, struct place);
 
+static void enqueue(struct place_list *queue, struct file *directory, unsigned levels_left)
+{
+    struct place place = {directory, levels_left};
+    list_add_copy(queue, &place);
+}
+
 static bool is_judged_whole(const struct inventory *inventory, struct file *directory)
 {
     LIST_EACH(const struct installed_toolkit, toolkit, &inventory->toolkits)
@@ -85,7 +91,7 @@ static bool collect(struct search *search, struct place_list *queue, struct file
             struct file *file = file_find_entry(place->directory, entry->name);
             file_set_consider(set, file);
             if (file_is(file, FILE_DIRECTORY) && place->levels_left && may_enter(search, file))
-                list_add_copy(queue, (&(struct place){file, place->levels_left - 1}));
+                enqueue(queue, file, place->levels_left - 1);
         }
     }
     return true;
@@ -121,7 +127,7 @@ void inventory_search_environment(struct inventory *inventory, struct environmen
             continue;
         struct file *directory = file_find_entry(environment->prefix, entry->name);
         if (file_is(directory, FILE_DIRECTORY))
-            list_add_copy(&queue, (&(struct place){directory, DEEPEST_IN_ENVIRONMENT}));
+            enqueue(&queue, directory, DEEPEST_IN_ENVIRONMENT);
     }
     if (!collect(&search, &queue, &set))
         note_limit(inventory, environment->prefix);
@@ -185,7 +191,7 @@ static void search_tree(struct search *search, struct file *top)
 {
     struct file_set set = {0};
     struct place_list queue = {0};
-    list_add_copy(&queue, (&(struct place){top, DEEPEST_IN_TREE}));
+    enqueue(&queue, top, DEEPEST_IN_TREE);
     if (!collect(search, &queue, &set))
         note_limit(search->inventory, top);
     struct consumer_list users = add_users(search, &set);

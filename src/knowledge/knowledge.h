@@ -21,7 +21,7 @@ struct step {
     struct record record;
     struct string_list open, preload, dlopen, library;
     struct string_list places, by;
-    bool all, global, stop_at_miss, any_order, needs_caller;
+    bool all, global, stop_at_miss, any_order, needs_caller, unaided;
     enum need need;
     enum stage stage;
     const char *versions;

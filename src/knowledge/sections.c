@@ -28,6 +28,7 @@ static const struct field step_fields[] = {
     FIELD(struct step, stop_at_miss, FIELD_FLAG),
     FIELD(struct step, any_order, FIELD_FLAG),
     FIELD(struct step, needs_caller, FIELD_FLAG),
+    FIELD(struct step, unaided, FIELD_FLAG),
     FIELD(struct step, need, FIELD_CHOICE, .choices = need_names),
     FIELD(struct step, stage, FIELD_CHOICE, .choices = stage_names),
     FIELD(struct step, versions, FIELD_RANGE),

@@ -63,6 +63,8 @@ void guess_preload(struct process *process, struct load *load)
     const char *path = environment_library(inventory, consumer->environment, load->name);
     if (follow_import(process, load, path) || load->path_owner)
         return;
+    if (load->request->step && load->request->step->unaided)
+        return;
 
     /* A library that opens its own parts does so later, by its own search. */
     bool is_opened_by_library = load->requester->library &&

@@ -171,6 +171,7 @@ def _advise(tree):
         ("580.178.04", "8.6", "torchvision==0.26"),
         ("470.57.02", "8.6", "torchvision==0.24"),
         ("580.178.04", "12.0", "torch==2.1"),
+        ("580.178.04", "9.0", "tensorflow==2.3"),
         ("470.57.02", "12.0"),
     ]:
         yield tree.cudaudit("advise", "--json", "--driver", driver, "--gpu", gpu, *wanted)

@@ -65,7 +65,7 @@ def triton(tree, version, cuda):
 
 @step
 def ctranslate2(tree, version, execstack=False):
-    """The wheel bundles cuDNN's front library under a hashed name, and none of its parts."""
+    """Before 4.6.3 it bundles cuDNN's front library under a hashed name, and none of its parts."""
     cudnn = Cudnn("9.1.0" if numbers(version) >= (4, 5) else "8.9.7", "12.2")
     front = f"libcudnn-0a1b2c3d.so.{cudnn.version}"
     core = f"libctranslate2-4e5f6a7b.so.{version}"
@@ -74,12 +74,15 @@ def ctranslate2(tree, version, execstack=False):
         tree.file(f"{site}/ctranslate2/version.py", f'__version__ = "{version}"\n')
         module = f"{site}/ctranslate2/{tree.python.extension('_ext')}"
         tree.elf(module, needed=[core], rpath="$ORIGIN/../ctranslate2.libs")
-        tree.elf(f"{site}/ctranslate2.libs/{front}", replace(cudnn.front(), soname=front))
+        imports = {}
+        if numbers(version) < (4, 6, 3):
+            tree.elf(f"{site}/ctranslate2.libs/{front}", replace(cudnn.front(), soname=front))
+            imports = {f"{front}@{cudnn.soname}": ["cudnnCreate"]}
         tree.elf(
             f"{site}/ctranslate2.libs/{core}",
             soname=core,
             rpath="$ORIGIN",
-            imports={f"{front}@{cudnn.soname}": ["cudnnCreate"]},
+            imports=imports,
             strings=["libcublas.so.12", "libcuda.so.1"],
             execstack=execstack,
         )
@@ -104,6 +107,8 @@ def onnxruntime(tree, version, cuda=None, cudnn=None):
             # Like the real one, it crashes as it loads unless ONNX Runtime is running.
             code = "__attribute__((constructor)) static void start(void) { __builtin_trap(); }"
             tree.elf(f"{home}/capi/{provider}", soname=provider, imports=imports, code=code)
+            provider = "libonnxruntime_providers_tensorrt.so"
+            tree.elf(f"{home}/capi/{provider}", soname=provider, needed=["libnvinfer.so.10"])
 
 
 @step
