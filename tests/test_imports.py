@@ -202,3 +202,12 @@ def test_import_that_crashes(env):
     (fault,) = env.scan_live().faults
     assert fault["id"] == "import-failed"
     assert "crashed" in fault["message"]
+
+
+@pytest.mark.parametrize("harm", ["remove", "truncate"])
+def test_chosen_variant_that_was_lost(env, tree, harm):
+    files = {"_C_cu11.abi3.so": RUN_PATH, "_C_cu12.abi3.so": RUN_PATH}
+    env.package("pkg", "import pkg._C_cu11", files)
+    getattr(tree, harm)(f"{env.site}/pkg/_C_cu11.abi3.so", *[1000] * (harm == "truncate"))
+    assert [fault["severity"] for fault in env.scan_live("--static").faults] == ["warning"]
+    assert graded(env.scan_live()) == observed("package-incomplete")

@@ -171,3 +171,16 @@ def test_function_that_is_bound_lazily_may_never_be_called(tree, live):
     assert result.faults[0]["live"] == "not-run"
     strict = tree.scan("/opt/app", "--setenv", "LD_BIND_NOW=1", live=live)
     assert graded(strict) == [("symbol-missing", "error", "proved")]
+
+
+def test_distribution_that_only_declares_cuda_is_seen(env):
+    env.package("plain", "", {"_C.abi3.so": {}})
+    env.package("binding", "", {"_C.abi3.so": {}}, requires=["nvidia-cuda-runtime-cu12"])
+    assert [consumer["name"] for consumer in env.scan_static().json["consumers"]] == ["binding"]
+
+
+def test_module_that_was_cut_short_is_found_though_it_shows_no_cuda(env, tree):
+    env.package("pkg", PRELOADS, {"_C.abi3.so": CUDA12, "libscript.so": "INPUT(libother.so)"})
+    assert env.scan_static().faults == []
+    tree.truncate(f"{env.site}/pkg/_C.abi3.so", 1000)
+    assert graded(env.scan_static()) == [("library-damaged", "error", "proved")]

@@ -29,6 +29,10 @@ struct bytes elf_section(struct elf *elf, const char *name)
 struct bytes elf_constants(struct elf *elf)
 {
     struct bytes section = elf_section(elf, ".rodata");
+    /* mold keeps the strings in sections of their own, which follow. */
+    struct bytes strings = elf_section(elf, ".rodata.str1.1");
+    if (section.size && strings.size && strings.start > section.start)
+        section.size = (size_t)(strings.start - section.start) + strings.size;
     if (section.size)
         return section;
     struct extent last = {0, 0};

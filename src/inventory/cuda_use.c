@@ -17,6 +17,7 @@ struct use_search {
     const struct string_list *lent;
     struct map own_by_name;
     struct map visited;
+    bool takes_all;
 };
 
 static void note_dlopen(const struct import *import, void *found)
@@ -120,12 +121,24 @@ static struct file *file_named(struct use_search *search, const char *name, bool
     return path ? tree_find(search->inventory->tree, path) : NULL;
 }
 
+/* What is left of it cannot tell whether it used CUDA. Some wheels ship text under such names. */
+static bool was_damaged(struct inventory *inventory, struct file *file)
+{
+    if (!elf_of(file)->damage)
+        return false;
+    struct recorded_file_list claims = package_claims(inventory, file);
+    const struct recorded_file *record = list_first(&claims);
+    return record && record->size > (int64_t)file->status.size;
+}
+
 /* Only the package's own files are searched for names, since that reads all their constants. */
 static bool leads_to_cuda(struct use_search *search, struct file *file, bool is_own)
 {
     if (map_get(&search->visited, file->path))
         return false;
     map_put(&search->visited, file->path, file);
+    if (search->takes_all || was_damaged(search->inventory, file))
+        return true;
     LIST_EACH(const char, name, &elf_of(file)->needed) {
         if (knowledge_library_of_file(search->inventory->knowledge, name))
             return true;
@@ -150,33 +163,45 @@ static bool could_be_chosen(const struct use_search *search, struct file *file)
         if (text_matches_any(
                 name, knowledge_list(search->inventory->knowledge, LIST_LIBRARIES_OF_OTHER_GPUS)))
             return false;
+    if (elf_of(file)->damage)
+        return was_damaged(search->inventory, file);
     return elf_of(file)->is_64_bit && !elf_of(file)->is_program;
+}
+
+static struct string_list entry_files(struct use_search *search, const struct file_list *files)
+{
+    struct map needed = {0};
+    struct string_list entries = {0};
+    LIST_EACH(struct file, file, files) {
+        map_put(&search->own_by_name, file->name, file);
+        map_put(&search->own_by_name, text_or(elf_of(file)->soname, file->name), file);
+        LIST_EACH(const char, name, &elf_of(file)->needed)
+            map_put(&needed, name, name);
+    }
+    LIST_EACH(struct file, file, files) {
+        const char *name = text_or(elf_of(file)->soname, file->name);
+        if (knowledge_library_of_file(search->inventory->knowledge, name) ||
+            !could_be_chosen(search, file) ||
+            (map_get(&needed, name) && !has_module_entry_point(file)))
+            continue;
+        /* After a search that found nothing, what it visited is known to lead nowhere. */
+        if (!leads_to_cuda(search, file, true))
+            continue;
+        list_add(&entries, file->path);
+        search->visited = (struct map){0};
+    }
+    return entries;
 }
 
 struct string_list package_entry_files(struct inventory *inventory, struct environment *environment,
                                        const struct file_list *files,
                                        const struct string_list *lent)
 {
-    struct use_search search = {inventory, environment, lent};
-    struct map needed = {0};
-    struct string_list entries = {0};
-    LIST_EACH(struct file, file, files) {
-        map_put(&search.own_by_name, file->name, file);
-        map_put(&search.own_by_name, text_or(elf_of(file)->soname, file->name), file);
-        LIST_EACH(const char, name, &elf_of(file)->needed)
-            map_put(&needed, name, name);
-    }
-    LIST_EACH(struct file, file, files) {
-        const char *name = text_or(elf_of(file)->soname, file->name);
-        if (knowledge_library_of_file(inventory->knowledge, name) ||
-            !could_be_chosen(&search, file) ||
-            (map_get(&needed, name) && !has_module_entry_point(file)))
-            continue;
-        /* After a search that found nothing, what it visited is known to lead nowhere. */
-        if (!leads_to_cuda(&search, file, true))
-            continue;
-        list_add(&entries, file->path);
-        search.visited = (struct map){0};
-    }
-    return entries;
+    return entry_files(&(struct use_search){inventory, environment, lent}, files);
+}
+
+struct string_list package_top_files(struct inventory *inventory, struct environment *environment,
+                                     const struct file_list *files)
+{
+    return entry_files(&(struct use_search){inventory, environment, .takes_all = true}, files);
 }

@@ -13,6 +13,10 @@ struct string_list package_entry_files(struct inventory *inventory, struct envir
                                        const struct file_list *files,
                                        const struct string_list *lent);
 
+/* The same, whether or not they lead to CUDA. */
+struct string_list package_top_files(struct inventory *inventory, struct environment *environment,
+                                     const struct file_list *files);
+
 /* Whether it bears a Python ABI's tag, or has a module's entry point. */
 bool is_python_module(struct file *file);
 bool has_module_entry_point(struct file *file);

@@ -169,6 +169,21 @@ static struct version cuda_of_package(struct inventory *inventory, const struct 
     return cuda.count ? cuda : cuda_named_by(inventory, &likeliest);
 }
 
+/* A compiler may scatter a soname through its code, and a binding may reach CUDA through Python. */
+static bool declares_cuda(struct inventory *inventory, struct environment *environment,
+                          const struct package *package)
+{
+    const struct string_list *names =
+        knowledge_list(inventory->knowledge, LIST_NAMES_OF_CUDA_USERS);
+    if (text_matches_any(package->name, names))
+        return true;
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(inventory, environment)->all)
+        if (requirement->from == package && text_matches_any(requirement->name, names))
+            return true;
+    return false;
+}
+
 /* `base` is the directory that its import names start from. */
 static void add_if_consumer(struct inventory *inventory, struct environment *environment,
                             const struct site *site, const char *base, struct package *package,
@@ -179,6 +194,8 @@ static void add_if_consumer(struct inventory *inventory, struct environment *env
         if (!consumer->cpu_only)
             list_add_all(&lent, &consumer->framework->lends);
     struct string_list entries = package_entry_files(inventory, environment, files, &lent);
+    if (!entries.count && files->count && package && declares_cuda(inventory, environment, package))
+        entries = package_top_files(inventory, environment, files);
     if (!entries.count)
         return;
     struct consumer *consumer =

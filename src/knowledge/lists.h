@@ -56,6 +56,7 @@
     ENTRY(LIST_TOOLKIT_VARIABLES, "toolkit-variables")                                             \
     ENTRY(LIST_TOOLS_AND_PLUGINS, "tools-and-plugins")                                             \
     ENTRY(LIST_TRIAL_VARIABLES, "trial-variables")                                                 \
+    ENTRY(LIST_NAMES_OF_CUDA_USERS, "names-of-cuda-users")                                         \
     ENTRY(LIST_ERRORS_ABOUT_THE_GPU, "errors-about-the-gpu")                                       \
     ENTRY(LIST_ERRORS_OF_CONFINEMENT, "errors-of-confinement")                                     \
     ENTRY(LIST_UNPACKING_PLACES, "unpacking-places")                                               \

@@ -7,6 +7,7 @@
 #include "checks/remedies.h"
 
 #include <string.h>
+#include <sys/wait.h>
 
 enum { LONGEST_ERROR = 300 };
 
@@ -49,6 +50,30 @@ static bool is_error_if_fatal(const struct import *import, const struct operatio
            !consumer_is_mere_dependency(process->system->inventory, process->consumer);
 }
 
+static bool names_lost_file(const char *error, const struct finding *finding)
+{
+    LIST_EACH(const struct detail, detail, &finding->details) {
+        const char *name = path_name(text_or(detail->path, "")),
+                   *module = text_slice(name, strcspn(name, "."));
+        if (*name && (strstr(error, name) || strstr(error, text_format("%s'", module))))
+            return true;
+    }
+    return false;
+}
+
+static bool shows_cause(const struct import *import, const struct operation *operation,
+                        const struct finding *finding)
+{
+    bool is_about_record = finding_is(finding, FINDING_PACKAGE_INCOMPLETE);
+    /* The loader maps a file that is cut short, and dies as it reads beyond the end. */
+    int status = import->probe.child->wait_status;
+    if (operation->result == RESULT_CRASHED)
+        return WIFSIGNALED(status) && WTERMSIG(status) == SIGBUS &&
+               (is_about_record || finding_is(finding, FINDING_LIBRARY_DAMAGED));
+    return error_names_cause(operation->text, finding) ||
+           (is_about_record && names_lost_file(operation->text, finding));
+}
+
 /* Returns whether some finding gives the cause of the operation's failure. */
 static bool confirm_causes(struct model *model, const struct import *import,
                            const struct operation *operation)
@@ -61,7 +86,7 @@ static bool confirm_causes(struct model *model, const struct import *import,
         list_add_all(&findings, &finding->effects);
     }
     LIST_EACH(struct finding, finding, &findings) {
-        if (!finding_bears_on(finding, consumer) || !error_names_cause(operation->text, finding))
+        if (!finding_bears_on(finding, consumer) || !shows_cause(import, operation, finding))
             continue;
         is_explained = true;
         bool is_fatal = is_error_if_fatal(import, operation);

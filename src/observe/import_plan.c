@@ -25,6 +25,9 @@ static bool has_finding(const struct model *model, const struct consumer *consum
                         bool only_assumed)
 {
     LIST_EACH(const struct finding, finding, &model->findings) {
+        if (!only_assumed && finding_is(finding, FINDING_PACKAGE_INCOMPLETE) &&
+            finding_concerns(finding, consumer))
+            return true;
         bool import_can_tell =
             finding->loads.count || finding_is(finding, FINDING_COMPANION_MISMATCH);
         if (finding->consumer == consumer && finding->severity != SEVERITY_INFO &&

@@ -41,7 +41,7 @@ def names_it(finding, breakage):
     text = words(finding)
     if "driver" in breakage or "torch" in breakage:
         # The package as a whole is what fails, so it may be named as the consumer.
-        text += f" {finding['consumer']}"
+        text += "".join(f" {one['consumer']}" for one in [finding, *finding["affected"]])
     if "driver" in breakage and "driver" not in f"{finding['id']} {text}".lower():
         return False
     return any(has_name(text, name) for name in breakage["names"] if name)

@@ -13,16 +13,14 @@ struct package_set {
     const struct environment *environment; /* NULL for the system's packages */
     struct package_list packages;
     struct package_list in_conflict;
+    struct package_list of_consumers;
 };
 
 static bool is_judged(const struct package_set *set, const struct recorded_file *record)
 {
     if (knowledge_library_of_file(set->inventory->knowledge, path_name(record->path)))
         return true;
-    for (size_t i = 0; set->environment && i < set->environment->consumers.count; i++)
-        if (set->environment->consumers.items[i]->package == record->package)
-            return true;
-    return false;
+    return list_has(&set->of_consumers, record->package);
 }
 
 static bool records_disagree(const struct recorded_file *left, const struct recorded_file *right)
@@ -184,6 +182,10 @@ static const char *fault_of(struct package_set *set, const struct recorded_file 
     bool is_library = knowledge_library_of_file(set->inventory->knowledge, path_name(record->path));
     if (!entry)
         return is_library || sizes_count(set, record->package) ? "gone" : NULL;
+    /* A file that is loaded has a finding of its own. */
+    if (file && !is_library && elf_of(file)->damage && record->size > (int64_t)file->status.size &&
+        !finding_about(set->model, FINDING_LIBRARY_DAMAGED, file->path))
+        return elf_of(file)->damage;
     if (!file || record->size < 0 || record->size == (int64_t)file->status.size ||
         !elf_is_sound(elf_of(file)) || !sizes_count(set, record->package))
         return NULL;
@@ -214,6 +216,10 @@ static void check_completeness(struct package_set *set, struct package *package)
 
 static void check_package_set(struct package_set *set)
 {
+    LIST_EACH(const struct process, process, &set->model->processes)
+        if (set->environment && process->consumer->environment == set->environment &&
+            process->consumer->kind <= CONSUMER_PACKAGE && process->consumer->package)
+            list_add_once(&set->of_consumers, process->consumer->package);
     LIST_EACH(const struct name_list, rivals, &set->inventory->knowledge->rivals)
         check_rivals(set, rivals);
     LIST_EACH(const struct package, package, &set->packages)
