@@ -21,16 +21,26 @@ struct check_context check_context_of(struct model *model, struct process *proce
     return check;
 }
 
-enum severity load_severity(const struct check_context *check, const struct load *load)
+/* Frameworks were seen to convolve with a foreign convolution part, but never with none. */
+static bool is_rarely_used(const struct check_context *check, const struct load *load)
 {
     const struct request *request = load->request;
     const struct library *wanted =
         knowledge_library_of_file(check->knowledge, request->load ? request->name : NULL);
     const struct framework *framework = check->consumer->framework;
+    if (!framework || !wanted || !list_has_text(&framework->rarely_uses, wanted->record.name))
+        return false;
+    return request->load->object ||
+           !list_has_text(knowledge_list(check->knowledge, LIST_CUDNN_CONVOLUTION_PARTS),
+                          wanted->record.name);
+}
+
+enum severity load_severity(const struct check_context *check, const struct load *load)
+{
+    const struct request *request = load->request;
     if (request->need == NEED_OPTIONAL || request->need == NEED_QUIET)
         return load->failure == FAILURE_NOT_FOUND ? SEVERITY_INFO : SEVERITY_WARNING;
-    if (request->need == NEED_FRAGILE || request->is_assumed ||
-        (framework && wanted && list_has_text(&framework->rarely_uses, wanted->record.name)))
+    if (request->need == NEED_FRAGILE || request->is_assumed || is_rarely_used(check, load))
         return SEVERITY_WARNING;
     return SEVERITY_ERROR;
 }

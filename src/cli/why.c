@@ -61,7 +61,8 @@ static bool fails(const struct why_answer *answer)
             return true;
         LIST_EACH(const struct unresolved, symbol, &request->unresolved)
             if ((!symbol->doubtful || symbol->is_lazy) &&
-                (symbol->provider == load || symbol->importer == load->object))
+                (answer->is_whole_tree || symbol->provider == load ||
+                 symbol->importer == load->object))
                 return true;
     }
     return false;

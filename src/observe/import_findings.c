@@ -61,15 +61,26 @@ static bool names_lost_file(const char *error, const struct finding *finding)
     return false;
 }
 
+static bool names_damaged_file(const struct import *import, const struct finding *finding)
+{
+    LIST_EACH(const char, path, &finding->paths) {
+        struct file *file = tree_find(import->probe.process->system->inventory->tree, path);
+        if (file && elf_of(file)->has_header && elf_of(file)->damage)
+            return true;
+    }
+    return false;
+}
+
 static bool shows_cause(const struct import *import, const struct operation *operation,
                         const struct finding *finding)
 {
     bool is_about_record = finding_is(finding, FINDING_PACKAGE_INCOMPLETE);
     /* The loader maps a file that is cut short, and dies as it reads beyond the end. */
     int status = import->probe.child->wait_status;
+    bool is_bad_access =
+        WIFSIGNALED(status) && (WTERMSIG(status) == SIGBUS || WTERMSIG(status) == SIGSEGV);
     if (operation->result == RESULT_CRASHED)
-        return WIFSIGNALED(status) && WTERMSIG(status) == SIGBUS &&
-               (is_about_record || finding_is(finding, FINDING_LIBRARY_DAMAGED));
+        return is_bad_access && names_damaged_file(import, finding);
     return error_names_cause(operation->text, finding) ||
            (is_about_record && names_lost_file(operation->text, finding));
 }
