@@ -7,6 +7,7 @@ TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 ANALYZER_STATES ?= 30000
 ANALYZER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES)
 RUFF := $(BUILD)/lint-tools/bin/ruff
+PYTHON_SOURCES := $(wildcard bench/*.py src/*/*.py)
 
 .PHONY: lint format
 
@@ -18,6 +19,8 @@ lint: $(TIDIED) $(RUFF) $(GENERATED)
 	shellcheck $(SHELL_FILES)
 	$(RUFF) check .
 	$(RUFF) format --check .
+	$(BUILD)/lint-tools/bin/mypy --strict --allow-untyped-calls --follow-imports=silent \
+		--cache-dir=$(BUILD)/mypy $(PYTHON_SOURCES)
 
 format: $(RUFF)
 	clang-format -i $(C_FILES)
@@ -31,4 +34,4 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy | $(SETUP) $(GENERATED)
 
 $(RUFF): | $(SETUP)
 	$(PYTHON) -m venv $(BUILD)/lint-tools
-	$(BUILD)/lint-tools/bin/pip install --quiet ruff==0.17.8
+	$(BUILD)/lint-tools/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0

@@ -211,3 +211,9 @@ def test_chosen_variant_that_was_lost(env, tree, harm):
     getattr(tree, harm)(f"{env.site}/pkg/_C_cu11.abi3.so", *[1000] * (harm == "truncate"))
     assert [fault["severity"] for fault in env.scan_live("--static").faults] == ["warning"]
     assert graded(env.scan_live()) == observed("package-incomplete")
+
+
+@pytest.mark.parametrize(("source", "severity"), [("", "error"), ("import os", "warning")])
+def test_module_left_to_users_that_nothing_preloads_for(env, source, severity):
+    env.package("pkg", source, {"engine.abi3.so": CUDA12})
+    assert graded(env.scan_live()) == observed("library-unreachable", severity)

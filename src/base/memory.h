@@ -29,6 +29,7 @@ struct map *arena_patterns(void);
 #define IN_ARENA(inner)                                                                            \
     __attribute__((cleanup(arena_restore), unused)) struct arena *outer_arena = arena_switch(inner)
 /* A new arena, which is freed at the end of the block. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define SCRATCH_ARENA(name) __attribute__((cleanup(arena_release))) struct arena *name = arena_new()
 void arena_restore(struct arena **outer);
 void arena_release(struct arena **arena);

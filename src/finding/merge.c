@@ -8,13 +8,14 @@
 /* What was ignored, or contradicted by a probe, is not hidden behind what was not. */
 static const char *group_of(const struct finding *finding)
 {
-    return text_format("%s %d %d %d", finding->shared_key, finding->severity, finding->ignored,
+    return text_format("%s %d %d", finding->shared_key, finding->ignored,
                        finding->live == LIVE_CONTRADICTED);
 }
 
 static void absorb(struct finding *merged, const struct finding *other)
 {
-    list_add(&merged->alike, other);
+    merged->severity = MIN_OF(merged->severity, other->severity);
+list_add(&merged->alike, other);
     list_add_all(&merged->alike, &other->alike);
     if (merged->evidence == EVIDENCE_ASSUMED || other->evidence == EVIDENCE_OBSERVED)
         merged->evidence = other->evidence;

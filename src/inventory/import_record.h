@@ -6,7 +6,8 @@
 
 /* One dlopen. */
 struct import_attempt {
-    const char *name;      /* a path, or a name to search for */
+    const char *name;  /* a path, or a name to search for */
+    bool is_follow_up; /* made by us after the import, for a module that it leaves to its users */
     const char *last_name; /* of what it looked for: if a library was missing, this one */
 };
 DECLARE_LIST(import_attempt_list, struct import_attempt);

@@ -25,11 +25,13 @@ struct package_loader {
     bool some_file_loads, some_module_loads;
 };
 
-static bool lacks_a_requirement(const struct package_loader *loader)
+static bool lacks_a_requirement(const struct package_loader *loader, const struct library *library)
 {
+    const struct library *front = knowledge_front(loader->inventory->knowledge, library);
     LIST_EACH(const struct requirement, requirement,
               &environment_requirements(loader->inventory, loader->consumer->environment)->all)
-        if (requirement->from == loader->consumer->package && !requirement->installed)
+        if (!requirement->installed && (requirement->from == loader->consumer->package ||
+                                        text_matches_any(requirement->name, &front->owners)))
             return true;
     return false;
 }
@@ -39,11 +41,13 @@ static bool should_be_there(const struct package_loader *loader, const struct lo
 {
     if (load->failure != FAILURE_NOT_FOUND)
         return load->failure == FAILURE_DAMAGED;
-    if (environment_library(loader->inventory, loader->consumer->environment, load->name))
-        return true;
+    const char *path =
+        environment_library(loader->inventory, loader->consumer->environment, load->name);
+    if (path)
+        return !tree_find(loader->inventory->tree, path);
     const struct library *library =
         knowledge_library_of_file(loader->inventory->knowledge, load->name);
-    return library && !library->driver && lacks_a_requirement(loader);
+    return library && !library->driver && lacks_a_requirement(loader, library);
 }
 
 /* A missing library counts for more than any number of symbols. */
@@ -59,7 +63,9 @@ static size_t distance_from_loading(const struct request *request)
 static const struct import_attempt *attempt_on(const struct package_loader *loader,
                                                const char *path)
 {
-    return import_attempt_on(loader->consumer->import, loader->inventory->tree, path);
+    const struct import_attempt *attempt =
+        import_attempt_on(loader->consumer->import, loader->inventory->tree, path);
+    return attempt && !attempt->is_follow_up ? attempt : NULL;
 }
 
 /* A real import shows which of them the package chooses. */

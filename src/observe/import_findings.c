@@ -237,7 +237,7 @@ static const struct import_attempt *tolerated_attempt(const struct import *impor
     LIST_EACH(const struct load, load, &finding->loads) {
         const struct import_attempt *attempt =
             import_attempt_on(&import->record, tree, load->request->name);
-        if (attempt && load->failure != FAILURE_NONE &&
+        if (attempt && !attempt->is_follow_up && load->failure != FAILURE_NONE &&
             text_equal(path_name(attempt->last_name), path_name(load->name)))
             return attempt;
     }

@@ -11,6 +11,10 @@ sys.path[:] = [entry for entry in sys.path if entry]
 import errno  # noqa: E402
 import os  # noqa: E402
 
+TYPE_CHECKING = False  # importing `typing` would run more before the package
+if TYPE_CHECKING:
+    from typing import Any
+
 ANSWER_FD, SCRIPT_FD, PROBE_FD = 3, 4, 5
 FIELDS = 4
 LONGEST_TEXT = 4000
@@ -71,7 +75,7 @@ def protect_environment() -> None:
     places = tuple(os.path.realpath(place) + "/" for place in [sys.prefix, *sys.path])
     scratch = os.path.realpath(os.environ["HOME"]) + "/"
 
-    def refuse_changes(event: str, arguments: tuple) -> None:
+    def refuse_changes(event: str, arguments: "tuple[Any, ...]") -> None:
         if event not in CHANGED_ARGUMENT:
             return
         path = arguments[CHANGED_ARGUMENT[event]]

@@ -130,14 +130,27 @@ static void run_children(const struct import_list *imports, size_t at_once)
         scratch_remove(&scratches[i]);
 }
 
-static void add_attempt(struct import *import, const char *name, const char *last_name)
+static void add_attempt(struct import *import, const char *name, const char *last_name,
+                        bool is_follow_up)
 {
+    if (import_attempt_on(&import->record, import->probe.process->system->inventory->tree, name) &&
+        is_follow_up)
+        return;
     const struct library *last = knowledge_library_of_file(
         import->probe.process->system->inventory->knowledge, path_name(last_name));
     if (last && last->driver && !import_mapped_as(&import->record, path_name(last_name)))
         import->lacks_driver = true;
     else
-        list_add_copy(&import->record.attempts, &((struct import_attempt){name, last_name}));
+        list_add_copy(&import->record.attempts,
+                      &((struct import_attempt){name, is_follow_up, last_name}));
+}
+
+/* Its users may import a module after something that preloads for it. */
+static bool follow_ups_count(const struct import *import)
+{
+    const struct consumer *consumer = import->probe.process->consumer;
+    return !import->record.error && !consumer->environment->consumers.count &&
+           !consumer_has_loading_code(import->probe.process->system->inventory, consumer);
 }
 
 static void read_record(struct import *import)
@@ -147,14 +160,15 @@ static void read_record(struct import *import)
     import->record.mapped = import->probe.mapped;
     import->record.error = first->result == RESULT_FAILED ? first->text : NULL;
     LIST_EACH(const char, line, &lines) {
-        struct string_list names =
-            text_words(text_or(text_after(line, text_format("%c 0 ", SAYS_OPENED)), ""), "\t");
-        if (names.count == 2)
-            add_attempt(import, names.items[0], names.items[1]);
+        char *text;
+        bool is_follow_up = strtoul(line + 1, &text, 10) > 0;
+        struct string_list names = text_words(text + (*text == ' '), "\t");
+        if (*line == SAYS_OPENED && names.count == 2 && (!is_follow_up || follow_ups_count(import)))
+            add_attempt(import, names.items[0], names.items[1], is_follow_up);
     }
     LIST_EACH(const struct operation, operation, &import->probe.operations)
         if (operation->kind == DO_OPEN && operation->request && operation->result == RESULT_FAILED)
-            add_attempt(import, operation->name, operation->name);
+            add_attempt(import, operation->name, operation->name, true);
 }
 
 static void read_import(struct probes *probes, struct import *import)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import cudaudit, sandbox
-from support.program import execute
+from support.program import actions_of, execute
 
 CUDA_FILE = re.compile(
     r"/lib(cudnn|cublas|cudart|cufft|curand|cusolver|cusparse\.|nvJitLink|nvrtc|nvjpeg"
@@ -78,16 +78,16 @@ class Installation:
             consumers = [result.consumer(name) for name in names]
             assert mapped - {load["path"] for c in consumers for load in c["loads"]} == set()
 
-    def expect_broken(self, code, error, finding_id, library):
+    def expect_broken(self, code, error, finding_id, library, severity="error"):
         """The code fails with `error`, and one finding names the library."""
         real = self.run(code)
         assert real.status != 0
         assert error in real.stdout + real.stderr
         for result in self.scans():
             (finding,) = result.faults
-            assert (finding["id"], finding["severity"]) == (finding_id, "error")
+            assert (finding["id"], finding["severity"]) == (finding_id, severity)
             assert library in json.dumps(finding)
-        assert finding["live"] == "confirmed"
+        assert finding["live"] == ("confirmed" if severity == "error" else "not-run")
         return finding
 
 
@@ -99,11 +99,12 @@ def installation(installed, tree):
 def test_onnxruntime_cannot_reach_the_wheels_unasked(installation):
     subject = installation("pip-onnxruntime")
     error = "libcublasLt.so.12: cannot open"
-    finding = subject.expect_broken(ONNXRUNTIME, error, "library-unreachable", "libcublasLt.so.12")
+    library = "libcublasLt.so.12"
+    finding = subject.expect_broken(ONNXRUNTIME, error, "library-unreachable", library, "warning")
     # Both ways out that the remedy names do work.
     assert "preload_dlls()" in finding["remedy"]
     assert subject.run("import onnxruntime; onnxruntime.preload_dlls()" + ONNXRUNTIME).status == 0
-    subject.env["LD_LIBRARY_PATH"] = re.search(r"LD_LIBRARY_PATH=([^$]+)", finding["remedy"])[1]
+    subject.env["LD_LIBRARY_PATH"] = actions_of(finding, "prepend-entry")[0]["entry"]
     subject.expect_healthy("onnxruntime", ONNXRUNTIME, "libcudnn.so.9")
 
 

@@ -31,7 +31,7 @@ void check_guessed_preloads(struct check_context *check)
     struct inventory *inventory = check->model->inventory;
     LIST_EACH(struct load, load, &check->loads) {
         if (!load->is_guess || load->failure != FAILURE_NONE || load->request->is_assumed ||
-            load->request->need != NEED_REQUIRED)
+            load->request->need > NEED_FRAGILE)
             continue;
         if (consumer_has_loading_code(inventory, check->consumer) ||
             consumer_is_mere_dependency(inventory, check->consumer))
