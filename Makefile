@@ -28,9 +28,11 @@ LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 
 SOURCES := $(sort $(wildcard src/*/*.c src/checks/*/*.c))
 PROBE_SOURCES := $(sort $(wildcard src/observe/child/*.c))
+AUDITOR_SOURCES := $(filter-out %/idle.c,$(sort $(wildcard src/observe/auditor/*.c)))
+AUDITORS := $(BUILD)/auditor.so $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(BUILD)/idle.so)
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
 EMBEDDED := $(sort $(wildcard knowledge/*.yaml fixups/*.yaml)) src/observe/import_harness.py \
-	$(BUILD)/probe.so
+	$(BUILD)/probe.so $(AUDITORS)
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded.o
 LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
 UNITS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
@@ -73,6 +75,17 @@ $(BUILD)/probe.so: $(PROBE_SOURCES) $(wildcard src/observe/child/*.h) src/observ
 	$(CC) $(BASE_FLAGS) $(WARNINGS) $(CUDA_FLAGS) -O2 -fPIC -fvisibility=hidden -shared -s -o $@ \
 		$(PROBE_SOURCES) -Wl,--no-as-needed,-z,now,-z,noexecstack -l:libdl.so.2 \
 		-Wl,--enable-new-dtags,-rpath,/proc/self/none
+
+# The auditors run inside every child of `cudaudit run`, without a C library.
+AUDITOR_FLAGS := -O2 -fPIC -ffreestanding -fno-stack-protector -U_FORTIFY_SOURCE -nostdlib -shared -s \
+	-Wl,-z,now,-z,noexecstack,-z,defs,--as-needed
+$(BUILD)/auditor.so: $(AUDITOR_SOURCES) src/observe/auditor/auditor.h src/observe/watch_protocol.h | $(SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(AUDITOR_FLAGS) -fvisibility=hidden -o $@ $(AUDITOR_SOURCES) -lc
+
+$(BUILD)/idle.so: src/observe/auditor/idle.c | $(SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(WARNINGS) $(AUDITOR_FLAGS) -m32 -o $@ $<
 
 $(BUILD)/unit/%: tests/unit/%.c $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 C_FILES := $(shell find src tests -name '*.[ch]')
-# They must all compile together, so that no name has two meanings. The probe is a program apart.
-HEADERS := $(filter-out src/observe/child/%,$(filter src/%.h,$(C_FILES)))
+# They must all compile together, so that no name has two meanings. The probe and the auditor stand apart.
+HEADERS := $(filter-out src/observe/child/% src/observe/auditor/%,$(filter src/%.h,$(C_FILES)))
 SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests $(wildcard packaging bench))
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 # At its default of 225,000 states a function, the analyzer takes a third of CI's ten minutes.

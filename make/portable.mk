@@ -1,7 +1,8 @@
 # One file for any x86-64 Linux with glibc 2.28 or later. The program is static; only the probe
-# inside it meets the machine's glibc.
+# and the auditor inside it meet the machine's glibc.
 .PHONY: portable
 
 portable: | $(SETUP)
 	$(MAKE) BUILD=$(BUILD)/portable LINK=static SANITIZE= LDFLAGS='$(LDFLAGS) -s' $(BUILD)/portable/cudaudit
 	tools/check-portable.sh $(BUILD)/portable/cudaudit $(BUILD)/portable/probe.so
+	tools/check-portable.sh $(BUILD)/portable/cudaudit $(BUILD)/portable/auditor.so

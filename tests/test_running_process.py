@@ -53,6 +53,7 @@ def test_its_environment_counts_and_its_mappings_confirm(app):
     with running(app, PROGRAM) as scan:
         (fault,), (static,) = scan().faults, scan("--static").faults
     assert (fault["id"], fault["live"], static["live"]) == ("family-split", "confirmed", "not-run")
+    assert (fault["evidence"], static["evidence"]) == ("observed", "proved")
     assert "LD_LIBRARY_PATH" in str(fault)
 
 

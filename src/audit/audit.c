@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include "audit/programs.h"
+#include "audit/replay.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -78,7 +79,7 @@ struct process *audit_plain_process(struct model *model, struct environment *env
     return process_start(model->system, anyone, NULL, traced);
 }
 
-static void find_driver(struct model *model)
+void audit_find_driver(struct model *model)
 {
     struct inventory *inventory = model->inventory;
     model->bare_process = audit_plain_process(model, NULL, false);
@@ -90,8 +91,8 @@ static void find_driver(struct model *model)
         model->host->driver_library = driver;
 }
 
-struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
-                          const struct audit_options *options, const char **error)
+struct model *audit_empty_model(struct tree *tree, const struct knowledge *knowledge,
+                                const struct audit_options *options)
 {
     struct model *model = NEW(struct model);
     model->inventory = inventory_new(tree, knowledge, &options->variables, options->every_home);
@@ -101,9 +102,16 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
     if (options->predict_cache)
         loader_predict_cache(model->system);
     model->host = host_read(model->inventory, options->driver, &options->gpus);
+    return model;
+}
+
+struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
+                          const struct audit_options *options, const char **error)
+{
+    struct model *model = audit_empty_model(tree, knowledge, options);
     const struct running_process *running = options->running;
     if (running)
-        running_pin(model, running);
+        replay_pin(model->system, &running->loads);
     bool is_of_process =
         running && !options->targets.count && running_add_consumers(model, running);
     model->whole_system = !options->targets.count && !is_of_process;
@@ -116,7 +124,7 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
             return NULL;
         }
     }
-    find_driver(model);
+    audit_find_driver(model);
     build_processes(model, options->traced);
     if (is_of_process)
         running_narrow(model, running);

@@ -37,6 +37,12 @@ void audit_settle(struct model *model, const struct audit_options *options);
 struct model *audit_run(struct tree *tree, const struct knowledge *knowledge,
                         const struct audit_options *options, const char **error);
 
+/* For a caller that builds the processes itself: the model without consumers, and the driver that
+ * any program gets. */
+struct model *audit_empty_model(struct tree *tree, const struct knowledge *knowledge,
+                                const struct audit_options *options);
+void audit_find_driver(struct model *model);
+
 /* A process that has loaded nothing yet: of the environment's Python or, given NULL, of any
  * program. */
 struct process *audit_plain_process(struct model *model, struct environment *environment,

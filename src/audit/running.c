@@ -1,52 +1,25 @@
 #include "audit/running.h"
 
+#include "audit/replay.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
-static struct file *file_of(const struct model *model, const struct mapping *mapping)
+static struct load_event_list cuda_events(struct inventory *inventory,
+                                          const struct running_process *running)
 {
-    struct file *file = mapping->deleted ? NULL : tree_find(model->inventory->tree, mapping->path);
-    return file && elf_is_sound(elf_of(file)) ? file : NULL;
-}
-
-static bool is_mapped(const struct model *model, const struct running_process *running,
-                      const struct file *file)
-{
-    LIST_EACH(const struct mapping, mapping, &running->mappings)
-        if (file && text_equal(path_name(mapping->path), file->name) &&
-            file_same(file_of(model, mapping), file))
-            return true;
-    return false;
-}
-
-static struct string_list cuda_files(struct model *model, const struct running_process *running)
-{
-    struct string_list paths = {0};
-    LIST_EACH(const struct mapping, mapping, &running->mappings)
-        if (file_of(model, mapping) && library_file_of(model->inventory, file_of(model, mapping)))
-            list_add(&paths, mapping->path);
-    return paths;
-}
-
-/* Where two files of one soname are mapped, each came by its path, and the search stands. */
-void running_pin(struct model *model, const struct running_process *running)
-{
-    struct map seen = {0};
-    LIST_EACH(const struct mapping, mapping, &running->mappings) {
-        struct file *file = file_of(model, mapping);
-        if (!file)
-            continue;
-        const char *soname = text_or(elf_of(file)->soname, file->name);
-        map_put(&model->system->mapped, soname, map_get(&seen, soname) ? NULL : file);
-        map_put(&seen, soname, file);
+    struct load_event_list events = {0};
+    LIST_EACH(const struct load_event, event, &running->loads) {
+        struct file *file = event_file(inventory->tree, event);
+        if (file && library_file_of(inventory, file))
+            list_add(&events, event);
     }
+    return events;
 }
 
 /* A venv's interpreter is a link, so only the command tells which environment was started. */
-static struct file *started_prefix(struct inventory *inventory,
-                                   const struct running_process *running)
+struct file *running_prefix(struct inventory *inventory, const struct running_process *running)
 {
     const char *command = strchr(running->command, '/')
                               ? running->command
@@ -58,37 +31,53 @@ static struct file *started_prefix(struct inventory *inventory,
                                                                         : NULL;
 }
 
-static void add_environments(struct inventory *inventory, const struct running_process *running)
+struct string_list running_sites(const struct running_process *running)
 {
-    struct file *prefix = started_prefix(inventory, running);
-    struct string_list places = {0};
-    if (prefix)
-        inventory_add_target(inventory, prefix->path);
-    LIST_EACH(const struct mapping, mapping, &running->mappings) {
-        const char *end = strstr(mapping->path, "-packages/");
-        if (end && !inventory->consumers.count)
-            list_add_text_once(&places, text_slice(mapping->path, (size_t)(end - mapping->path) +
-                                                                      strlen("-packages")));
+    static const char mark[] = "-packages/";
+    struct string_list sites = {0};
+    LIST_EACH(const struct load_event, event, &running->loads) {
+        const char *end = strstr(event->name, mark);
+        if (end)
+            list_add_text_once(
+                &sites, text_slice(event->name, (size_t)(end - event->name) + strlen(mark) - 1));
     }
-    LIST_EACH(const char, place, &places)
-        inventory_add_target(inventory, place);
+    return sites;
 }
 
-static void add_program(struct model *model, const struct running_process *running)
+static void add_environments(struct inventory *inventory, const struct running_process *running)
 {
-    struct inventory *inventory = model->inventory;
+    struct file *prefix = running_prefix(inventory, running);
+    if (prefix)
+        inventory_add_target(inventory, prefix->path);
+    if (inventory->consumers.count)
+        return;
+    struct string_list sites = running_sites(running);
+    LIST_EACH(const char, site, &sites)
+        inventory_add_target(inventory, site);
+}
+
+struct consumer *running_program(struct inventory *inventory, const struct running_process *running)
+{
     struct consumer *consumer =
         consumer_new(inventory, CONSUMER_PROGRAM, path_name(running->program), running->program);
     struct file *program = tree_find(inventory->tree, running->program);
     consumer->named = true;
     consumer->program = program && elf_is_sound(elf_of(program)) ? program->path : NULL;
-    consumer->entry_files = cuda_files(model, running);
+    return consumer;
 }
 
-static bool has_mapped_cuda(const struct model *model, const struct running_process *running)
+static void add_program(struct inventory *inventory, const struct running_process *running)
 {
-    LIST_EACH(const struct mapping, mapping, &running->mappings)
-        if (knowledge_library_of_file(model->inventory->knowledge, path_name(mapping->path)))
+    struct consumer *consumer = running_program(inventory, running);
+    struct load_event_list events = cuda_events(inventory, running);
+    LIST_EACH(const struct load_event, event, &events)
+        list_add(&consumer->entry_files, event->path);
+}
+
+bool running_asks_for_cuda(const struct knowledge *knowledge, const struct running_process *running)
+{
+    LIST_EACH(const struct load_event, event, &running->loads)
+        if (knowledge_library_of_file(knowledge, path_name(event->name)))
             return true;
     return false;
 }
@@ -97,13 +86,24 @@ bool running_add_consumers(struct model *model, const struct running_process *ru
 {
     if (text_starts(path_name(running->program), "python"))
         add_environments(model->inventory, running);
-    if (has_mapped_cuda(model, running))
-        add_program(model, running);
+    if (running_asks_for_cuda(model->inventory->knowledge, running))
+        add_program(model->inventory, running);
     else
         inventory_note(model->inventory, running->program,
                        "process %u has mapped no CUDA library, so this is what it would get",
                        running->pid);
     return model->inventory->consumers.count;
+}
+
+/* Frameworks may share a file through a hard link of another name. */
+static bool has_by_name(const struct model *model, const struct running_process *running,
+                        const struct file *file)
+{
+    LIST_EACH(const struct load_event, event, &running->loads)
+        if (text_equal(path_name(event->path), file->name) &&
+            file_same(event_file(model->inventory->tree, event), file))
+            return true;
+    return false;
 }
 
 static bool is_imported(const struct model *model, const struct running_process *running,
@@ -112,7 +112,7 @@ static bool is_imported(const struct model *model, const struct running_process 
     LIST_EACH(const struct request, request, &process->requests)
         if (process->consumer->environment && request->load && !request->by_host &&
             !request->undone && strchr(request->name, '/') && request->load->object &&
-            !request->load->object->library && is_mapped(model, running, request->load->file))
+            !request->load->object->library && has_by_name(model, running, request->load->file))
             return true;
     return false;
 }
@@ -131,7 +131,6 @@ static bool any_has(const struct process_list *processes, const struct file *fil
 void running_narrow(struct model *model, const struct running_process *running)
 {
     struct process_list kept = {0};
-    struct string_list paths = cuda_files(model, running);
     LIST_EACH(const struct process, process, &model->processes)
         if (is_imported(model, running, process))
             list_add(&kept, process);
@@ -141,11 +140,13 @@ void running_narrow(struct model *model, const struct running_process *running)
             list_add(&kept, process);
     if (!kept.count)
         return;
-    LIST_EACH(const char, path, &paths)
-        if (!any_has(&kept, tree_find(model->inventory->tree, path)))
-            process_dlopen(
-                list_first(&kept),
-                &(struct request){.name = path, .need = NEED_OPTIONAL, .stage = STAGE_USE});
+    /* /proc tells neither order nor names, so the modelled steps have supplied what they can. */
+    struct load_event_list events = cuda_events(model->inventory, running), rest = {0};
+    LIST_EACH(const struct load_event, event, &events)
+        if (!any_has(&kept, event_file(model->inventory->tree, event)))
+            list_add(&rest, event);
+    replay_events(list_first(&kept), &rest,
+                  &(struct request){.need = NEED_OPTIONAL, .stage = STAGE_USE});
     model->processes = kept;
     model->inventory->consumers = (struct consumer_list){0};
     LIST_EACH(const struct process, process, &kept) {
@@ -155,10 +156,10 @@ void running_narrow(struct model *model, const struct running_process *running)
 }
 
 static const char *change_to(const struct model *model, const struct running_process *running,
-                             const struct mapping *mapping)
+                             const struct load_event *event)
 {
-    const struct file *file = tree_find(model->inventory->tree, mapping->path);
-    if (mapping->deleted)
+    const struct file *file = tree_find(model->inventory->tree, event->path);
+    if (event->deleted)
         return file ? "replaced" : "deleted";
     return file && running->started && file->status.modified > running->started ? "written to"
                                                                                 : NULL;
@@ -177,15 +178,15 @@ static bool is_of_a_consumer(const struct model *model, const char *path)
 static void report_changes(struct model *model, const struct running_process *running)
 {
     struct finding *finding = NULL;
-    LIST_EACH(const struct mapping, mapping, &running->mappings) {
-        const char *change = change_to(model, running, mapping);
-        if (!change || !is_of_a_consumer(model, mapping->path))
+    LIST_EACH(const struct load_event, event, &running->loads) {
+        const char *change = change_to(model, running, event);
+        if (!change || !is_of_a_consumer(model, event->path))
             continue;
         if (!finding)
             finding = finding_add(model, NULL, FINDING_LIBRARY_REPLACED, SEVERITY_WARNING,
                                   "process %u has libraries that changed on disk since it started",
                                   running->pid);
-        finding_add_detail(finding, (struct detail){.path = mapping->path, .why = change});
+        finding_add_detail(finding, (struct detail){.path = event->path, .why = change});
     }
     if (!finding)
         return;
@@ -193,21 +194,17 @@ static void report_changes(struct model *model, const struct running_process *ru
         finding,
         remedy_by_hand(
             "restart the process: whatever it loads from now on may be of another release"));
-    finding->live = running->confirms ? LIVE_CONFIRMED : LIVE_NOT_RUN;
+    if (running->confirms)
+        finding_observe(finding, NULL);
     LIST_EACH(const struct process, process, &model->processes)
         list_add(&finding->affected, process->consumer);
 }
 
 void running_judge(struct model *model, const struct running_process *running)
 {
-    LIST_EACH(struct finding, finding, &model->findings) {
-        bool has_all = running->confirms && finding->loads.count;
-        LIST_EACH(const struct load, load, &finding->loads)
-            has_all = has_all && is_mapped(model, running, load->file);
-        if (has_all) {
-            finding->live = LIVE_CONFIRMED;
-            finding->live_note = text_format("process %u has mapped these files", running->pid);
-        }
-    }
+    LIST_EACH(struct finding, finding, &model->findings)
+        if (running->confirms && replay_confirms(model->inventory->tree, &running->loads, finding))
+            finding_observe(finding,
+                            text_format("process %u has mapped these files", running->pid));
     report_changes(model, running);
 }

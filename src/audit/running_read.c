@@ -53,20 +53,21 @@ static bool is_shared_with_us(unsigned pid, const char *name)
 }
 
 /* Later loads get lower addresses, so backwards is roughly the order of loading. */
-static struct mapping_list mappings_in(const char *maps, const char *root)
+static struct load_event_list mappings_in(const char *maps, const char *root)
 {
     struct string_list lines = text_words(maps, "\n");
-    struct mapping_list mappings = {0};
+    struct load_event_list events = {0};
     struct map seen = {0};
     for (size_t i = lines.count; i--;) {
         const char *path = strchr(lines.items[i], '/');
         if (!path || !strstr(path_name(path), ".so") || map_get(&seen, path))
             continue;
         map_put(&seen, path, path);
-        struct mapping mapping = {inside(root, path), text_ends(path, DELETED)};
-        list_add_copy(&mappings, &mapping);
+        struct load_event event = {.path = inside(root, path), .deleted = text_ends(path, DELETED)};
+        event.name = event.path;
+        list_add_copy(&events, &event);
     }
-    return mappings;
+    return events;
 }
 
 static struct variables variables_in(const struct buffer *block)
@@ -133,7 +134,7 @@ struct running_process *running_read(unsigned pid, const char **error)
         .program = inside(root, program),
         .command = text_copy(buffer_text(&command)),
         .variables = variables_in(&environment),
-        .mappings = mappings_in(buffer_text(&maps), root),
+        .loads = mappings_in(buffer_text(&maps), root),
         .started = start_of(pid),
     };
     return running;

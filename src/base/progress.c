@@ -24,6 +24,11 @@ void progress_start(void)
     next_due = clock_milliseconds() + QUIET_MS;
 }
 
+void progress_stop(void)
+{
+    next_due = 0;
+}
+
 void progress_show(const char *activity, const char *subject)
 {
     if (!next_due || clock_milliseconds() < next_due)

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 void progress_start(void);
+void progress_stop(void);
 void progress_show(const char *activity, const char *subject);
 /* Call before printing anything else. */
 void progress_clear(void);

@@ -95,6 +95,8 @@ const char *arguments_parse(struct invocation *invocation, int count, char **arg
             only_operands = true;
         else
             mistake = parse_option(invocation, &cursor, arguments + count);
+        if (invocation->operands.count && invocation->command->takes_command_line)
+            only_operands = true;
     }
     if (mistake || invocation->wants_help || invocation->wants_version || invocation->generate)
         return mistake;

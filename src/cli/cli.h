@@ -4,6 +4,8 @@
 #include "audit/audit.h"
 #include "report/report.h"
 
+#include <signal.h>
+
 enum status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
 
 /* What the options say, and what is made of them before a command runs. */
@@ -16,10 +18,12 @@ struct invocation {
     struct string_list variable_edits; /* "NAME=VALUE", or "NAME" to unset */
     struct string_list knowledge_directories;
     const char *format;
-    int fail_on; /* the mildest severity that fails, or -1 */
+    const char *output; /* a file for the report, or NULL */
+    int fail_on;        /* the mildest severity that fails, or -1 */
     bool fail_on_given;
     bool wants_help, wants_version;
     void (*generate)(FILE *out); /* what --generate asks for, or NULL */
+    sigset_t ignored_signals;    /* of those whose handling main changes, as the caller had them */
 
     struct tree *tree;
     const struct knowledge *knowledge;
@@ -42,6 +46,7 @@ struct command {
     const char *summary;
     const char *formats;               /* "text|json"; NULL for all those of a report */
     const struct option_spec *options; /* its own; ends with one that has no name; may be NULL */
+    bool takes_command_line;           /* so its first operand ends the options */
     enum status (*run)(struct invocation *invocation);
 };
 DECLARE_LIST(command_list, struct command);
@@ -70,6 +75,7 @@ void help_print(FILE *out, const struct command *command);
 enum status cli_trouble(const char *format, ...) __attribute__((format(printf, 1, 2)));
 enum status cli_usage_mistake(const struct invocation *invocation, const char *mistake);
 
+void cli_write_report(FILE *out, const struct invocation *invocation, const struct model *model);
 /* Writes the report in the chosen format, and returns the status that --fail-on gives it. */
 enum status cli_report(const struct invocation *invocation, const struct model *model);
 enum status cli_status(const struct invocation *invocation, const struct finding_list *findings);

@@ -35,8 +35,10 @@ int main(int count, char **arguments)
         .fail_on = SEVERITY_ERROR,
         .audit = {.live = LIVE_GPU, .probe_time_limit_ms = DEFAULT_PROBE_TIME_LIMIT_MS},
     };
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no child could be awaited */
+    if (signal(SIGPIPE, SIG_IGN) == SIG_IGN)
+        sigaddset(&invocation.ignored_signals, SIGPIPE);
+    if (signal(SIGCHLD, SIG_DFL) == SIG_IGN) /* while it is ignored, no child can be awaited */
+        sigaddset(&invocation.ignored_signals, SIGCHLD);
     enum status status = run(&invocation, count, arguments);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;

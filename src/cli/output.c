@@ -27,11 +27,16 @@ enum status cli_status(const struct invocation *invocation, const struct finding
     return findings_at_least(findings, invocation->fail_on).count ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
-enum status cli_report(const struct invocation *invocation, const struct model *model)
+void cli_write_report(FILE *out, const struct invocation *invocation, const struct model *model)
 {
     progress_clear();
     LIST_EACH(const struct report_format, format, report_formats())
         if (text_equal(format->name, invocation->format))
-            format->write(stdout, model, &invocation->report);
+            format->write(out, model, &invocation->report);
+}
+
+enum status cli_report(const struct invocation *invocation, const struct model *model)
+{
+    cli_write_report(stdout, invocation, model);
     return cli_status(invocation, &model->findings);
 }

@@ -165,7 +165,8 @@ static void complete(struct process *process, struct request *request, struct ob
         LIST_EACH(const struct object, dependency, &object->dependencies)
             list_add_once(scope, dependency);
     }
-    bind_request(process, request, &new_objects, scope);
+    if (!request->bound)
+        bind_request(process, request, &new_objects, scope);
     if (request->global)
         LIST_EACH(const struct object, object, scope)
             list_add_once(&process->global, object);

@@ -99,6 +99,7 @@ struct request {
 
     size_t variant_count; /* of a file whose every variant fails; else 0 */
     bool by_host;         /* made by the host framework, which is judged by itself */
+    bool bound;           /* a real loader has made it, so its symbols are not looked up */
 
     struct load *load;
     struct load_list loads; /* `load` and the NEEDED ones below it */

@@ -13,6 +13,7 @@ static const struct target {
     {"elf", fuzz_elf},           {"fatbin", fuzz_fatbin},   {"cache", fuzz_cache},
     {"metadata", fuzz_metadata}, {"knowledge", fuzz_yaml},  {"log", fuzz_log},
     {"report", fuzz_report},     {"journal", fuzz_journal}, {"archive", fuzz_archive},
+    {"watch", fuzz_watch},
 };
 
 const struct knowledge *fuzz_knowledge(void)

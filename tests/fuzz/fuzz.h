@@ -20,3 +20,4 @@ void fuzz_log(struct bytes input);
 void fuzz_report(struct bytes input);
 void fuzz_journal(struct bytes input);
 void fuzz_archive(struct bytes input);
+void fuzz_watch(struct bytes input);

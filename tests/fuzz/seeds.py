@@ -23,6 +23,27 @@ METADATA = [
 SCRIPT = """P=$(dirname $(python -c "import a.b;print(a.b.__file__)"))
 if [ -n "$P" ]; then export LD_LIBRARY_PATH=~/lib:"${P:-/x}"${A:+:$A}; fi
 """
+# A wrapper script, its program, and a forked worker. src/observe/watch_protocol.h has the format.
+WATCH_LOG = """P 1 1 0 /bin/sh
+D 1 1 0 /srv
+A 1 1 0 sh
+A 1 1 0 job.sh
+S 1 1 0\x20
+P 2 2 1 /srv/venv/bin/python
+A 2 2 0 python
+V 2 2 0 LD_LIBRARY_PATH=/opt/lib:
+R 2 2 0 libc.so.6
+O 2 2 1 /lib/libc.so.6
+S 2 2 0\x20
+T 2 2 3\x20
+R 2 2 0 /srv/venv/lib/python3.11/site-packages/torch/_C.so
+O 2 2 2 /srv/venv/lib/python3.11/site-packages/torch/_C.so
+F 3 4 2 2 2
+R 3 4 2 libcudnn.so.9
+C 3 4 2\x20
+R 2 2 0 libcuda.so.1
+X 2 2 5\x20
+""".replace("\n", "\0")
 
 
 def _installation(tree):
@@ -69,6 +90,7 @@ def collect(tree) -> dict[str, list[bytes]]:
         **_report_and_journal(tree.root.parent),
         "archive": _archives(tree.root.parent),
         "log": [p.read_bytes() for p in sorted(PROJECT.glob("tests/logs/*"))],
+        "watch": [WATCH_LOG.encode() + b" " * extra for extra in range(3)],
         "elf": libraries,
         "fatbin": [data for data in libraries if b".nv_fatbin" in data],
         "cache": [tree.path("/etc/ld.so.cache").read_bytes()],
