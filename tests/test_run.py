@@ -81,6 +81,15 @@ def test_rival_cudnn_from_a_wrapper_script(app, torch, status, severity):
     assert watch(app, *job).faults == []
 
 
+def test_healthy_job_that_fails_for_its_own_reasons(app, torch):
+    presets.cupy(app, "14.2.0", "13.0")
+    (builtins,) = app.path(app.python.site).glob("nvidia/cu13/lib/libnvrtc-builtins.so.13.*")
+    use = [torch[-1], "@cudnnGetVersion", "@cudnnCreate"]
+    result = watch(app, *torch, f"/{builtins.relative_to(app.root)}", *use, "1")
+    assert result.faults == []
+    assert [consumer["name"] for consumer in result.json["consumers"]] == ["torch"]
+
+
 def test_loads_that_were_never_made_are_not_judged(app, torch):
     app.env(LD_LIBRARY_PATH="/opt/cudnn/lib")
     assert app.scan("/srv/venv").findings("error", id="family-split")
@@ -89,7 +98,7 @@ def test_loads_that_were_never_made_are_not_judged(app, torch):
 
 def test_order_of_loading_decides(app, torch):
     rival, use = "/opt/cudnn/lib/libcudnn.so.9", ["@cudnnGetVersion", "1"]
-    assert watch(app, *torch, *use[:1], "?libcudnn.so.9", "1").faults == []
+    assert watch(app, *torch, *use).faults == []
     result = watch(app, PYTHON, rival, *torch[1:], *use)
     assert summary(result) == [("version-incompatible", "error", "observed")]
 
@@ -107,6 +116,8 @@ def test_workers_with_one_fault_give_one_finding(app, torch):
         ("libcudart.so.12 ?libcudnn.so.9", None),
         ("?libcudnn.so.9 libcudart.so.12 3", None),
         ("libcudart.so.12 - 3", None),
+        ("libcudart.so.12 ?libcudart.so.12.9 ?libcudart.so libcudart.so.12 3", None),
+        ("libcudart.so.12 libcudart.so.13", ("library-missing", "error")),
         ("libcudart.so.12 ?/opt/app/lib/../lib/libcudart.so.12 3", None),
         ("libcudart.so.12 libcudnn.so.9", ("library-missing", "error")),
         ("libcudart.so.12 + libcudnn.so.9", ("library-missing", "error")),
@@ -141,6 +152,21 @@ def test_search_of_a_cuda_library_for_plugins_is_no_cause(app):
     code = 'long start(void) { return !dlopen("libnccl-net.so", RTLD_NOW); }'
     app.elf("/opt/app/lib/libnccl.so.2", soname="libnccl.so.2", code=code)
     assert watch(app, APP, "libnccl.so.2", "@start", "1").faults == []
+
+
+def test_search_of_a_framework_for_plugins_is_no_cause(app, torch):
+    module = f"{app.python.site}/jaxlib/finder.so"
+    app.elf(module, code='long start(void) { return !dlopen("libtpu.so", RTLD_NOW); }')
+    assert watch(app, *torch, module, "@start", "1").faults == []
+
+
+def test_add_on_of_another_build_answers_for_its_failure(app, torch):
+    presets.torchvision(app, "0.23.0", "12.8")
+    (module,) = app.path(app.python.site).glob("torchvision/_C*so")
+    module = f"/{module.relative_to(app.root)}"
+    (fault,) = watch(app, *torch, module).faults
+    assert (fault["consumer"], fault["severity"]) == ("torchvision", "error")
+    assert watch(app, *torch, f"?{module}").faults == []
 
 
 @pytest.mark.parametrize(

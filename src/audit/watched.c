@@ -106,6 +106,9 @@ static bool owns(struct inventory *inventory, const struct consumer *consumer, c
     const char *home = pairs_get(&consumer->facts, "package");
     if (home && path_within(file->path, path_join(consumer->base, home)))
         return true;
+    /* Any framework may open NVIDIA's wheels. */
+    if (knowledge_library_of_file(inventory->knowledge, file->name))
+        return false;
     LIST_EACH(const struct step, step, &consumer->framework->steps)
         LIST_EACH(const char, form, &step->open)
             if (text_matches(text_or(path_below(file->path, consumer->base), ""),
@@ -213,14 +216,19 @@ static struct consumer *program_in(struct inventory *inventory,
     return program;
 }
 
+/* The framework whose file failed, or led to the asking. */
 static const struct consumer *owner_of(struct inventory *inventory,
                                        const struct consumer_list *imported,
                                        const struct replayed *failure)
 {
-    LIST_EACH(const struct consumer, consumer, imported)
-        if (owns(inventory, consumer, failure->event->name) ||
-            owns(inventory, consumer, failure->event->requester))
-            return consumer;
+    struct string_list paths = list_of_text(failure->event->name);
+    for (const struct object *object = failure->request->requester; object->load;
+         object = object->load->requester)
+        list_add(&paths, object->file->path);
+    LIST_EACH(const char, path, &paths)
+        LIST_EACH(const struct consumer, consumer, imported)
+            if (owns(inventory, consumer, path))
+                return consumer;
     return NULL;
 }
 
@@ -245,8 +253,7 @@ static void note_survived(struct inventory *inventory, const struct replayed_lis
                 knowledge_library_of_file(inventory->knowledge, path_name(load->name));
             if (one->failed && one != fatal && library && load->failure != FAILURE_NONE &&
                 !process_find(process, library) && soname_version(path_name(load->name)).count == 1)
-                inventory_note(inventory, load->name, "was not loaded when %s asked for it",
-                               object_name(load->requester));
+                inventory_note(inventory, load->name, "was asked for, and not loaded");
         }
 }
 
@@ -277,14 +284,17 @@ static void add_process(struct watched_audit *audit, const struct watched_proces
     enum need need = NEED_REQUIRED;
     const struct replayed *failure = NULL;
     if (is_suspect && !list_first(&views)->fatal)
-        failure = watched_fatal_load(audit->command, watched, inventory->knowledge, &made, &need);
+        failure =
+            watched_fatal_load(audit->command, watched, list_first(&views)->process, &made, &need);
     if (!is_news && !failure && !list_first(&views)->fatal)
         return;
     note_survived(inventory, &made, failure, list_first(&views)->process);
     if (failure) {
         const struct consumer *owner = owner_of(inventory, &imported, failure);
+        if (!owner && subjects.count == 1 && failure->request->requester->library)
+            owner = list_first(&subjects);
         if (!owner)
-            owner = failure->request->requester->library ? list_first(&subjects) : program;
+            owner = program;
         size_t index = 0;
         while (index < subjects.count && subjects.items[index] != owner)
             index++;

@@ -53,5 +53,5 @@ bool watched_may_lack_symbol(const struct watched_command *command,
  */
 const struct replayed *watched_fatal_load(const struct watched_command *command,
                                           const struct watched_process *watched,
-                                          const struct knowledge *knowledge,
+                                          const struct process *process,
                                           const struct replayed_list *made, enum need *need);

@@ -64,10 +64,14 @@ static const struct library *library_of(const struct knowledge *knowledge, const
     return knowledge_library_of_file(knowledge, path_name(name));
 }
 
-/* CUDA's libraries look for profilers, debuggers and network plug-ins. */
+/* CUDA's libraries look for profilers, debuggers and network plug-ins, and frameworks for other
+ * makers' accelerators. */
 static bool is_plugin_search(const struct knowledge *knowledge, const struct replayed *made)
 {
-    return made->request->requester->library && !library_of(knowledge, made->event->name);
+    if (library_of(knowledge, made->event->name))
+        return false;
+    return made->request->requester->library ||
+           (!made->request->load->file && strstr(made->event->requester, "-packages/"));
 }
 
 static bool is_same_library(const struct replayed *left, const struct replayed *right)
@@ -83,6 +87,32 @@ static bool is_rescue_of(const struct knowledge *knowledge, const struct replaye
 {
     return failure->request->load->file && !is_same_library(later, failure) &&
            strchr(later->event->name, '/') && library_of(knowledge, later->event->name);
+}
+
+static bool insists_on(const struct library_file *asker, const char *name)
+{
+    if (asker)
+        LIST_EACH(const struct step, step, &asker->library->opens)
+            if (step->need != NEED_QUIET && step->dlopen.count == 1 &&
+                list_has_text(&step->dlopen, name))
+                return true;
+    return false;
+}
+
+/* Callers try several names for one library. Asking for one that is loaded leaves no event. */
+static bool is_loaded_by_another_name(const struct process *process, const struct replayed *failure)
+{
+    const char *name = path_name(failure->event->name);
+    if (insists_on(failure->request->requester->library, name))
+        return false;
+    LIST_EACH(const struct object, object, &process->objects) {
+        const char *soname = object->elf->soname;
+        if (soname && !failure->request->load->file &&
+            text_equal(soname_stem(soname), soname_stem(name)) &&
+            version_agrees(soname_version(soname), soname_version(name)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_got_over(const struct knowledge *knowledge, const struct replayed_list *made,
@@ -128,13 +158,15 @@ static enum need need_of(const struct knowledge *knowledge, const struct replaye
 
 const struct replayed *watched_fatal_load(const struct watched_command *command,
                                           const struct watched_process *watched,
-                                          const struct knowledge *knowledge,
+                                          const struct process *process,
                                           const struct replayed_list *made, enum need *need)
 {
+    const struct knowledge *knowledge = process->system->inventory->knowledge;
     uint64_t end = watched->exited ? watched->exited : command->end.time;
     for (size_t i = made->count; i--;) {
         const struct replayed *last = made->items[i];
-        if (!last->failed || is_housekeeping(last) || is_plugin_search(knowledge, last))
+        if (!last->failed || is_housekeeping(last) || is_plugin_search(knowledge, last) ||
+            is_loaded_by_another_name(process, last))
             continue;
         bool is_inherited = watched->is_forked && last->event->time < watched->begun;
         if (is_inherited || last->event->time + LONGEST_DYING_NS < end ||

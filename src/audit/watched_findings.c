@@ -68,6 +68,12 @@ static void judge_seen(const struct model *model, const struct watched_command *
         soften(finding, SEVERITY_WARNING);
 }
 
+/* The checks tell of an add-on's wrong build in place of the load that fails over it. */
+static bool accounts_for_failure(const struct watched_view *view, const struct finding *finding)
+{
+    return view->fatal && finding_is(finding, FINDING_COMPANION_MISMATCH);
+}
+
 /* Returns whether a finding that no load shows is worth telling. */
 static bool judge_predicted(const struct model *model, const struct watched_command *command,
                             struct finding *finding)
@@ -150,7 +156,7 @@ void watched_reconcile(struct model *model, const struct watched_command *comman
             continue;
         if (replay_confirms(model->inventory->tree, &view->watched->running.loads, finding))
             judge_seen(model, command, view, finding);
-        else if (!judge_predicted(model, command, finding))
+        else if (!accounts_for_failure(view, finding) && !judge_predicted(model, command, finding))
             continue;
         list_add(&kept, finding);
     }

@@ -60,6 +60,6 @@ done
 for pid in $pids; do
     wait "$pid" || status=1
 done
-check rival 1 ".*error.family-split.*$rival/libcudnn_.*wrapper.sh:1" \
+check rival 1 ".*error.family-split.*$rival/libcudnn_.*wrapper.sh:1.*\b1 error, 0 warn" \
     sh "$scratch/wrapper.sh" "$python" "$scratch/torch_job.py" || status=1
 exit $status
