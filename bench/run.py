@@ -1,28 +1,38 @@
-"""What `cudaudit run` adds to an import, in CPU time, the audit included.
+"""What `cudaudit run` adds to an import, in CPU time.
 
 Usage: python3 bench/run.py CUDAUDIT PYTHON [MODULE [PAIRS]]
 """
 
-import os
+import resource
 import statistics
+import subprocess
 import sys
 
 
-def cpu_seconds(command: list[str]) -> float:
-    _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
+def measure(command: list[str]) -> tuple[float, float]:
+    """The CPU time of the whole command, and the part that was not spent in the import."""
+    before = children_seconds()
+    inside = float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    whole = children_seconds() - before
+    return whole, whole - inside
+
+
 def main(cudaudit: str, python: str, module: str = "torch", pairs: str = "20") -> None:
-    alone = [python, "-B", "-c", f"import {module}"]
+    source = f"import {module}, os, time; print(time.process_time(), flush=True); os._exit(0)"
+    alone = [python, "-B", "-c", source]
     watched = [cudaudit, "run", "--", *alone]
-    cpu_seconds(watched)  # fills the page cache
-    times = [(cpu_seconds(alone), cpu_seconds(watched)) for _ in range(int(pairs))]
-    for name, pick in (("least", min), ("median", statistics.median)):
-        before, after = (pick(column) for column in zip(*times, strict=True))
-        print(f"{name}: alone {before:.3f} s, watched {after:.3f} s, {after / before - 1:+.1%}")
+    measure(watched)  # fills the page cache
+    rows = [measure(alone) + measure(watched) for _ in range(int(pairs))]
+    whole, rest, whole_watched, rest_watched = map(statistics.median, zip(*rows, strict=True))
+    print(f"alone {whole:.3f} s, watched {whole_watched:.3f} s: {whole_watched / whole - 1:+.1%}")
+    # The import itself varies by more than this, so it is told apart.
+    own = rest_watched - rest
+    print(f"of that, cudaudit's own process and its audit: {own:.3f} s, {own / whole:.1%}")
 
 
 if __name__ == "__main__":
