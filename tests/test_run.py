@@ -71,7 +71,9 @@ def torch(app):
 
 @pytest.mark.parametrize(("status", "severity"), [("1", "error"), ("0", "warning")])
 def test_rival_cudnn_from_a_wrapper_script(app, torch, status, severity):
-    script = '#!/bin/sh\n# LD_LIBRARY_PATH=/opt/cudnn/lib\nexport LD_LIBRARY_PATH=/opt/cudnn/lib\n"$@"\n'
+    script = (
+        '#!/bin/sh\n# LD_LIBRARY_PATH=/opt/cudnn/lib\nexport LD_LIBRARY_PATH=/opt/cudnn/lib\n"$@"\n'
+    )
     app.file("/opt/job.sh", script, "755")
     job = [*torch, "@cudnnGetVersion", status]
     result = watch(app, "/opt/job.sh", *job)
@@ -140,6 +142,15 @@ def test_failure_is_named_only_if_it_ended_the_command(app, steps, expected):
     app.elf("/opt/app/lib/libunbound.so", code=code)
     result = watch(app, APP, *steps.split())
     assert summary(result) == ([(*expected, "observed")] if expected else [])
+
+
+@pytest.mark.parametrize(("steps", "expected"), [([], []), (["call"], ["error"])])
+def test_function_that_the_program_binds_lazily(app, steps, expected):
+    code = "int nowhere(void); int call(void) { return nowhere(); }"
+    app.elf("/usr/lib/libunbound.so", soname="libunbound.so", code=code)
+    code = "int call(void); int main(int count, char **words) { return count > 1 ? call() : 1; }"
+    app.elf("/bin/caller", program=True, imports={"libunbound.so": ["call"]}, code=code)
+    assert [fault["severity"] for fault in watch(app, "/bin/caller", *steps).faults] == expected
 
 
 def test_missing_part_is_named_by_its_soname(app):

@@ -144,6 +144,9 @@ static struct request *settle_lazy_binding(struct process *process)
         else
             replay_accept(request);
     }
+    if (fatal)
+        LIST_EACH(struct unresolved, symbol, &fatal->unresolved)
+            symbol->doubtful = symbol->excused;
     return fatal;
 }
 
@@ -167,6 +170,7 @@ static struct watched_view *replay_as(struct watched_audit *audit,
     consumer->variables = watched_variables(inventory, watched);
     consumer->named = true;
     consumer->unknown = NULL;
+    consumer->may_preload = false; /* what it preloaded is known */
     consumer->live = "process";
     struct watched_view *view = NEW(struct watched_view);
     view->watched = watched;

@@ -20,14 +20,6 @@
 
 static const char AUDITOR[] = "auditor.so";
 
-static struct bytes embedded_named(const char *name)
-{
-    for (const struct embedded_file *file = embedded_files; file->name; file++)
-        if (text_equal(path_name(file->name), name))
-            return embedded_bytes(file);
-    return (struct bytes){0};
-}
-
 static struct bytes auditor_for(const char *log_path, const struct string_list *variables)
 {
     struct auditor_settings settings = {0};
