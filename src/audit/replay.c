@@ -144,9 +144,10 @@ static size_t replay_one(struct replay *replay, size_t index, const struct reque
         process_undo(replay->process, request);
     else if (like->bound)
         replay_accept(request);
+    struct replayed one = {event, request, failed};
     /* A search that opens nothing may also have led to a file that was loaded already. */
     if (failed || event->path)
-        list_add_copy(made, (&(struct replayed){event, request, failed}));
+        list_add_copy(made, &one);
     return failed ? own.count : 1;
 }
 

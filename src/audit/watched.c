@@ -174,6 +174,7 @@ static struct watched_view *replay_as(struct watched_audit *audit,
     consumer->live = "process";
     struct watched_view *view = NEW(struct watched_view);
     view->watched = watched;
+    view->original = like;
     view->process = replay_start(audit->model->system, consumer, &watched->running.loads);
     struct request *start = list_first(&view->process->requests);
     *made = (struct replayed_list){0};
@@ -299,12 +300,11 @@ static void add_process(struct watched_audit *audit, const struct watched_proces
             owner = list_first(&subjects);
         if (!owner)
             owner = program;
-        size_t index = 0;
-        while (index < subjects.count && subjects.items[index] != owner)
-            index++;
-        if (index == subjects.count)
+        if (!list_has(&subjects, owner))
             list_add(&views, view_for_failure(audit, watched, owner));
-        repeat_failure(views.items[index], failure, need);
+        LIST_EACH(struct watched_view, view, &views)
+            if (view->original == owner)
+                repeat_failure(view, failure, need);
     }
     list_add_all(&audit->views, &views);
 }

@@ -103,6 +103,8 @@ static void name_missing_driver(struct model *model, const struct watched_view *
     LIST_EACH(struct load, other, &view->fatal->loads)
         if (!load && other->failure == FAILURE_NOT_FOUND)
             load = other;
+    if (!load)
+        return;
     const struct consumer *consumer = view->process->consumer;
     struct finding *finding = finding_add(model, consumer, FINDING_DRIVER_MISSING, SEVERITY_WARNING,
                                           "%s did not find the NVIDIA driver's %s", consumer->name,

@@ -6,6 +6,7 @@
 /* One consumer's view of a watched process. */
 struct watched_view {
     const struct watched_process *watched;
+    const struct consumer *original; /* of which the process has a copy */
     struct process *process;
     struct request *fatal; /* the failure that it did not get over, or NULL */
 };

@@ -85,7 +85,7 @@ static const struct option_spec run_options[] = {
 
 static const struct command run_command = {
     .name = "run",
-    .position = 1,
+    .position = 2,
     .operands = "-- COMMAND...",
     .summary = "Run a command, and audit what it and its children load.",
     .options = run_options,
