@@ -15,8 +15,7 @@ lists:
   # A distribution with native code uses CUDA if it, or one that it requires, has such a name.
   - name: names-of-cuda-users
     source: the names of NVIDIA's and RAPIDS' wheels
-    items: ["*-cu1[0-9]", "*-cu1[0-9][0-9]", "*-cuda", "*-cuda1*", cuda-bindings, cuda-core, cuda-python,
-            cuda-toolkit, nvidia-cuda-runtime]
+    items: ["*-cu1[0-9]", "*-cu1[0-9][0-9]", "*-cuda", "*-cuda1*", "cuda-*", nvidia-cuda-runtime]
   # Frameworks bring these along, and load them only where they work.
   - name: consumers-only-by-themselves
     source: the requirements of torch and numba-cuda

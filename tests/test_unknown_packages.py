@@ -184,3 +184,12 @@ def test_module_that_was_cut_short_is_found_though_it_shows_no_cuda(env, tree):
     assert env.scan_static().faults == []
     tree.truncate(f"{env.site}/pkg/_C.abi3.so", 1000)
     assert graded(env.scan_static()) == [("library-damaged", "error", "proved")]
+
+
+def test_library_may_be_preloaded_under_its_fuller_name(env):
+    files = {
+        "_C.abi3.so": {"needed": ["libhelper.so.2", "libcudart.so.12"]},
+        "extra/libhelper.so.2.0.1": {"soname": "libhelper.so.2"},
+    }
+    env.package("pkg", PRELOADS, files)
+    assert env.scan_static().faults == []

@@ -186,7 +186,7 @@ static enum import_mode import_mode_of(const struct audit_options *options)
 void audit_judge(struct model *model, const struct audit_options *options)
 {
     struct probes probes = {.model = model};
-    struct import_list imports = {0};
+    struct import_run_list imports = {0};
     bool is_host = model->inventory->tree->is_host;
     if (options->live != LIVE_NONE && is_host)
         probes = probes_run(model, options->live, options->probe_time_limit_ms);

@@ -16,7 +16,7 @@ enum fixup_operation {
     OPERATION_REFRESH_CACHE,
 };
 enum name_state { NAME_ABSENT, NAME_DANGLING, NAME_IDENTICAL_COPY };
-enum reach { REACH_SEARCH_PATH, REACH_SYSTEM };
+enum link_reach { REACH_SEARCH_PATH, REACH_SYSTEM };
 enum consent { CONSENT_NONE, CONSENT_RISKY, CONSENT_LDCONFIG };
 
 struct fixup {
@@ -26,7 +26,7 @@ struct fixup {
     struct string_list answers;
     enum fixup_operation operation;
     enum name_state where;
-    enum reach into;
+    enum link_reach into;
     enum consent needs;
     const char *file;
 };

@@ -66,7 +66,7 @@ static struct file_list system_destinations(const struct fix_request *request,
 }
 
 struct file_list destinations(const struct fix_request *request, struct object *requester,
-                              const struct library_directory *source, enum reach reach)
+                              const struct library_directory *source, enum link_reach reach)
 {
     if (reach == REACH_SYSTEM)
         return system_destinations(request, source);

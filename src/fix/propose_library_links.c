@@ -141,7 +141,8 @@ static void propose_bare_link(struct fix_request *request, const struct load *lo
     struct file_list directories = {0};
     list_add(&directories, entry->parent);
     for (int reach = REACH_SEARCH_PATH; reach <= REACH_SYSTEM; reach++) {
-        struct file_list more = destinations(request, load->requester, source, (enum reach)reach);
+        struct file_list more =
+            destinations(request, load->requester, source, (enum link_reach)reach);
         LIST_EACH(const struct file, directory, &more)
             list_add_once(&directories, directory);
     }

@@ -45,7 +45,7 @@ struct file_list library_with_family(struct fix_request *request,
                                      const struct library_directory *source, const char *soname);
 /* Where the requester would find a link to something in `source`, the narrowest first. */
 struct file_list destinations(const struct fix_request *request, struct object *requester,
-                              const struct library_directory *source, enum reach reach);
+                              const struct library_directory *source, enum link_reach reach);
 /* Why the repair must not be made, or NULL. */
 const char *repair_obstacle(const struct fix_context *context, const struct repair *repair);
 /* Why those who rely on `directory` must not be led to `path`, or NULL. */

@@ -2,6 +2,7 @@
 #include "inventory/environment.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -27,6 +28,20 @@ const struct string_list *environment_libraries(struct inventory *inventory,
     return &environment->libraries;
 }
 
+/* Wheels hold no links, so a library often lies under its fuller version alone. */
+static const char *library_with_soname(struct inventory *inventory,
+                                       const struct environment *environment, const char *soname)
+{
+    const char *stem = soname_stem(soname);
+    LIST_EACH(const char, path, &environment->libraries) {
+        struct file *file =
+            text_starts(path_name(path), stem) ? tree_find(inventory->tree, path) : NULL;
+        if (file && text_equal(elf_of(file)->soname, soname))
+            return path;
+    }
+    return NULL;
+}
+
 const char *environment_library(struct inventory *inventory, struct environment *environment,
                                 const char *name)
 {
@@ -34,5 +49,6 @@ const char *environment_library(struct inventory *inventory, struct environment 
         if (!directory_holds_stubs(directory->directory) && file_find(directory->directory, name))
             return path_join(directory->directory->path, name);
     environment_libraries(inventory, environment);
-    return map_get(&environment->library_paths, name);
+    const char *path = map_get(&environment->library_paths, name);
+    return path ? path : library_with_soname(inventory, environment, name);
 }

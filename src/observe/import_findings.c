@@ -31,7 +31,7 @@ static bool went_wrong(const struct operation *operation)
     return operation && (operation->result == RESULT_FAILED || operation->result == RESULT_CRASHED);
 }
 
-static const char *what_happened(const struct import *import, const struct operation *operation)
+static const char *what_happened(const struct import_run *import, const struct operation *operation)
 {
     const char *what = operation == import->computation
                            ? "a small operation on the GPU"
@@ -41,7 +41,7 @@ static const char *what_happened(const struct import *import, const struct opera
     return text_format("%s failed: %s", what, essence_of(operation->text));
 }
 
-static bool is_error_if_fatal(const struct import *import, const struct operation *operation)
+static bool is_error_if_fatal(const struct import_run *import, const struct operation *operation)
 {
     const struct process *process = import->probe.process;
     if (strchr(operation->flags, FLAG_AFTER_FAILURE))
@@ -61,7 +61,7 @@ static bool names_lost_file(const char *error, const struct finding *finding)
     return false;
 }
 
-static bool names_damaged_file(const struct import *import, const struct finding *finding)
+static bool names_damaged_file(const struct import_run *import, const struct finding *finding)
 {
     LIST_EACH(const char, path, &finding->paths) {
         struct file *file = tree_find(import->probe.process->system->inventory->tree, path);
@@ -71,7 +71,7 @@ static bool names_damaged_file(const struct import *import, const struct finding
     return false;
 }
 
-static bool shows_cause(const struct import *import, const struct operation *operation,
+static bool shows_cause(const struct import_run *import, const struct operation *operation,
                         const struct finding *finding)
 {
     bool is_about_record = finding_is(finding, FINDING_PACKAGE_INCOMPLETE);
@@ -86,7 +86,7 @@ static bool shows_cause(const struct import *import, const struct operation *ope
 }
 
 /* Returns whether some finding gives the cause of the operation's failure. */
-static bool confirm_causes(struct model *model, const struct import *import,
+static bool confirm_causes(struct model *model, const struct import_run *import,
                            const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
@@ -116,7 +116,7 @@ static bool confirm_causes(struct model *model, const struct import *import,
 }
 
 /* A package that checks its companion's release says so in its own words, which name that. */
-static bool confirm_refusal(struct model *model, const struct import *import,
+static bool confirm_refusal(struct model *model, const struct import_run *import,
                             const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
@@ -143,7 +143,7 @@ static bool matches(const struct model *model, const char *error, enum list_name
     return text_matches_any(error, knowledge_list(model->inventory->knowledge, list));
 }
 
-static bool is_for_want_of_driver(const struct model *model, const struct import *import,
+static bool is_for_want_of_driver(const struct model *model, const struct import_run *import,
                                   const struct operation *operation)
 {
     const char *name = pattern_find(NAME_NOT_FOUND, operation->text);
@@ -158,7 +158,7 @@ static bool is_for_want_of_driver(const struct model *model, const struct import
 }
 
 /* Whether the loader refused a library of CUDA's, or a file that uses one. */
-static bool is_cuda_refusal(const struct model *model, const struct import *import,
+static bool is_cuda_refusal(const struct model *model, const struct import_run *import,
                             const char *error)
 {
     const char *name = pattern_find(NAME_NOT_FOUND, error);
@@ -170,7 +170,19 @@ static bool is_cuda_refusal(const struct model *model, const struct import *impo
     return false;
 }
 
-static struct remedy *remedy_repeat(const struct import *import, const struct operation *operation)
+static bool lies_outside_cuda(const struct model *model, const struct import_run *import,
+                              const struct operation *operation)
+{
+    const char *name = pattern_find(NAME_NOT_FOUND, operation->text);
+    if (name &&
+        environment_library(model->inventory, import->probe.process->consumer->environment, name))
+        return false;
+    return operation->result == RESULT_FAILED &&
+           !matches(model, operation->text, LIST_ERRORS_ABOUT_THE_GPU);
+}
+
+static struct remedy *remedy_repeat(const struct import_run *import,
+                                    const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
     if (operation == import->computation)
@@ -182,14 +194,13 @@ static struct remedy *remedy_repeat(const struct import *import, const struct op
     return remedy_explained(remedy_of(action), "read the whole error");
 }
 
-static void report_failure(struct model *model, const struct import *import,
+static void report_failure(struct model *model, const struct import_run *import,
                            const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
     bool is_computation = operation == import->computation;
     bool is_refusal = is_cuda_refusal(model, import, operation->text);
-    bool is_outside = !is_computation && !is_refusal && operation->result == RESULT_FAILED &&
-                      !matches(model, operation->text, LIST_ERRORS_ABOUT_THE_GPU);
+    bool is_outside = !is_computation && !is_refusal && lies_outside_cuda(model, import, operation);
     bool is_error = import->smoke_test ? !(is_computation && import->smoke_test->optional)
                                        : is_refusal && is_error_if_fatal(import, operation);
     struct finding *cause = error_of(model, consumer);
@@ -209,7 +220,7 @@ static void report_failure(struct model *model, const struct import *import,
         finding_set_cause(model, finding, cause);
 }
 
-static void judge_failure(struct model *model, const struct import *import,
+static void judge_failure(struct model *model, const struct import_run *import,
                           const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
@@ -230,7 +241,7 @@ static void judge_failure(struct model *model, const struct import *import,
 }
 
 /* The import itself tried the file, met this cause, and went on. */
-static const struct import_attempt *tolerated_attempt(const struct import *import,
+static const struct import_attempt *tolerated_attempt(const struct import_run *import,
                                                       const struct finding *finding)
 {
     struct tree *tree = import->probe.process->system->inventory->tree;
@@ -244,7 +255,7 @@ static const struct import_attempt *tolerated_attempt(const struct import *impor
     return NULL;
 }
 
-static const struct load *mapped_though_failing(const struct import *import,
+static const struct load *mapped_though_failing(const struct import_run *import,
                                                 const struct finding *finding)
 {
     const struct load *load = list_first(&finding->loads), *top = load ? load->request->load : NULL;
@@ -256,7 +267,7 @@ static const struct load *mapped_though_failing(const struct import *import,
                : NULL;
 }
 
-static bool all_are_mapped(const struct import *import, const struct finding *finding)
+static bool all_are_mapped(const struct import_run *import, const struct finding *finding)
 {
     LIST_EACH(const struct load, load, &finding->loads)
         if (load->request->failed || !load->object || !import_mapped(&import->record, load->file))
@@ -264,7 +275,7 @@ static bool all_are_mapped(const struct import *import, const struct finding *fi
     return finding->loads.count > 0;
 }
 
-static void judge_after_success(struct model *model, const struct import *import)
+static void judge_after_success(struct model *model, const struct import_run *import)
 {
     struct finding_list findings = {0};
     list_add_all(&findings, &model->findings);
@@ -312,9 +323,9 @@ static void compare_with_steps(struct model *model, const struct probe *probe)
     note_unpredicted(model, probe);
 }
 
-void imports_reconcile(struct model *model, const struct import_list *imports)
+void imports_reconcile(struct model *model, const struct import_run_list *imports)
 {
-    LIST_EACH(const struct import, import, imports) {
+    LIST_EACH(const struct import_run, import, imports) {
         const struct operation *first = list_first(&import->probe.operations);
         LIST_EACH(const struct operation, operation, &import->probe.operations)
             if (operation->kind == DO_PYTHON && went_wrong(operation))

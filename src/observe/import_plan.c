@@ -64,16 +64,19 @@ bool consumer_is_in_doubt(struct model *model, const struct process *process)
 }
 
 /* The name comes from a file's, so it enters the code only if it is a plain dotted name. */
-static struct operation *add_import(struct import *import, const char *name, char flag)
+static struct operation *add_import(struct import_run *import, const char *name, char flag)
 {
     if (!name || !pattern_find("^[A-Za-z0-9_.-]+$", name))
         return NULL;
+    /* An add-on's users import its framework first, as the model does. */
+    const struct consumer *host = import->probe.process->consumer->host;
+    const char *first = host && !flag ? text_format("__import__('%s'); ", host->name) : "";
     return script_add(&import->probe.operations, DO_PYTHON, flag, name,
-                      text_format("__import__('%s')", name));
+                      text_format("%s__import__('%s')", first, name));
 }
 
 /* The package may leave these to its users, or import them late. */
-static void add_modules(struct import *import)
+static void add_modules(struct import_run *import)
 {
     const struct process *process = import->probe.process;
     size_t count = 0;
@@ -99,7 +102,7 @@ static void collect_roots(const struct requirements *requirements, struct packag
 }
 
 /* If a dependency fails, what matters is whether it takes with it what the user asked for. */
-static void add_dependents(struct import *import)
+static void add_dependents(struct import_run *import)
 {
     const struct consumer *consumer = import->probe.process->consumer;
     struct inventory *inventory = import->probe.process->system->inventory;
@@ -111,7 +114,7 @@ static void add_dependents(struct import *import)
         add_import(import, distribution_import_name(root), FLAG_AFTER_FAILURE);
 }
 
-void import_write_script(struct import *import, const struct smoke_test *smoke_test)
+void import_write_script(struct import_run *import, const struct smoke_test *smoke_test)
 {
     const struct consumer *consumer = import->probe.process->consumer;
     if (smoke_test)

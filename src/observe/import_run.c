@@ -65,7 +65,7 @@ static struct child *interpreter_for(struct probe *probe, int time_limit_ms)
     return child;
 }
 
-static void add_use(const struct import_plan *plan, struct import *import)
+static void add_use(const struct import_plan *plan, struct import_run *import)
 {
     struct probe *probe = &import->probe;
     struct model *model = plan->probes->model;
@@ -82,13 +82,13 @@ static void add_use(const struct import_plan *plan, struct import *import)
         import->gpu = gpu_plan_in_place(model, probe->process, probe->child, &probe->operations);
 }
 
-static struct import *plan_import(const struct import_plan *plan, struct process *process)
+static struct import_run *plan_import(const struct import_plan *plan, struct process *process)
 {
     const struct consumer *consumer = process->consumer;
     struct inventory *inventory = process->system->inventory;
     const struct smoke_test *smoke_test =
         record_find(&inventory->knowledge->smoke_tests, consumer->name);
-    struct import *import = NEW(struct import);
+    struct import_run *import = NEW(struct import_run);
     import->probe.process = process;
     import->smoke_test = plan->level == LIVE_FRAMEWORK ? smoke_test : NULL;
     import_write_script(import, smoke_test);
@@ -113,7 +113,7 @@ static void move_into(struct child *child, const struct scratch *scratch)
     child_set_variable(child, text_format("LD_DEBUG_OUTPUT=%s/.loads", scratch->path));
 }
 
-static void run_children(const struct import_list *imports, size_t at_once)
+static void run_children(const struct import_run_list *imports, size_t at_once)
 {
     struct scratch *scratches = memory_alloc((imports->count + 1) * sizeof(*scratches));
     struct child_list children = {0};
@@ -130,7 +130,7 @@ static void run_children(const struct import_list *imports, size_t at_once)
         scratch_remove(&scratches[i]);
 }
 
-static void add_attempt(struct import *import, const char *name, const char *last_name,
+static void add_attempt(struct import_run *import, const char *name, const char *last_name,
                         bool is_follow_up)
 {
     if (import_attempt_on(&import->record, import->probe.process->system->inventory->tree, name) &&
@@ -146,14 +146,14 @@ static void add_attempt(struct import *import, const char *name, const char *las
 }
 
 /* Its users may import a module after something that preloads for it. */
-static bool follow_ups_count(const struct import *import)
+static bool follow_ups_count(const struct import_run *import)
 {
     const struct consumer *consumer = import->probe.process->consumer;
     return !import->record.error && !consumer->environment->consumers.count &&
            !consumer_has_loading_code(import->probe.process->system->inventory, consumer);
 }
 
-static void read_record(struct import *import)
+static void read_record(struct import_run *import)
 {
     const struct operation *first = list_first(&import->probe.operations);
     struct string_list lines = text_words(import->probe.child->answer, "\n");
@@ -171,7 +171,7 @@ static void read_record(struct import *import)
             add_attempt(import, operation->name, operation->name, true);
 }
 
-static void read_import(struct probes *probes, struct import *import)
+static void read_import(struct probes *probes, struct import_run *import)
 {
     struct consumer *consumer = import->probe.process->consumer;
     struct inventory *inventory = probes->model->inventory;
@@ -205,24 +205,24 @@ static void read_import(struct probes *probes, struct import *import)
                        "%s was only imported: there is no GPU for it to use", consumer->name);
 }
 
-struct import_list imports_run(struct probes *probes, enum import_mode mode, enum live_level level,
-                               int time_limit_ms)
+struct import_run_list imports_run(struct probes *probes, enum import_mode mode,
+                                   enum live_level level, int time_limit_ms)
 {
     struct import_plan plan = {probes, level, time_limit_ms};
-    struct import_list imports = {0};
+    struct import_run_list imports = {0};
     LIST_EACH(struct process, process, &probes->model->processes) {
         const struct consumer *consumer = process->consumer;
         if (mode == IMPORT_NEVER || !consumer->environment || consumer->cpu_only ||
             consumer->kind > CONSUMER_PACKAGE ||
             (mode == IMPORT_AUTO && !consumer_is_in_doubt(probes->model, process)))
             continue;
-        struct import *import = plan_import(&plan, process);
+        struct import_run *import = plan_import(&plan, process);
         if (import)
             list_add(&imports, import);
     }
     /* Frameworks that compute would compete for the GPU's memory. */
     run_children(&imports, level == LIVE_FRAMEWORK ? 1 : probes_at_once());
-    LIST_EACH(struct import, import, &imports)
+    LIST_EACH(struct import_run, import, &imports)
         read_import(probes, import);
     return imports;
 }
@@ -236,10 +236,10 @@ static void drop_load_probe(struct probes *probes, const struct process *process
         }
 }
 
-bool imports_remodel(struct probes *probes, const struct import_list *imports)
+bool imports_remodel(struct probes *probes, const struct import_run_list *imports)
 {
     bool has_changed = false;
-    LIST_EACH(const struct import, import, imports) {
+    LIST_EACH(const struct import_run, import, imports) {
         struct process *process = import->probe.process;
         if (!process->consumer->import || !process->consumer->may_preload)
             continue;
