@@ -193,3 +193,14 @@ def test_library_may_be_preloaded_under_its_fuller_name(env):
     }
     env.package("pkg", PRELOADS, files)
     assert env.scan_static().faults == []
+
+
+@pytest.mark.parametrize(("pin", "severity"), [("torch==2.5.1", "error"), ("torch", "warning")])
+def test_one_module_of_several_that_misfits_its_framework(tree, pin, severity):
+    env = Environment(tree)
+    presets.torch(tree)
+    fits = {"needed": TORCH_CUDA_LIBRARIES}
+    files = {"good.abi3.so": fits, "bad.abi3.so": fits | {"imports": {"libc10.so": ["_Z3oldv"]}}}
+    env.package("ops", "import torch", files, requires=[pin])
+    env.package("app", "import os", requires=["ops"])
+    assert [fault["severity"] for fault in env.scan_static().faults] == [severity]

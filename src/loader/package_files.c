@@ -14,6 +14,7 @@ struct failed_set {
     bool is_module;
     bool lacks_own_library; /* one that the environment should have */
     bool lacks_only_symbols;
+    bool is_settled; /* an import that succeeds does not make it milder */
 };
 DECLARE_LIST(failed_set_list, struct failed_set);
 
@@ -145,9 +146,27 @@ static bool is_optional_module(const struct package_loader *loader, const char *
     return loader->some_module_loads && imports && !(name && map_get(&imports->certain, name));
 }
 
+/* It pins its framework, and another release is installed. */
+static bool host_breaks_pin(const struct package_loader *loader)
+{
+    const struct consumer *consumer = loader->consumer;
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(loader->inventory, consumer->environment)->all)
+        if (consumer->host && requirement->from == consumer->package &&
+            requirement->installed == consumer->host->package && !requirement_is_met(requirement))
+            return true;
+    return false;
+}
+
 static void weigh_failure(const struct package_loader *loader, struct failed_set *failure)
 {
     struct request *args = &failure->args;
+    bool misfits_host = failure->lacks_only_symbols && loader->consumer->host;
+    if (misfits_host && host_breaks_pin(loader)) {
+        args->is_assumed = false;
+        failure->is_settled = true;
+        return;
+    }
     if (failure->is_module &&
         (failure->lacks_own_library || !is_optional_module(loader, args->name)))
         return;
@@ -155,8 +174,8 @@ static void weigh_failure(const struct package_loader *loader, struct failed_set
     /* Its variants are all for other releases of the host, and nobody asked for it. */
     bool is_left_behind = args->variant_count && failure->lacks_only_symbols &&
                           consumer_is_mere_dependency(loader->inventory, loader->consumer);
-    bool is_all_it_has = !loader->some_file_loads && !is_left_behind;
-    args->need = failure->lacks_own_library || is_all_it_has ? NEED_FRAGILE : NEED_OPTIONAL;
+    bool matters = (misfits_host || !loader->some_file_loads) && !is_left_behind;
+    args->need = failure->lacks_own_library || matters ? NEED_FRAGILE : NEED_OPTIONAL;
 }
 
 /* Whether the failure still costs the package its GPU code, though it imports. */
@@ -266,7 +285,7 @@ void open_package_files(struct process *process)
      * comes first. */
     LIST_EACH(struct failed_set, failure, &loader.failures) {
         weigh_failure(&loader, failure);
-        if (loader.consumer->import)
+        if (loader.consumer->import && !failure->is_settled)
             weigh_by_import(&loader, failure);
     }
     list_sort(&loader.failures, compare_needs);
