@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/checks.h"
-#include "checks/link_repairs.h"
+#include "checks/link_targets.h"
 #include "fix/repair.h"
 
 struct fix_request {

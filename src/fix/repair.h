@@ -3,7 +3,7 @@
 
 #include "checks/model.h"
 #include "fix/file_change.h"
-#include "fix/fixup.h"
+#include "fix/fixup_rules.h"
 
 struct repair {
     const struct fixup *fixup;

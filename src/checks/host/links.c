@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "checks/link_repairs.h"
+#include "checks/link_targets.h"
 
 #include <errno.h>
 #include <string.h>

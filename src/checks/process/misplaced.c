@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "checks/link_repairs.h"
+#include "checks/link_targets.h"
 #include "loader/consumer_process.h"
 #include "loader/search.h"
 

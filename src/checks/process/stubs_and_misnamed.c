@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "checks/link_repairs.h"
+#include "checks/link_targets.h"
 
 static struct remedy *misleading_remedy(const struct check_context *check, const struct load *load)
 {

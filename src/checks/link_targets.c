@@ -1,4 +1,4 @@
-#include "checks/link_repairs.h"
+#include "checks/link_targets.h"
 
 #include "base/path.h"
 #include "base/pattern.h"

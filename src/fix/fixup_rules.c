@@ -1,4 +1,4 @@
-#include "fix/fixup.h"
+#include "fix/fixup_rules.h"
 
 #include "base/embedded.h"
 #include "base/text.h"
