@@ -150,7 +150,7 @@ void layout_records(struct overlay *overlay, struct tree *base,
     }
     if (!status.length)
         return;
-    /* Of two paragraphs for one package, the first is the one that is read. */
+    /* The new paragraphs go first, since the first one for a package wins. */
     if (base)
         file_read(tree_find(base, DPKG_STATUS), LARGEST_RECORD, &old_status);
     buffer_add(&status, buffer_text(&old_status));

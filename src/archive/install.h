@@ -18,7 +18,7 @@ void layout_files(struct overlay *overlay, const struct package_archive *archive
 void layout_records(struct overlay *overlay, struct tree *base,
                     const struct package_archive_list *archives,
                     const struct destination *destination);
-/* The member's own entry in the tree; NULL if it has none, or another package's took its place. */
+/* The member's entry in the tree; NULL if it has none, or another package overwrote it. */
 struct file *layout_entry(struct tree *tree, const struct member *member);
 
 /* Takes away the installed versions of the package, and the packages that it replaces.

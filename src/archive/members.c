@@ -80,7 +80,7 @@ static size_t count_slashes(const char *text)
     return count;
 }
 
-/* An absolute name is taken from the package's top, as tar takes it. NULL after a failure. */
+/* Makes an absolute name relative to the package's root, as tar does. NULL after a failure. */
 static const char *confine(struct archive_reader *reader, const char *prefix, const char *name)
 {
     if (!name)

@@ -67,7 +67,7 @@ static const char *describe_deb(struct package_archive *archive, const char *tex
     add_fields(archive, &archive->provides, text, "Provides", DEPENDENCY_REQUIRED);
     add_fields(archive, &archive->conflicts, text, "Conflicts", DEPENDENCY_REQUIRED);
     add_fields(archive, &archive->overwrites, text, "Replaces", DEPENDENCY_REQUIRED);
-    /* A package that is broken only in some versions is upgraded, not removed. */
+    /* A versioned Breaks makes the package manager upgrade that package, not remove it. */
     struct relation_list broken = {0};
     add_fields(archive, &broken, text, "Breaks", DEPENDENCY_REQUIRED);
     LIST_EACH(const struct relation, relation, &broken)
@@ -160,7 +160,7 @@ static void describe_redistributable(struct package_archive *archive)
     archive->build = parts.items[4];
 }
 
-/* Both become part of the path of the package's record. */
+/* The name and version become part of a record's path, so they must be safe in one. */
 static const char *check_identity(const struct package_archive *archive)
 {
     if (!archive->name || !archive->version || !*archive->name || !*archive->version)

@@ -10,7 +10,7 @@ struct payload {
     uint64_t offset;
     bool shares_fd;
     bool is_elf;
-    const struct file *file; /* in a staging directory, where it can stay */
+    const struct file *file; /* in a staging directory, read in place */
 };
 
 struct payload *payload_new(uint64_t size);

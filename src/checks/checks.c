@@ -21,7 +21,8 @@ struct check_context check_context_of(struct model *model, struct process *proce
     return check;
 }
 
-/* Frameworks were seen to convolve with a foreign convolution part, but never with none. */
+/* A missing cuDNN convolution part is never excused: frameworks were seen to run with a mismatched
+ * one, but not without one. */
 static bool is_rarely_used(const struct check_context *check, const struct load *load)
 {
     const struct request *request = load->request;

@@ -5,7 +5,8 @@
 #include "inventory/soname.h"
 #include "knowledge/advice.h"
 
-/* The checks of one process. Each marks what it has explained, so that a cause is told once. */
+/* The state of the checks of one process. Each check marks what it has explained, so that a cause
+ * is reported once. */
 struct check_context {
     struct model *model;
     const struct knowledge *knowledge;
@@ -71,7 +72,7 @@ struct file *entry_with_soname(const struct process *process, struct file *direc
                                const char *name);
 /* Another major of the same library, which is often what was installed in its place, or NULL. */
 const struct library_file *other_major(const struct check_context *check, const char *name);
-/* The record of a file of that name that the consumer's packages have lost, or NULL. */
+/* The package record of a missing file of that name among the consumer's packages, or NULL. */
 const struct recorded_file *record_of_lost(const struct check_context *check, const char *name);
 /* Reports a name that is not found, unless it is nowhere on disk. Returns the finding or NULL. */
 struct finding *report_misplaced(struct check_context *check, struct load *load,

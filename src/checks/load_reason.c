@@ -1,4 +1,4 @@
-/* Why a load ends where it does, in words. */
+/* Says in words why the loader chose a file. */
 #include "checks/model.h"
 
 #include "base/memory.h"

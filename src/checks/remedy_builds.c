@@ -23,7 +23,7 @@ struct remedy *remedy_fitting_build(const struct check_context *check)
     const char *command = advice.build == consumer->build ? NULL : advice_command(&advice);
     struct installer pip = installer_for(consumer->environment, MANAGER_PIP);
     struct remedy *remedy = remedy_install_command(command, NULL, &pip);
-    /* pip takes another build of the same release for the one that is installed. */
+    /* pip treats another build of the same release as already installed, so force a reinstall. */
     if (remedy && remedy->actions.count && advice.release == own)
         list_first(&remedy->actions)->reinstalls = true;
     return remedy;

@@ -77,7 +77,8 @@ static const struct library *front_of(const struct check_context *check,
                                      : NULL;
 }
 
-/* What the culprit's own family takes from the entry goes away with it. */
+/* Whether another required load depends on the culprit's LD_LIBRARY_PATH entry. Loads of or by the
+ * culprit's family do not count, since they are replaced along with it. */
 static bool entry_is_needed(const struct check_context *check, const struct load *culprit)
 {
     const struct library *family = front_of(check, culprit->object);
@@ -90,8 +91,8 @@ static bool entry_is_needed(const struct check_context *check, const struct load
     return false;
 }
 
-/* The package that recorded another file under this name. It thinks all is well, so asking it for
- * a version does nothing. */
+/* The package whose file was overwritten, or NULL. Its manager considers it intact, so only a
+ * reinstall helps. */
 static const struct package *overwritten_package(struct inventory *inventory,
                                                  const struct load *load)
 {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "loader/search.h"
 
-/* Those that it searches, and those on the way to each file that it asks for. */
+/* The directories that the process searches, and those holding each link or file that it opens. */
 static struct string_list directories_used_by(struct process *process)
 {
     struct tree *tree = process->system->inventory->tree;
@@ -106,7 +106,8 @@ static void add_environments_in(struct target_set *set, struct file *parent)
     }
 }
 
-/* The application whose lib directory this is. The system's and an environment's are known. */
+/* The application directory to audit for a change in `directory`. NULL for directories of the
+ * system or of an environment, which are audited anyway. */
 static struct file *application_around(const struct model *model, struct file *directory)
 {
     LIST_EACH(const struct environment, environment, &model->inventory->environments)
@@ -127,7 +128,7 @@ struct string_list wide_targets(const struct string_list *targets, const struct 
 {
     struct target_set set = {0};
     struct file_list parents = {0};
-    /* The system comes first, so that each consumer of a plain scan is there as that shows it. */
+    /* "/" comes first, so that consumers are discovered exactly as in a scan with no target. */
     add_target(&set, "/");
     LIST_EACH(const char, target, targets)
         add_target(&set, target);

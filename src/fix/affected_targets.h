@@ -1,4 +1,4 @@
-/* Who else may feel a change. */
+/* Finds the consumers outside the named targets that a change could affect. */
 #pragma once
 
 #include "audit/simulate.h"

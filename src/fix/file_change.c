@@ -1,5 +1,5 @@
-/* What is new is made under a hidden name and renamed into place. A file that it replaces stays
- * beside it under another. All calls are relative to one descriptor of the directory. */
+/* A new entry is created under a hidden name and renamed into place. A replaced file is kept under
+ * another hidden name, for undo. All calls are relative to one directory descriptor. */
 #include "fix/file_change.h"
 
 #include "base/path.h"
@@ -66,7 +66,7 @@ bool entry_state_matches(const struct entry_state *expected, const struct entry_
     const struct file_status *one = &expected->status, *other = &found->status;
     if (one->kind != other->kind || one->kind != FILE_REGULAR)
         return one->kind == other->kind && text_equal(expected->target, found->target);
-    /* A file that was not yet written when the journal was has no time. */
+    /* The journal is written before our own files are, so it may have no mtime to compare. */
     return !one->modified || (one->size == other->size && one->modified == other->modified);
 }
 
@@ -106,7 +106,8 @@ static int discard(const struct open_entry *entry, const char *name)
                                                : errno_of(unlinkat(entry->directory, name, 0));
 }
 
-/* Through a descriptor, since the directory's owner could put something else under the name. */
+/* Sets the staged link's owner through a descriptor, since the directory's owner could swap the
+ * entry for something else. */
 static int give_link(const struct open_entry *entry, const struct file_status *owner)
 {
     struct stat made;
@@ -210,7 +211,7 @@ static int read_revert_state(const struct file_change *change, const struct open
     return 0;
 }
 
-/* A directory that was deleted took our new link with it, and nothing is left to do. */
+/* A deleted directory is no error if the change only created an entry: nothing is left to undo. */
 static int absence_of_directory(const struct file_change *change)
 {
     return errno == ENOENT && !entry_state_exists(&change->before) ? 0 : errno;

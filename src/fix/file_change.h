@@ -1,4 +1,4 @@
-/* One name that goes from one state to another, atomically, and can be taken back. */
+/* An atomic, reversible change to one directory entry. */
 #pragma once
 
 #include "finding/action.h"

@@ -25,7 +25,8 @@ static bool replaces_graver(const struct comparison *comparison, const struct fi
     return false;
 }
 
-/* A new link can bring a directory to notice, or be missing from the cache, and hurt nobody. */
+/* A new link can leave the cache stale, or make the scan discover a consumer whose faults were
+ * already there. Neither counts as harm. */
 static bool is_harmless(const struct comparison *comparison, const struct finding *finding)
 {
     if (finding->severity == SEVERITY_INFO)

@@ -41,8 +41,8 @@ static const char *real_path(const char *path)
     return is_same ? text_copy(resolved) : path;
 }
 
-/* Journals that lie inside their root go wherever it goes. Others must name it, since one state
- * directory may serve several. */
+/* Empty for journals inside their root, so that the root can be moved. Others record the root's
+ * path, since one state directory may serve several roots. */
 static const char *root_label(const struct journal_dir *dir)
 {
     const char *root = real_path(text_or(dir->root, "/"));

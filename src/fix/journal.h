@@ -5,7 +5,7 @@
 #include "fix/file_change.h"
 
 enum journal_state {
-    JOURNAL_APPLYING, /* found so, it was interrupted */
+    JOURNAL_APPLYING, /* if read from disk, the run was interrupted */
     JOURNAL_APPLIED,
     JOURNAL_UNDOING, /* likewise */
     JOURNAL_UNDONE,

@@ -32,8 +32,9 @@ static bool is_on_library_path(const struct fix_request *request, const struct f
     return false;
 }
 
-/* A run path serves one consumer and LD_LIBRARY_PATH many. A library's $ORIGIN becomes the link's
- * directory, so its own run path still holds in a neighbour such as nvidia/cublas/lib. */
+/* Ranks a destination by how many consumers would see the link; 0 is the fewest. A run path serves
+ * one consumer and LD_LIBRARY_PATH many. A neighbour such as nvidia/cublas/lib is best: $ORIGIN
+ * becomes the link's directory, and the library's own run path still resolves from there. */
 static unsigned width_of(const struct fix_request *request, const struct file *directory,
                          const struct file *source)
 {
@@ -49,7 +50,7 @@ static bool may_hold_link(const struct file *directory, const struct library_dir
     const struct environment *owner = source->environment;
     if (!directory || directory_holds_stubs(directory) || directory_is_compat(directory))
         return false;
-    /* An environment's libraries are not for others, and go when it does. */
+    /* Never link into an environment from outside: deleting it would leave the link dangling. */
     return !owner || path_within(directory->path, owner->prefix->path);
 }
 
@@ -73,7 +74,7 @@ struct file_list destinations(const struct fix_request *request, struct object *
     struct tree *tree = request->inventory->tree;
     struct string_list paths = search_directories(request->check.process, requester);
     struct file_list directories = {0};
-    /* An empty element of a search path is no place of its own. */
+    /* An empty search path element means the working directory, which is no place for a link. */
     const struct file *working = tree_find(tree, ".");
     for (unsigned width = 0; width <= WIDEST; width++)
         LIST_EACH(const char, path, &paths) {

@@ -1,5 +1,5 @@
-/* Each environment and program is searched for repairs by itself, so that the time grows with their
- * number and no faster. A last search over all targets takes what is left. */
+/* Each environment and program is searched separately, so that planning time is linear in their
+ * number. A last search over all targets handles the remaining findings. */
 #include "fix/plan.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* The repairs that help and hurt nobody, chosen by trying each on a model of the tree. */
+/* Chooses the repairs that help and break nothing, by trying each on a model of the tree. */
 #pragma once
 
 #include "audit/simulate.h"

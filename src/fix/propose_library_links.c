@@ -95,7 +95,7 @@ void propose_family_links(struct fix_request *request)
     struct library_directory_list sources = source_directories(request);
     LIST_EACH(const struct load, load, &request->finding->loads)
         LIST_EACH(const struct library_directory, source, &sources)
-            /* A load that works in a lucky order is no reason to change the whole system. */
+            /* A load that succeeds in some load orders does not justify a system-wide link. */
             if ((load->failure == FAILURE_NOT_FOUND || request->fixup->into != REACH_SYSTEM) &&
                 !strchr(load->name, '/'))
                 propose_family_from(request, load, source);
@@ -106,8 +106,8 @@ static struct file *entry_opened(const struct fix_request *request, const struct
     return tree_find_entry(request->inventory->tree, object->load->opened_as);
 }
 
-/* The bare name stands for the copy that the process has; else for the soname of its CUDA; else
- * for the only soname that there is. */
+/* The target for a bare lib*.so: the copy already loaded, else the soname for the consumer's CUDA,
+ * else the only soname on disk. */
 static struct file *meaning_of_bare(struct fix_request *request, const struct library *library)
 {
     const struct object *loaded = process_find(request->check.process, library);
@@ -190,7 +190,7 @@ static bool gets_foreign_part(const struct fix_request *request, const struct li
     return false;
 }
 
-/* None unless all that the directory holds is of the front library's release. */
+/* The family's parts in `source`. Empty unless all are of the front library's release. */
 static struct file_list parts_of_release(const struct fix_request *request,
                                          const struct library_directory *source,
                                          const struct library_file *front)

@@ -41,7 +41,7 @@ static bool is_in_state(struct file *entry, enum name_state state)
     return state == NAME_DANGLING ? entry_dangles(entry) : file_is(entry, FILE_REGULAR);
 }
 
-/* The checks compare only the sizes of a copy and its original. */
+/* Compares contents before replacing a copy with a link, since the checks compare only sizes. */
 static void adopt_link(struct fix_request *request, struct repair *repair,
                        const struct action *link)
 {

@@ -107,7 +107,8 @@ static bool is_listed_before(const struct loader_system *system, const struct fi
     return origin && path_within(origin, path_parent(drop_in)) && strcmp(origin, drop_in) < 0;
 }
 
-/* Listing a directory offers all of it to every program, most of which no plan can see. */
+/* A directory in ld.so.conf affects every program, audited or not. Returns why listing it would
+ * displace a library that programs get now, or NULL. */
 static const char *displaced_by(struct loader_system *system, struct file *listed,
                                 const char *drop_in)
 {

@@ -10,7 +10,7 @@ struct fix_request {
     const struct fixup *fixup;
     const struct finding *finding;
     struct inventory *inventory;
-    struct check_context check; /* with no image if the finding has no consumer */
+    struct check_context check; /* has no process if the finding has no consumer */
     struct repair_list repairs;
 };
 
@@ -25,7 +25,7 @@ void propose_toolkit_link(struct fix_request *request);
 void propose_configuration(struct fix_request *request);
 void propose_refresh(struct fix_request *request);
 
-/* One that is left with no change and no obstacle is dropped. */
+/* Adds an empty repair. It is dropped later if it gets neither a change nor an obstacle. */
 struct repair *repair_begin(struct fix_request *request);
 /* Makes `name` a relative link to `entry`, whatever is there now. */
 void repair_link(struct repair *repair, struct file *directory, const char *name,
@@ -48,5 +48,5 @@ struct file_list destinations(const struct fix_request *request, struct object *
                               const struct library_directory *source, enum link_reach reach);
 /* Why the repair must not be made, or NULL. */
 const char *repair_obstacle(const struct fix_context *context, const struct repair *repair);
-/* Why those who rely on `directory` must not be led to `path`, or NULL. */
+/* Why a link from `directory` to `path` would be unsafe for the directory's users, or NULL. */
 const char *unsafe_target_reason(struct tree *tree, const char *path, const struct file *directory);

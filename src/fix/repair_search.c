@@ -17,7 +17,7 @@ struct search {
     struct arena *arena; /* is freed when the search ends */
     struct simulator simulator;
     struct draft kept;
-    struct map foreign_keys; /* of findings that only these targets by themselves have */
+    struct map foreign_keys; /* of findings that the audit of all targets lacks */
     struct map withheld;     /* as in the plan, for the findings of `kept` */
 
     const struct finding *aim;
@@ -40,7 +40,7 @@ static struct action_list actions_of(const struct repair_list *repairs)
     return changes_as_actions(&changes);
 }
 
-/* A stale link goes even where that only changes the words of a fault. */
+/* A stale link is removed even if that turns one finding into another, so only verdicts count. */
 static struct harm harm_of(const struct repair *repair, const struct comparison *comparison)
 {
     if (repair->fixup->needs == CONSENT_RISKY)
@@ -50,7 +50,7 @@ static struct harm harm_of(const struct repair *repair, const struct comparison 
     return harm_of_any_kind(comparison);
 }
 
-/* To the consumers outside this search that the changes can reach. */
+/* Describes any harm to consumers outside this search that the changes can reach, or is NULL. */
 static const char *harm_elsewhere(const struct search *search, const struct draft *next)
 {
     const struct plan_progress *progress = search->progress;
@@ -166,7 +166,8 @@ static bool try_repair(struct search *search, const struct draft *draft,
     return longer && try_alone(search, draft, longer);
 }
 
-/* Only plain repairs follow another, so that what excuses one does not cover the rest. */
+/* Tries a follow-up repair. Risky and stale-link repairs are left out: their laxer harm test would
+ * otherwise apply to the whole chain. */
 static bool mend_next(struct search *search, const struct draft *draft,
                       const struct finding *finding)
 {

@@ -24,7 +24,8 @@ static bool is_private(const struct file *file)
     return !file_is(file, FILE_LINK) && !(granted & needed);
 }
 
-/* A user's directory is that user's to use, and the system's are everyone's. */
+/* Whether users of `directory` may be unable to read `file`. A private file is acceptable if its
+ * owner is the user who owns `directory`, or owns a private directory at or above it. */
 static bool is_closed_to_users_of(const struct file *file, const struct file *directory)
 {
     uid_t owner = file->status.uid;
@@ -75,7 +76,8 @@ static const char *protection_reason(struct model *model, struct file *directory
             return text_format("%s is managed by the system, and is never changed", path);
     if (is_frozen(directory))
         return text_format("%s lies in a frozen conda environment", directory->path);
-    /* Fedora's /usr/lib64 has no write bit either, and is no store. */
+    /* Cached directories are exempt: Fedora's /usr/lib64 has no write bit, yet root may change
+     * it. */
     if (!(directory->status.mode & 0222) && !is_cached(model, directory))
         return text_format("%s is read-only", directory->path);
     return NULL;
@@ -112,7 +114,7 @@ static bool is_named_by_system_or_caller(const struct fix_context *context, stru
     return is_cached(context->model, directory);
 }
 
-/* A user's links and run paths could otherwise send root to work anywhere. */
+/* Stops another user's links and run paths from making root write outside that user's files. */
 static const char *escape_reason(const struct fix_context *context, const struct finding *finding,
                                  struct file *directory)
 {

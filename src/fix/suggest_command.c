@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "fix/repair.h"
 
-/* Removing a dangling link tidies up, and loads nothing. */
+/* Removing a dangling link cannot make a consumer load, so it is not offered for one. */
 static bool is_worth_offering(const struct fixup *fixup, const struct finding *finding)
 {
     return fixup->needs != CONSENT_RISKY &&

@@ -47,8 +47,8 @@ static enum verdict *verdicts_in(const struct audit_summary *earlier,
     return verdicts;
 }
 
-/* A fault that only the real loader shows is not the plan's doing if it was there before, unless
- * the plan promised to mend that consumer. */
+/* A live-only failure that predates the fix is ignored, unless the plan predicted that this
+ * consumer would improve. */
 static const char *live_difference(const struct plan *plan, const struct audit_summary *before,
                                    const struct audit_summary *after)
 {
@@ -73,7 +73,7 @@ const char *verify_plan(const struct planner *planner, const struct plan *plan,
     struct simulator simulator = planner->simulator;
     simulator.tree = tree_reopen(tree);
     const char *difference = static_difference(&simulator, &plan->after);
-    /* The cache is the one thing that we predict and another program makes. */
+    /* ldconfig's real cache may differ from the predicted one, and affects every program. */
     if (!difference && list_last(&plan->changes)->is_cache) {
         simulator = wide_simulator(&simulator, plan->wide_targets);
         difference = static_difference(&simulator, &plan->wide_after);

@@ -19,8 +19,8 @@ struct finding *archive_finding(struct archive_check *check, const struct packag
 
 /* Before the model is made: takes out the links whose targets a dependency brings. */
 void needs_drop_outward_links(struct archive_check *check, struct overlay *overlay);
-/* Likewise: globs of what the set does not ship, to be taken as present. `check_needs` judges that.
- */
+/* Also before the model is made: globs of the libraries that the packages do not ship, which the
+ * loader takes as present. `check_needs` compares them with the declared dependencies. */
 struct string_list needs_assumed(struct archive_check *check);
 /* The names of the architectures that its device code covers. */
 struct string_list archive_gpu_targets(const struct package_archive *archive);

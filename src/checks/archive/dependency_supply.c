@@ -102,7 +102,7 @@ static struct string_list ranges_of(const struct want *want, const struct relati
         if (other->range && other->kind != DEPENDENCY_OPTIONAL && all.count < MOST_RANGES &&
             text_equal(other->name, relation->name))
             list_add_text_once(&all, other->range);
-    /* Declarations that exclude each other were alternatives. */
+    /* Ranges that no version meets together must be alternatives, so only this one applies. */
     return package_ranges_example(&all).count ? all : own;
 }
 

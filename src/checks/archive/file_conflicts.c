@@ -51,7 +51,8 @@ static void report(struct archive_check *check, struct map *findings,
     finding_add_detail(finding, (struct detail){.path = path});
 }
 
-/* The engine reads the records of pip and conda, and those of the system only for their owners. */
+/* Only for system packages: the metadata checks already find conflicts among pip and conda
+ * records. */
 static void check_installed_owner(struct archive_check *check, struct map *findings,
                                   const struct package_archive *archive, struct file *entry)
 {

@@ -123,7 +123,7 @@ static bool is_named_after(const struct knowledge *knowledge, const struct packa
             text_matches_any(archive->name, knowledge_list(knowledge, LIST_LIBRARY_PACKAGES)));
 }
 
-/* Returns whether it was at fault. */
+/* Returns whether a mismatch was reported. */
 static bool check_library_label(struct archive_check *check, const struct package_archive *archive,
                                 const struct library_file *library)
 {
@@ -159,14 +159,14 @@ void check_labels(struct archive_check *check, const struct package_archive *arc
     check_cuda_major(check, archive);
     LIST_EACH(struct file, file, &archive->binaries) {
         const struct library_file *library = library_file_of(check->model->inventory, file);
-        /* A mixed family is a fault of its own. */
+        /* A mixed family is already reported as family-split. */
         if (library && !finding_about(check->model, FINDING_FAMILY_SPLIT, file->path) &&
             check_library_label(check, archive, library))
             return;
     }
 }
 
-/* A library of the set that the header is not for; NULL if it has the one that it is for. */
+/* A shipped library whose version differs from the header's; NULL if a matching one is shipped. */
 static const struct library_file *library_at_odds(struct archive_check *check, const char *name,
                                                   struct version version)
 {

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* A dependency on the package's very version is on another part of the same build. */
+/* A dependency pinned to the package's own version is taken for another part of the same build. */
 static bool depends_on_sibling(const struct package_archive *archive,
                                const struct relation_list *dependencies)
 {
@@ -71,7 +71,8 @@ static bool is_partial_by_design(const struct knowledge *knowledge,
     return false;
 }
 
-/* The binary of a strict family whose other parts the set must therefore hold, or NULL. */
+/* A shipped binary of the same strict family as `library`. Unless a dependency supplies `library`,
+ * such a binary means that the packages must ship it too. Otherwise NULL. */
 static struct file *part_that_commits(const struct archive_check *check,
                                       const struct package_archive *archive,
                                       const struct library *library)
@@ -231,7 +232,8 @@ static void judge_opened(struct need_check *needs, const struct process *process
     }
 }
 
-/* The engine finds a missing part by following the front library, so it cannot miss that. */
+/* The loader model reaches a family's parts through the front library, so it would not notice that
+ * the front library itself is missing. */
 static void check_front(struct archive_check *check, const struct package_archive *archive,
                         const struct family *family)
 {

@@ -52,7 +52,7 @@ static enum hazard hazard_of(const struct archive_check *check, const struct fil
     if (text_matches_any(entry, knowledge_list(check->knowledge, LIST_PREFIX_PLACEHOLDERS)) ||
         !text_matches_any(directory, knowledge_list(check->knowledge, LIST_BUILD_DIRECTORIES)))
         return HAZARD_NONE;
-    /* A directory that the package itself fills is meant to be there. */
+    /* A run path into a directory that the packages ship is intentional. */
     return !check->is_over_system && tree_find_directory(check->tree, entry) ? HAZARD_NONE
                                                                              : HAZARD_BUILD;
 }

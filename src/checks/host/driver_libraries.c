@@ -234,7 +234,7 @@ static void judge_wsl(struct driver_users *users, const struct library_file *dri
                                                            : "the Linux NVIDIA driver")));
 }
 
-/* A stub or a damaged file is each consumer's own finding; with none, it is the machine's. */
+/* A stub or damaged libcuda is reported for the host only if no consumer has reported it. */
 static void judge_unusable(struct driver_users *users)
 {
     struct model *model = users->check.model;

@@ -1,4 +1,4 @@
-/* What stands between a working driver and its GPUs: device nodes and visibility variables. */
+/* Checks what can keep a working driver from its GPUs: device nodes and visibility variables. */
 #include "checks/checks.h"
 
 #include "base/memory.h"
@@ -132,7 +132,7 @@ static void check_fabric(struct model *model)
             model->host->kernel_version));
 }
 
-/* A text that is equal for entries which the driver takes for one GPU; NULL if it names none. */
+/* A key for the GPU that the entry names, to find duplicates; NULL if it names none. */
 static const char *gpu_meant(const struct host *host, const struct device_entry *entry,
                              size_t count)
 {
@@ -202,7 +202,7 @@ void check_devices(struct model *model)
         return;
     bool is_here = !host->driver_given && !host->gpus_given;
     struct string_list gpu_nodes = tree_glob(model->inventory->tree, "/dev", "nvidia[0-9]*");
-    /* Where libcuda is missing altogether, that is the finding. */
+    /* A missing libcuda is reported by the driver check, and makes these checks moot. */
     if (is_here && host->kernel_version && host->driver_library && !host->is_wsl &&
         !host->is_jetson) {
         check_nodes(model, &gpu_nodes);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* The driver takes the older name only if the newer is not set, and no number but 1. */
+/* The driver reads the older name only if the newer is unset, and only the value 1 enables it. */
 static const char *switched_on(const struct variables *variables, const char *name,
                                const char *older_name)
 {

@@ -1,5 +1,5 @@
-/* The links and names in library directories. What a consumer trips over is already reported, so
- * these are warnings about faults that nothing uses yet. */
+/* Checks the links and names in library directories. Faults that break a consumer are already
+ * reported, so these are warnings about files that nothing uses yet. */
 #include "checks/remedies.h"
 
 #include "base/path.h"
@@ -16,7 +16,8 @@ struct link_check {
     struct finding_list findings; /* of this directory: one for each id */
 };
 
-/* A link is known by its name, and a file by its directory and soname. */
+/* The subject is a link's exact path, or a file's path cut to its major, so that the finding's key
+ * survives a patch release. */
 static void report(struct link_check *check, const char *id, const struct file *entry,
                    const char *fault, struct remedy *remedy)
 {

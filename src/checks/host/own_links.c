@@ -27,7 +27,7 @@ static bool is_stale(struct inventory *inventory, const struct own_link *link, s
     return !text_equal(elf_of(file)->soname, link->soname);
 }
 
-/* Some parts hold no version, so the pins of a directory go stale together. */
+/* Some parts carry no version to test, so one stale pin marks all that its fix made beside it. */
 static void add_fellow_pins(const struct own_link_list *links, unsigned fix_id,
                             const struct file *pin, struct file_list *stale)
 {
@@ -78,7 +78,7 @@ static bool is_audited(const struct model *model, const struct file *link)
     return model->whole_system;
 }
 
-/* A link can stay sound, and yet hold a consumer to a release that it has outgrown. */
+/* A link of an earlier fix may still resolve, yet pin an upgraded consumer to an old release. */
 static void offer_undo(struct model *model, struct finding *finding)
 {
     struct tree *tree = model->inventory->tree;

@@ -51,7 +51,7 @@ static bool front_accepts_later_parts(const struct family_set *set, const struct
            version_compare(part->library->version, front->version) >= 0;
 }
 
-/* Where the front does not give its version, the part that lies beside it speaks for it. */
+/* If the front library has no known version, a part in its directory is the reference. */
 static const struct object *reference_of(const struct family_set *set)
 {
     const struct object *first = list_first(&set->parts);
@@ -86,8 +86,8 @@ static bool framework_tolerates(const struct consumer *consumer, const char *nam
     return consumer->framework && list_has_text(&consumer->framework->tolerates, name);
 }
 
-/* What it means that the part does not fit the others. Some work still runs with a tolerated one,
- * so only a call that fails makes that an error. */
+/* The severity of a mismatched part. Some work still runs with a tolerated one, so it is a warning
+ * until a real call fails. */
 static enum severity misfit_severity(const struct check_context *check,
                                      const struct family_set *set, const struct object *part)
 {
@@ -122,8 +122,8 @@ static void find_broken_symbols(struct check_context *check, struct family_set *
         }
     if (!set->symbol || set->mismatched.count)
         return;
-    /* Only the symbols show it. The odd one is the one that a variable brought, or whose version
-     * is not known. */
+    /* No version differs, so only the missing symbol shows the mismatch. Blame the provider if the
+     * front library imports from it or a variable chose it; otherwise blame the importer. */
     struct object *importer = set->symbol->importer, *provider = set->symbol->provider->object;
     bool provider_is_odd = importer == set->front || load_is_by_variable(provider->load);
     list_add(&set->mismatched, provider_is_odd ? provider : importer);

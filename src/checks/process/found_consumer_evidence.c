@@ -1,4 +1,5 @@
-/* Nobody has said how a plug-in is opened, or how a program that a search found is started. */
+/* Marks findings about plug-ins and discovered programs as assumed, where an unknown host program
+ * or launcher script could prevent the fault. */
 #include "checks/checks.h"
 
 #include "base/path.h"
@@ -41,7 +42,7 @@ static bool launcher_may_mend(const struct model *model, const struct process *p
     const struct elf *elf = process->program->elf;
     /* One with no run path may get its libraries from anywhere, as environment modules arrange. */
     bool relies_on_variables = !elf->rpath && !elf->runpath;
-    /* The disk was searched for CUDA's libraries, and for no others. */
+    /* Only CUDA libraries were searched for on disk, so any other may exist off the path. */
     if (finding_is(finding, FINDING_LIBRARY_MISSING))
         return !lacks_cuda_library(model, finding) &&
                (relies_on_variables || misses_own_library(process));

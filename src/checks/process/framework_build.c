@@ -71,7 +71,7 @@ static void report(struct check_context *check, bool unverified, const char *mes
     finding_add_path(finding, package_directory(consumer));
     finding_add_remedy(finding, consumer->host ? companion_remedy(check)
                                                : remedy_by_hand("reinstall %s", consumer->name));
-    /* Its missing symbols and its CUDA's libraries follow from this. */
+    /* Missing symbols and CUDA libraries are effects of the wrong build, so do not report them. */
     list_add_all(&check->explained, &check->objects);
     LIST_EACH(const struct request, request, &check->process->requests)
         list_add_all(&check->explained_symbols, &request->unresolved);
@@ -175,7 +175,7 @@ void check_companions(struct check_context *check)
         check_cpu_build(check);
     if (!consumer->cpu_only)
         check_pieces(check);
-    /* Where the facts do not say which file it wants, none can be missed. */
+    /* NULL, and so no finding, if the facts lack a value that the message needs. */
     const char *lack = absent ? pairs_expand(&consumer->facts, absent->absent) : NULL;
     if (lack)
         report(check, absent->record.unverified, lack);

@@ -39,8 +39,8 @@ static void advise_upgrade_or_rebuild(const struct check_context *check, struct 
             remedy_by_hand("use a build for an older CUDA: no newer driver serves this GPU"));
 }
 
-/* The file with the most device code speaks for the consumer, or for a family: the smaller ones
- * serve features that some GPUs are not meant to have. */
+/* A consumer or family is judged by its file with the most device code: smaller files serve
+ * features that some GPUs are not meant to have. */
 static struct object *main_object(const struct check_context *check, const struct family *family)
 {
     struct object *best = NULL;
@@ -129,7 +129,7 @@ struct runtime {
 
 static void keep_older(struct runtime *runtime, struct version cuda, const char *path)
 {
-    /* Beside a known runtime, only another major makes a variant. */
+    /* Once a runtime is known, only an older major replaces it. */
     if (cuda.count && (!runtime->cuda.count || cuda.part[0] < runtime->cuda.part[0]))
         *runtime = (struct runtime){cuda, path, runtime->may_be_other};
 }
@@ -146,7 +146,7 @@ static void consider_static_runtimes(const struct check_context *check, struct r
     }
 }
 
-/* A process needs what the newest of its libraries does, unless it can do without that one. */
+/* The process's CUDA, raised to the newest major that a required library was built for. */
 static struct version newest_cuda(const struct check_context *check)
 {
     struct version cuda = process_cuda(check->process);
@@ -157,7 +157,7 @@ static struct version newest_cuda(const struct check_context *check)
     return cuda;
 }
 
-/* Of a package's variants, the one that asks least of the driver. */
+/* For a package with variants, the oldest runtime, since it needs the oldest driver. */
 static struct runtime least_runtime(const struct check_context *check, struct version driver)
 {
     const struct consumer *consumer = check->consumer;
@@ -184,7 +184,7 @@ static struct runtime least_runtime(const struct check_context *check, struct ve
     return runtime;
 }
 
-/* What keeps the host off the GPU is not told again for each of its add-ons. */
+/* A GPU error of the host framework is not repeated for each of its add-ons. */
 static bool host_has_gpu_error(const struct check_context *check)
 {
     LIST_EACH(const struct finding, finding, &check->model->findings)
@@ -294,7 +294,7 @@ static bool is_fatal(const struct host *host, const struct code_targets *code,
     const struct gpu *gpu = list_first(&refusal->gpus);
     if (code->unverified)
         return false;
-    /* A GPU that the user names is one that it must run on; of the machine's, one will do. */
+    /* Every GPU given with --gpu must work; of the machine's own GPUs, one is enough. */
     return host->gpus_given ||
            (refusal->leaves_none && !(gpu->chip && gpu->chip->record.unverified));
 }

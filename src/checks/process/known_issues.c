@@ -1,4 +1,4 @@
-/* The listed bad combinations, and the ways out that are known for a framework. */
+/* Reports known bad combinations, and adds framework-specific remedies. */
 #include "checks/checks.h"
 
 #include "base/memory.h"
@@ -60,7 +60,8 @@ static bool issue_applies(const struct check_context *check, const struct known_
            !is_worked_around(consumer, issue);
 }
 
-/* As with device code: of the machine's GPUs one will do, unless the issue counts them itself. */
+/* At most a warning if another visible GPU is unaffected, unless the issue needs several GPUs or
+ * --gpu named them. */
 static enum severity severity_of(const struct check_context *check, const struct known_issue *issue)
 {
     bool has_another_gpu = !issue->least_gpus && !check->model->host->gpus_given &&
@@ -69,8 +70,8 @@ static enum severity severity_of(const struct check_context *check, const struct
                                                        : issue->severity;
 }
 
-/* What `explain` joins on. A signature's workaround refers to the issues whose YAML has that text.
- */
+/* Adds the names by which `explain` matches a log signature to this finding. A signature matches if
+ * the issue's message or remedy mentions its workaround. */
 static void add_issue_names(const struct knowledge *knowledge, const struct known_issue *issue,
                             struct finding *finding)
 {
@@ -130,7 +131,8 @@ static bool import_supplies(const struct process *process, const struct load_lis
     return loads->count;
 }
 
-/* What a package cannot find is in the process already if a neighbour was imported before it. */
+/* An unreachable library is only an assumed fault if another framework of the environment would
+ * load it when imported first. */
 static void weigh_neighbours(struct check_context *check)
 {
     struct finding *finding =
@@ -150,7 +152,7 @@ static void weigh_neighbours(struct check_context *check)
     }
 }
 
-/* A framework may have a way out of its own, as the facts remedy_ID and command_ID. */
+/* Adds the framework's own remedy for a finding, from its facts remedy_ID and command_ID. */
 static void add_own_remedies(struct check_context *check)
 {
     const struct pair_list *facts = &check->consumer->facts;

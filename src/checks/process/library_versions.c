@@ -80,7 +80,7 @@ static const char *lacking_of_its_own_cuda(const struct check_context *check,
     return NULL;
 }
 
-/* What a stranger pulls in, such as its own cuBLAS, is part of the same cause. */
+/* Dependencies of an already reported library, such as its cuBLAS, are not reported again. */
 static bool is_of_another_cuda(const struct check_context *check, const struct object *object,
                                unsigned major)
 {

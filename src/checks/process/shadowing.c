@@ -29,7 +29,7 @@ static void report_shadowed(struct check_context *check, const struct object *ob
                                                      intended->file->path, "installed for it"});
 }
 
-/* cuDNN passes over a part that fails to load without a word, and takes the next name. */
+/* cuDNN silently skips a part that fails to load, and tries the next name. */
 static void report_passed_over(struct check_context *check, struct request *request)
 {
     const struct load *refused = request->passed_over->load;
@@ -143,7 +143,7 @@ static void judge_pair(struct model *model, const struct process *user,
     }
 }
 
-/* Frameworks of one environment stand together in the list of images. */
+/* Processes are sorted by location, so the frameworks of one environment are adjacent. */
 void check_import_order(struct model *model)
 {
     const struct process_list *processes = &model->processes;

@@ -32,7 +32,7 @@ static bool descends_from(const struct load *load, const struct object *ancestor
     return false;
 }
 
-/* What the wrong file goes on to need is nobody's concern. */
+/* The wrong file's own dependencies are not reported: they go away with it. */
 static void dismiss_descendants(struct check_context *check, const struct object *ancestor)
 {
     struct load_list kept = {0};
@@ -75,7 +75,7 @@ static void advise_on_stub(const struct check_context *check, const struct load 
     finding_add_remedy(finding, remedy_drop_entry(check->process, load));
 }
 
-/* A preload that may fail can bring the stub in for a later load that may not. */
+/* An optional preload can bring in the stub, which a later required load then reuses. */
 static enum severity stub_severity(const struct check_context *check, const struct load *first)
 {
     enum severity severity = load_severity(check, first);
@@ -94,7 +94,8 @@ static void report_stub(struct check_context *check, struct load *load)
             text_equal(path_parent(list_first(&other->paths)), load->file->parent->path))
             finding = other;
     if (!finding) {
-        /* Whoever opens the driver, under whatever name, has no other way to a GPU. */
+        /* A driver stub is always an error, since there is no GPU access without the real
+         * driver. */
         enum severity severity = library->driver ? SEVERITY_ERROR : stub_severity(check, load);
         finding = finding_add(check->model, check->consumer, FINDING_STUB_LOADED, severity,
                               "%s will load a link-time stub as %s%s", subject_of(check->consumer),
