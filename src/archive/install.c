@@ -41,8 +41,9 @@ static const char *conda_path(const char *name, const struct destination *destin
 static const char *path_of(const struct package_archive *archive, const char *name,
                            const struct destination *destination)
 {
-    if (!*name || (archive->format == FORMAT_DEB && path_within(name, "DEBIAN")) ||
-        (archive->format == FORMAT_PACMAN && *name == '.'))
+    bool is_deb_metadata = archive->format == FORMAT_DEB && path_within(name, "DEBIAN");
+    bool is_pacman_metadata = archive->format == FORMAT_PACMAN && *name == '.';
+    if (!*name || is_deb_metadata || is_pacman_metadata)
         return NULL;
     if (archive->format == FORMAT_WHEEL)
         return wheel_path(name, destination);

@@ -66,8 +66,9 @@ bool entry_next(struct archive_reader *reader, struct archive *handle, struct ar
         return false;
     int status = archive_read_next_header(handle, entry);
     /* A name in another encoding draws a warning, and is kept as its bytes. */
-    if (status == ARCHIVE_OK || (status == ARCHIVE_WARN && archive_entry_pathname(*entry) &&
-                                 strstr(text_or(archive_error_string(handle), ""), "convert")))
+    bool is_encoding_warning = status == ARCHIVE_WARN && archive_entry_pathname(*entry) &&
+                               strstr(text_or(archive_error_string(handle), ""), "convert");
+    if (status == ARCHIVE_OK || is_encoding_warning)
         return true;
     return status != ARCHIVE_EOF && reader_fail_in(reader, handle);
 }

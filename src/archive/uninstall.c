@@ -85,8 +85,9 @@ static void remove_dpkg(struct removal *removal)
         LIST_EACH(const struct package, package, system_packages(removal->installed))
             if (text_equal(package->record, list))
                 version = package->version;
-        if ((parts.count > 1 && !text_equal(own, "all") && !text_equal(own, parts.items[1])) ||
-            !is_replaced(removal, parts.items[0], version))
+        bool is_other_architecture =
+            parts.count > 1 && !text_equal(own, "all") && !text_equal(own, parts.items[1]);
+        if (is_other_architecture || !is_replaced(removal, parts.items[0], version))
             continue;
         remove_listed(removal, list);
         overlay_remove(removal->overlay, list);

@@ -27,15 +27,20 @@ static const char *cache_reason(const struct process *process, const struct load
     return origin ? text_format("ld.so.cache, through %s", origin) : "ld.so.cache";
 }
 
+static const char *requester_label(const struct consumer *consumer, const struct load *load)
+{
+    if (load->requester->load || !consumer->environment)
+        return object_name(load->requester);
+    return consumer->name;
+}
+
 const char *load_reason(const struct process *process, const struct load *load)
 {
     const struct consumer *consumer = process->consumer;
     switch (load->via) {
     case VIA_NONE:
         return text_format("%s by %s", load == load->request->load ? "opened" : "needed",
-                           load->requester->load || !consumer->environment
-                               ? object_name(load->requester)
-                               : consumer->name);
+                           requester_label(consumer, load));
     case VIA_LOADED:
         return load->object->load ? load_reason(process, load->object->load) : "the program itself";
     case VIA_PATH:

@@ -82,12 +82,15 @@ static const struct library *front_of(const struct check_context *check,
 static bool entry_is_needed(const struct check_context *check, const struct load *culprit)
 {
     const struct library *family = front_of(check, culprit->object);
-    LIST_EACH(const struct load, load, &check->loads)
-        if (load->via == VIA_LD_LIBRARY_PATH && text_equal(load->entry, culprit->entry) &&
-            !(family && (front_of(check, load->object) == family ||
-                         front_of(check, load->requester) == family)) &&
-            load->request->need == NEED_REQUIRED && !without_variables(check, load).file)
+    LIST_EACH(const struct load, load, &check->loads) {
+        if (load->via != VIA_LD_LIBRARY_PATH || !text_equal(load->entry, culprit->entry))
+            continue;
+        bool is_of_family = family && (front_of(check, load->object) == family ||
+                                       front_of(check, load->requester) == family);
+        if (!is_of_family && load->request->need == NEED_REQUIRED &&
+            !without_variables(check, load).file)
             return true;
+    }
     return false;
 }
 
@@ -137,8 +140,7 @@ struct remedy *remedy_wrong_copy(const struct check_context *check, const struct
     list_add(&soname, otherwise.name);
     if (!knowledge_library_of_file(check->knowledge, otherwise.name) && owner)
         return remedy_reinstall(inventory, owner);
-    return remedy_install(
-        check, &soname, range,
-        is_own || !check->consumer->environment || !process_searches_wheels(check->process) ? owner
-                                                                                            : NULL);
+    bool prefers_wheel =
+        !is_own && check->consumer->environment && process_searches_wheels(check->process);
+    return remedy_install(check, &soname, range, prefers_wheel ? NULL : owner);
 }

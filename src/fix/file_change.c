@@ -70,6 +70,13 @@ bool entry_state_matches(const struct entry_state *expected, const struct entry_
     return !one->modified || (one->size == other->size && one->modified == other->modified);
 }
 
+static enum file_kind kind_of_mode(mode_t mode)
+{
+    if (S_ISLNK(mode))
+        return FILE_LINK;
+    return S_ISREG(mode) ? FILE_REGULAR : FILE_SPECIAL;
+}
+
 static int read_entry_state(const struct open_entry *entry, const char *name,
                             struct entry_state *node)
 {
@@ -86,9 +93,7 @@ static int read_entry_state(const struct open_entry *entry, const char *name,
         .mode = found.st_mode & 07777,
         .uid = found.st_uid,
         .gid = found.st_gid,
-        .kind = S_ISLNK(found.st_mode)   ? FILE_LINK
-                : S_ISREG(found.st_mode) ? FILE_REGULAR
-                                         : FILE_SPECIAL};
+        .kind = kind_of_mode(found.st_mode)};
     if (node->status.kind != FILE_LINK)
         return 0;
     ssize_t length = readlinkat(entry->directory, name, target, sizeof(target));
@@ -239,9 +244,10 @@ static int restore(const struct file_change *change, const struct open_entry *en
     if (!entry_state_exists(before))
         return discard(entry, entry->name);
     int error = before->target ? stage_link(entry, before) : 0;
-    return error ? error
-                 : move(entry, before->target ? entry->staged : entry->kept, entry->name,
-                        entry_state_exists(&change->after));
+    if (error)
+        return error;
+    const char *original = before->target ? entry->staged : entry->kept;
+    return move(entry, original, entry->name, entry_state_exists(&change->after));
 }
 
 static int discard_staged(const struct open_entry *entry)

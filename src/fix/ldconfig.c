@@ -20,6 +20,15 @@ static const char *program(void)
     return places[0];
 }
 
+static const char *failure_cause(const struct child *child)
+{
+    if (child->start_error)
+        return strerror(child->start_error);
+    if (child->timed_out)
+        return "it did not finish";
+    return text_trim(text_or(child->output, ""));
+}
+
 const char *ldconfig_write(const char *root, const char *path)
 {
     struct child child = {.label = "ldconfig",
@@ -35,8 +44,5 @@ const char *ldconfig_write(const char *root, const char *path)
     child_run(&child);
     if (child_succeeded(&child))
         return NULL;
-    return text_format("%s failed: %s", child.program,
-                       child.start_error ? strerror(child.start_error)
-                       : child.timed_out ? "it did not finish"
-                                         : text_trim(text_or(child.output, "")));
+    return text_format("%s failed: %s", child.program, failure_cause(&child));
 }

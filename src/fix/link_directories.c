@@ -42,7 +42,10 @@ static unsigned width_of(const struct fix_request *request, const struct file *d
     bool is_shared = is_on_library_path(request, directory);
     if (!environment || !path_within(directory->path, environment->prefix->path))
         return is_shared ? WIDEST : WIDEST - 1;
-    return is_shared ? 2 : directory->parent->parent == source->parent->parent ? 0 : 1;
+    if (is_shared)
+        return 2;
+    bool is_neighbour = directory->parent->parent == source->parent->parent;
+    return is_neighbour ? 0 : 1;
 }
 
 static bool may_hold_link(const struct file *directory, const struct library_directory *source)

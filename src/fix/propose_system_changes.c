@@ -81,10 +81,13 @@ void repair_refresh(struct repair *repair, struct model *model)
     LIST_EACH(struct file, directory, &directories)
         add_soname_links(repair, model->inventory, directory);
     const struct file *cache = tree_find(tree, CACHE_PATH), *etc = tree_find(tree, "/etc");
+    const char *path = CACHE_PATH;
+    if (cache)
+        path = cache->path;
+    else if (etc)
+        path = path_join(etc->path, path_name(CACHE_PATH));
     struct file_change change = {
-        .path = cache ? cache->path
-                : etc ? path_join(etc->path, path_name(CACHE_PATH))
-                      : CACHE_PATH,
+        .path = path,
         .before = entry_state_of(cache ? cache : tree_find_entry(tree, CACHE_PATH)),
         .after.status.kind = FILE_REGULAR,
         .is_cache = true};

@@ -149,8 +149,9 @@ static const char *change_obstacle(const struct fix_context *context, const stru
         obstacle = unsafe_target_reason(
             inventory->tree, path_join(directory->path, change->after.target), directory);
     bool is_configuration = change->after.status.kind == FILE_REGULAR;
-    return obstacle || is_configuration ? obstacle
-                                        : escape_reason(context, repair->finding, directory);
+    if (obstacle || is_configuration)
+        return obstacle;
+    return escape_reason(context, repair->finding, directory);
 }
 
 const char *repair_obstacle(const struct fix_context *context, const struct repair *repair)

@@ -79,10 +79,11 @@ static void check_cuda_major(struct archive_check *check, const struct package_a
 {
     const char *labels[] = {archive->name, archive->version, archive->build};
     unsigned named = 0;
-    for (size_t i = 0; i < COUNT_OF(labels) && !named; i++)
-        named = knowledge_cuda_major_in_name(
-            check->knowledge,
-            i && labels[i] && !strstr(labels[i], "cu") ? "" : text_or(labels[i], ""));
+    for (size_t i = 0; i < COUNT_OF(labels) && !named; i++) {
+        const char *label = text_or(labels[i], "");
+        bool may_name_cuda = i == 0 || strstr(label, "cu");
+        named = knowledge_cuda_major_in_name(check->knowledge, may_name_cuda ? label : "");
+    }
     struct file *mismatched = NULL;
     LIST_EACH(struct file, file, &archive->binaries) {
         struct version cuda = named ? cuda_of_binary(check, file) : (struct version){0};

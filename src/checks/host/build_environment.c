@@ -8,8 +8,11 @@
 /* Code built against an older minor runs on a newer one. */
 static bool serves(struct version library, struct version declared)
 {
-    return !library.count || (library.part[0] == declared.part[0] &&
-                              (library.count < 2 || version_compare(library, declared) >= 0));
+    if (!library.count)
+        return true;
+    if (library.part[0] != declared.part[0])
+        return false;
+    return library.count < 2 || version_compare(library, declared) >= 0;
 }
 
 static const struct consumer *user_of(const struct model *model,

@@ -35,8 +35,14 @@ static bool is_open_to_us(const struct file *node)
 {
     if (node->tree->is_host)
         return access(node->path, R_OK | W_OK) == 0;
-    unsigned shift = node->status.uid == geteuid() ? 6 : group_member(node->status.gid) ? 3 : 0;
-    return geteuid() == 0 || (node->status.mode >> shift & 6) == 6;
+    if (geteuid() == 0)
+        return true;
+    mode_t needed = S_IROTH | S_IWOTH;
+    if (node->status.uid == geteuid())
+        needed = S_IRUSR | S_IWUSR;
+    else if (group_member(node->status.gid))
+        needed = S_IRGRP | S_IWGRP;
+    return (node->status.mode & needed) == needed;
 }
 
 static struct remedy *join_group(const char *group)

@@ -20,11 +20,14 @@ static const char *switched_on(const struct variables *variables, const char *na
 
 static bool has_device_code(const struct process *process)
 {
-    LIST_EACH(const struct object, object, &process->objects)
-        if (object->file &&
-            (fatbin_present(object->elf) || (object->library && !object->library->library->driver &&
-                                             object->library->library->family)))
+    LIST_EACH(const struct object, object, &process->objects) {
+        if (!object->file)
+            continue;
+        const struct library *known = object->library ? object->library->library : NULL;
+        bool is_family_member = known && !known->driver && known->family;
+        if (fatbin_present(object->elf) || is_family_member)
             return true;
+    }
     return false;
 }
 

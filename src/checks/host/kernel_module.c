@@ -12,12 +12,13 @@ static void report_no_module(struct model *model, const struct gpu *gpu)
     const char *version, *module = host_module_on_disk(model->inventory, &version);
     bool is_nouveau = text_equal(gpu->bound_driver, "nouveau") ||
                       text_starts(text_or(gpu->bound_driver, ""), "nova");
-    struct finding *finding = finding_add(
-        model, NULL, FINDING_DRIVER_MISSING, SEVERITY_ERROR, "%s %s", gpu_label(model->host, gpu),
-        is_nouveau
-            ? text_format("is held by the %s driver, which does not run CUDA", gpu->bound_driver)
-        : module ? "has no driver: the NVIDIA module is installed, but not loaded"
-                 : "has no driver: there is no NVIDIA module for the running kernel");
+    const char *fault = "has no driver: there is no NVIDIA module for the running kernel";
+    if (is_nouveau)
+        fault = text_format("is held by the %s driver, which does not run CUDA", gpu->bound_driver);
+    else if (module)
+        fault = "has no driver: the NVIDIA module is installed, but not loaded";
+    struct finding *finding = finding_add(model, NULL, FINDING_DRIVER_MISSING, SEVERITY_ERROR,
+                                          "%s %s", gpu_label(model->host, gpu), fault);
     finding_add_path(finding,
                      gpu->address ? path_join("/sys/bus/pci/devices", gpu->address) : NULL);
     finding_add_path(finding, module);

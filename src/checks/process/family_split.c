@@ -113,8 +113,10 @@ static void find_broken_symbols(struct check_context *check, struct family_set *
         LIST_EACH(const struct unresolved, symbol, &request->unresolved) {
             struct object *provider = symbol->provider ? symbol->provider->object : NULL;
             if (request->undone || !is_member(set, symbol->importer) ||
-                list_has(&check->explained_symbols, symbol) ||
-                !(provider ? is_member(set, provider) : set->mismatched.count > 0))
+                list_has(&check->explained_symbols, symbol))
+                continue;
+            bool is_family_fault = provider ? is_member(set, provider) : set->mismatched.count > 0;
+            if (!is_family_fault)
                 continue;
             list_add(&check->explained_symbols, symbol);
             worsen(set, misfit_severity(check, set, symbol->importer));

@@ -14,10 +14,12 @@ struct machine_profile profile_of(const struct model *model, const struct proces
     struct machine_profile profile = {.driver = version_parse(host->kernel_version)};
     const struct load *load = process_driver_load(process);
     const struct library_file *library = load && load->object ? load->object->library : NULL;
-    if (library && !library->is_stub && !host->is_jetson && !host->is_wsl &&
-        (driver_is_compat(library) ? version_compare(library->version, profile.driver) > 0
-                                   : !profile.driver.count))
-        profile.driver = library->version;
+    if (library && !library->is_stub && !host->is_jetson && !host->is_wsl) {
+        bool is_newer = version_compare(library->version, profile.driver) > 0;
+        bool library_decides = driver_is_compat(library) ? is_newer : !profile.driver.count;
+        if (library_decides)
+            profile.driver = library->version;
+    }
     profile.gpus = host_visible_capabilities(host, &process->consumer->variables);
     return profile;
 }
@@ -166,9 +168,10 @@ static struct runtime least_runtime(const struct check_context *check, struct ve
     struct runtime runtime = {newest_cuda(check), loaded ? loaded->file->path : consumer->location};
     bool has_variants = consumer->kind == CONSUMER_PACKAGE && consumer->entry_files.count > 1;
     struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
-    if (!driver.count || consumer->framework || consumer->host ||
-        (runtime.cuda.count &&
-         advice_driver_fit(check->knowledge, runtime.cuda, driver) == FIT_FULLY))
+    if (!driver.count || consumer->framework || consumer->host)
+        return runtime;
+    if (runtime.cuda.count &&
+        advice_driver_fit(check->knowledge, runtime.cuda, driver) == FIT_FULLY)
         return runtime;
     if (!runtime.cuda.count || has_variants)
         consider_static_runtimes(check, &runtime);
@@ -187,11 +190,14 @@ static struct runtime least_runtime(const struct check_context *check, struct ve
 /* A GPU error of the host framework is not repeated for each of its add-ons. */
 static bool host_has_gpu_error(const struct check_context *check)
 {
-    LIST_EACH(const struct finding, finding, &check->model->findings)
-        if (check->consumer->host && finding->consumer == check->consumer->host &&
-            (finding_is(finding, FINDING_GPU_UNSUPPORTED) ||
-             (finding_is(finding, FINDING_DRIVER_TOO_OLD) && finding->severity == SEVERITY_ERROR)))
+    LIST_EACH(const struct finding, finding, &check->model->findings) {
+        if (!check->consumer->host || finding->consumer != check->consumer->host)
+            continue;
+        if (finding_is(finding, FINDING_GPU_UNSUPPORTED))
             return true;
+        if (finding_is(finding, FINDING_DRIVER_TOO_OLD) && finding->severity == SEVERITY_ERROR)
+            return true;
+    }
     return false;
 }
 
@@ -204,7 +210,9 @@ void check_driver_age(struct check_context *check)
     enum fit fit = advice_driver_fit(check->knowledge, cuda, driver);
     bool is_bare = consumer->kind >= CONSUMER_DIRECTORY;
     if (fit == FIT_FULLY || !process_uses_gpu(check->process) || consumer->host ||
-        consumer->kind == CONSUMER_SYSTEM || (is_bare && fit == FIT_PARTLY && !consumer->named))
+        consumer->kind == CONSUMER_SYSTEM)
+        return;
+    if (is_bare && fit == FIT_PARTLY && !consumer->named)
         return;
     struct version needed = fit == FIT_NONE ? advice_lowest_driver(check->knowledge, cuda)
                                             : knowledge_toolkit(check->knowledge, cuda)->driver;
@@ -295,8 +303,9 @@ static bool is_fatal(const struct host *host, const struct code_targets *code,
     if (code->unverified)
         return false;
     /* Every GPU given with --gpu must work; of the machine's own GPUs, one is enough. */
-    return host->gpus_given ||
-           (refusal->leaves_none && !(gpu->chip && gpu->chip->record.unverified));
+    if (host->gpus_given)
+        return true;
+    return refusal->leaves_none && !(gpu->chip && gpu->chip->record.unverified);
 }
 
 static void report_refusal(struct check_context *check, const struct code_targets *code,

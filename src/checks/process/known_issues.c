@@ -16,11 +16,12 @@ static struct gpu_list matching_gpus(const struct check_context *check,
                                      const struct known_issue *issue)
 {
     struct gpu_list gpus = visible_gpus(check), matching = {0};
-    LIST_EACH(const struct gpu, gpu, &gpus)
-        if (range_admits(issue->gpu, gpu->compute_capability) &&
-            (!issue->gpu_names.count ||
-             (gpu->name && text_matches_any(gpu->name, &issue->gpu_names))))
+    LIST_EACH(const struct gpu, gpu, &gpus) {
+        bool name_matches = !issue->gpu_names.count ||
+                            (gpu->name && text_matches_any(gpu->name, &issue->gpu_names));
+        if (name_matches && range_admits(issue->gpu, gpu->compute_capability))
             list_add(&matching, gpu);
+    }
     return matching;
 }
 

@@ -25,9 +25,10 @@ struct violation rule_violated(const struct consumer *consumer, const struct lib
         const struct rule *rule = consumer->framework->rules.items[i];
         const char *bypass =
             rule->bypass ? variables_get(&consumer->variables, rule->bypass) : NULL;
+        bool is_bypassed = bypass && *bypass && *bypass != '0';
         if (!text_equal(rule->library, library->record.name) || version.count < 2 ||
             !range_admits(rule->versions, consumer->number) ||
-            !range_admits(rule->cuda, consumer->cuda) || (bypass && *bypass && *bypass != '0'))
+            !range_admits(rule->cuda, consumer->cuda) || is_bypassed)
             continue;
         struct violation violation = violation_of(consumer, rule);
         if (violation.rule && !range_admits(violation.range, version))
@@ -104,6 +105,21 @@ static void excuse_seldom_opened(struct check_context *check)
     }
 }
 
+static struct remedy *remedy_for_other_cuda(const struct check_context *check,
+                                            const struct object *object, unsigned major)
+{
+    bool soname_fixes_cuda = knowledge_cuda_of_soname(check->knowledge, object->elf->soname).count;
+    if (soname_fixes_cuda && object->load->via != VIA_LD_PRELOAD)
+        return remedy_by_hand("use a build of %s for CUDA %u: it asks for %s by name",
+                              object_name(object->load->requester), major, object->elf->soname);
+    /* A part comes with its front library, so that is the copy to replace. */
+    const struct object *front =
+        process_find(check->process, knowledge_front(check->knowledge, object->library->library));
+    if (front && front->load && intended_copy(check, front->load))
+        return remedy_wrong_copy(check, front->load, NULL);
+    return remedy_wrong_copy(check, object->load, NULL);
+}
+
 void check_cuda_majors(struct check_context *check)
 {
     const struct consumer *consumer = check->consumer;
@@ -121,18 +137,7 @@ void check_cuda_majors(struct check_context *check)
                 "%s is built for CUDA %u, but will get %s built for CUDA %u", consumer->name,
                 own.part[0], library_label(check->knowledge, object->library),
                 object->library->cuda.part[0]);
-            /* A part comes with its front library, so that is the copy to put right. */
-            const struct object *front = process_find(
-                check->process, knowledge_front(check->knowledge, object->library->library));
-            bool by_front = front && front->load && intended_copy(check, front->load);
-            finding_add_remedy(
-                finding,
-                knowledge_cuda_of_soname(check->knowledge, object->elf->soname).count &&
-                        object->load->via != VIA_LD_PRELOAD
-                    ? remedy_by_hand("use a build of %s for CUDA %u: it asks for %s by name",
-                                     object_name(object->load->requester), own.part[0],
-                                     object->elf->soname)
-                    : remedy_wrong_copy(check, (by_front ? front : object)->load, NULL));
+            finding_add_remedy(finding, remedy_for_other_cuda(check, object, own.part[0]));
         }
         finding_add_load(finding, check->process, object->load);
         const char *lacking = lacking_of_its_own_cuda(check, object);

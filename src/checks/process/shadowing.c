@@ -79,9 +79,11 @@ void check_load_order(struct check_context *check)
     if (check->consumer->kind >= CONSUMER_DIRECTORY && !check->consumer->named)
         return;
     LIST_EACH(struct load, load, &check->loads) {
-        if (!comes_in_any_order(load->request) || load->via != VIA_LOADED || !load->object->load ||
-            load == load->request->load || !comes_in_any_order(load->object->load->request) ||
-            list_has(&check->explained, load->object))
+        bool reuses_loaded = load->via == VIA_LOADED && load->object->load;
+        bool is_dependency = load != load->request->load;
+        if (!reuses_loaded || !is_dependency || list_has(&check->explained, load->object))
+            continue;
+        if (!comes_in_any_order(load->request) || !comes_in_any_order(load->object->load->request))
             continue;
         struct load lookup = {.name = load->name, .requester = load->requester};
         search_library(check->process, &lookup, SEARCH_AS_CONFIGURED);
