@@ -15,7 +15,7 @@ static const char *group_of(const struct finding *finding)
 static void absorb(struct finding *merged, const struct finding *other)
 {
     merged->severity = MIN_OF(merged->severity, other->severity);
-list_add(&merged->alike, other);
+    list_add(&merged->alike, other);
     list_add_all(&merged->alike, &other->alike);
     if (merged->evidence == EVIDENCE_ASSUMED || other->evidence == EVIDENCE_OBSERVED)
         merged->evidence = other->evidence;
