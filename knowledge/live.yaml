@@ -38,7 +38,8 @@ lists:
   - name: trial-variables
     source: the frameworks' manuals
     items: [PATH, PYTHONPATH, PYTHONNOUSERSITE, CONDA_PREFIX, VIRTUAL_ENV, "PYTORCH_*", "TORCH_*",
-            "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC, LANG, "LC_*"]
+            "JAX_*", "XLA_*", "TF_*", "CUPY_*", "NUMBA_*", "TRITON_*", CC, LANG, "LC_*",
+            "*CUDA*", "*CUDNN*", "*NCCL*", "*TENSORRT*", "*_LIB*", "*_PATH", "*_ROOT"]
   # Where there is no GPU, an import that ends with such words has only noticed that.
   - name: errors-about-the-gpu
     source: the exceptions of PyTorch, Triton, CuPy and NVML's bindings

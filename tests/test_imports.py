@@ -4,6 +4,7 @@ import pytest
 
 from support import presets
 from support.packages import Environment
+from support.presets.packages import wheel_record
 
 CUDA11 = {"needed": ["libcudart.so.11.0"]}
 CUDA12 = {"needed": ["libcudart.so.12"]}
@@ -217,3 +218,40 @@ def test_chosen_variant_that_was_lost(env, tree, harm):
 def test_module_left_to_users_that_nothing_preloads_for(env, source, severity):
     env.package("pkg", source, {"engine.abi3.so": CUDA12})
     assert graded(env.scan_live()) == observed("library-unreachable", severity)
+
+
+def test_preload_in_a_module_that_only_users_import(env):
+    env.package("pkg", "", {"_C.abi3.so": CUDA12, "gpu.py": PRELOAD + "from . import _C"})
+    assert env.scan_live().faults == []
+
+
+@pytest.mark.parametrize("requirement", ["backend", "backend; extra == 'gpu'"])
+def test_dependent_may_preload_for_its_dependency(env, requirement):
+    env.package("backend", "from . import _C", {"_C.abi3.so": CUDA12})
+    env.package("front", PRELOAD + "import backend", requires=[requirement])
+    assert env.scan_live().faults == []
+    env.package("front", "import backend", requires=[requirement])
+    assert graded(env.scan_live()) == observed("library-unreachable")
+
+
+def test_module_behind_a_python_file_of_its_name(env, tree):
+    with wheel_record(tree, "wrapped", "1.0"):
+        env.write(f"{env.site}/bar.py", PRELOAD.replace("/../", "/") + "import _bar")
+        env.write(f"{env.site}/_bar.abi3.so", CUDA12)
+    result = env.scan_live()
+    assert (result.faults, result.consumer("bar")["imported"]) == ([], True)
+
+
+def test_exception_in_the_package_s_own_words(env):
+    source = (
+        "try: from . import _C\nexcept ImportError: _C = None\nif not _C: raise OSError('sorry')"
+    )
+    env.package("pkg", source, {"_C.abi3.so": CUDA11})
+    assert graded(env.scan_live()) == observed("library-missing")
+
+
+def test_import_gets_the_variables_that_say_where_cuda_is(env, tree):
+    presets.cuda_libraries(tree, "11.8", "/opt/own", only=["cudart"])
+    source = "import ctypes, os; ctypes.CDLL(os.environ['PKG_CUDA_DIR'] + '/libcudart.so.11.0')"
+    env.package("pkg", source + "\nfrom . import _C", {"_C.abi3.so": CUDA11})
+    assert env.scan_live(env={"PKG_CUDA_DIR": tree.path("/opt/own")}).faults == []

@@ -1,5 +1,7 @@
 """Packages that no knowledge describes, judged from their files: charitably, but not blindly."""
 
+import contextlib
+
 import pytest
 
 from support import presets
@@ -116,15 +118,18 @@ def test_library_in_a_sibling_distribution(env):
     "files",
     [
         {"__editable__.pkg-1.0.pth": "/home/alice/work/src\n"},
+        {"__editable__.pkg-1.0.pth": "../../../../../home/alice/work/src\n"},
+        {"pkg.egg-link": "/home/alice/work/src\n.", "easy-install.pth": "/home/alice/work/src\n"},
         {
             "__editable__.pkg-1.0.pth": "import __editable___pkg_1_0_finder\n",
             "__editable___pkg_1_0_finder.py": "MAPPING = {'pkg': '/home/alice/work/src/pkg'}\n",
         },
     ],
-    ids=["path", "finder"],
+    ids=["path", "relative", "develop", "finder"],
 )
 def test_editable_install(env, tree, files):
-    with wheel_record(tree, "pkg", "1.0"):
+    is_recorded = "pkg.egg-link" not in files
+    with wheel_record(tree, "pkg", "1.0") if is_recorded else contextlib.nullcontext():
         for name, text in files.items():
             tree.file(f"{env.site}/{name}", text)
     env.write("/home/alice/work/src/pkg/__init__.py", "from . import _C")
@@ -204,3 +209,15 @@ def test_one_module_of_several_that_misfits_its_framework(tree, pin, severity):
     env.package("ops", "import torch", files, requires=[pin])
     env.package("app", "import os", requires=["ops"])
     assert [fault["severity"] for fault in env.scan_static().faults] == [severity]
+
+
+def test_modules_that_are_both_imported_are_no_variants(env):
+    files = {"conv2d.abi3.so": CUDA11, "conv3d.abi3.so": CUDA12}
+    env.package("pkg", "import ctypes; ctypes.CDLL\nfrom . import conv2d, conv3d", files)
+    assert graded(env.scan_static()) == [("library-missing", "error", "proved")]
+
+
+def test_loading_code_may_know_a_place_outside_the_environment(env, tree):
+    presets.toolkit(tree, "11.8")
+    env.package("pkg", PRELOADS, {"_C.abi3.so": CUDA11})
+    assert graded(env.scan_static()) == [("library-unreachable", "warning", "assumed")]

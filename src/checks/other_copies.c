@@ -47,7 +47,11 @@ struct file *copy_on_disk(const struct check_context *check, const char *name)
         if (entry)
             return entry;
     }
-    return NULL;
+    struct inventory *inventory = check->model->inventory;
+    const char *path = check->consumer->may_preload
+                           ? environment_library(inventory, check->consumer->environment, name)
+                           : NULL;
+    return path && tree_find(inventory->tree, path) ? tree_find_entry(inventory->tree, path) : NULL;
 }
 
 const struct library_file *other_major(const struct check_context *check, const char *name)

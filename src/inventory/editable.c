@@ -20,16 +20,17 @@ static void read_finder(struct inventory *inventory, const char *text,
 
 /* Such a directory also holds tests and build trees, so only the package of that name counts, or
  * else each one of a "src" directory. */
-static void read_path_file(const struct package *package, const char *text,
+static void read_path_file(struct file *site, const char *name, const char *text,
                            struct file_list *directories)
 {
     struct string_list lines = text_words(text, "\n");
     LIST_EACH(const char, line, &lines) {
-        struct file *root =
-            *line == '/' ? file_find_directory(package->base, text_trim(line)) : NULL;
+        struct file *root = file_find_directory(site, text_trim(line));
+        if (root == site)
+            continue;
         LIST_EACH(const struct directory_entry, entry, file_list(root, NULL)) {
-            bool is_meant = text_equal(distribution_name(entry->name), package->name) ||
-                            text_equal(root->name, "src");
+            bool is_meant =
+                text_equal(distribution_name(entry->name), name) || text_equal(root->name, "src");
             if (is_meant && file_find(root, path_join(entry->name, "__init__.py")))
                 list_add_once(directories, file_find(root, entry->name));
         }
@@ -49,7 +50,18 @@ struct file_list editable_directories(struct inventory *inventory, const struct 
         if (text && is_finder)
             read_finder(inventory, text, &directories);
         else if (text)
-            read_path_file(package, text, &directories);
+            read_path_file(package->base, package->name, text, &directories);
     }
+    return directories;
+}
+
+struct file_list egg_link_directories(struct inventory *inventory, struct file *site,
+                                      const char *link)
+{
+    struct file_list directories = {0};
+    const char *text = tree_text_as(inventory->tree, path_join(site->path, link), TEXT_PYTHON);
+    const char *name = distribution_name(text_slice(link, strlen(link) - strlen(".egg-link")));
+    if (text)
+        read_path_file(site, name, text_slice(text, strcspn(text, "\n")), &directories);
     return directories;
 }

@@ -5,3 +5,7 @@
 
 /* The directories of the packages that it makes importable; none if it is not editable. */
 struct file_list editable_directories(struct inventory *inventory, const struct package *package);
+
+/* The same for the file NAME.egg-link of a site directory. */
+struct file_list egg_link_directories(struct inventory *inventory, struct file *site,
+                                      const char *link);

@@ -128,6 +128,13 @@ static const char *import_name_of(struct inventory *inventory, const struct site
         return own;
     LIST_EACH(const char, path, &consumer->entry_files) {
         const char *name = import_name_around(inventory, site, consumer->base, path);
+        /* SWIG and cffi put a module `_name` behind `name.py`. */
+        const char *front = name ? text_after(name, "_") : NULL;
+        if (front && tree_find(inventory->tree, text_format("%s/%s.py", consumer->base, front)))
+            return front;
+        if (name && own && !strchr(name, '.') &&
+            tree_find(inventory->tree, text_format("%s/%s.py", consumer->base, own)))
+            return own;
         if (name)
             return name;
     }
@@ -166,6 +173,11 @@ static struct version cuda_of_package(struct inventory *inventory, const struct 
     LIST_EACH(const struct string_list, set, &sets)
         list_add(&likeliest, list_first(set));
     struct version cuda = cuda_of_files(inventory, &likeliest);
+    LIST_EACH(const char, path, &likeliest) {
+        struct string_list one = list_of_text(path);
+        if (!version_agrees(version_cut(cuda_of_files(inventory, &one), 1), version_cut(cuda, 1)))
+            return (struct version){0};
+    }
     return cuda.count ? cuda : cuda_named_by(inventory, &likeliest);
 }
 
@@ -293,12 +305,31 @@ static void find_unknown_layout(struct inventory *inventory, struct consumer *co
         consumer->cuda = cuda_of_files(inventory, &consumer->entry_files);
 }
 
+/* `setup.py develop` leaves no record, only a file with the source's path. */
+static void add_developed(struct inventory *inventory, struct environment *environment,
+                          const struct site *site, const char *link)
+{
+    struct file_list sources = egg_link_directories(inventory, site->directory, link);
+    LIST_EACH(struct file, directory, &sources) {
+        struct file_list files = {0};
+        bool is_on_module_path = false;
+        LIST_EACH(const struct site, other, &environment->sites)
+            is_on_module_path = is_on_module_path || (other->directory == directory->parent &&
+                                                      other->distributions.count);
+        if (!is_on_module_path)
+            collect_modules(inventory, directory, DEEPEST_DIRECTORY, &files);
+        add_if_consumer(inventory, environment, site, directory->parent->path, NULL, &files);
+    }
+}
+
 /* What no record owns was built in place or copied there. */
 static void add_unrecorded(struct inventory *inventory, struct environment *environment,
                            const struct site *site, const struct map *recorded)
 {
     LIST_EACH(const struct directory_entry, entry, file_list(site->directory, NULL)) {
         bool is_module = name_is_shared_object(entry->name);
+        if (text_ends(entry->name, ".egg-link"))
+            add_developed(inventory, environment, site, entry->name);
         if (map_get(recorded, entry->name) || (!is_module && strpbrk(entry->name, ".-")) ||
             is_described(inventory, environment, distribution_name(entry->name)))
             continue;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Most of the names are functions and classes, which cost one look-up each. */
-enum { MOST_NAMES = 3000 };
+enum { MOST_NAMES = 3000, MOST_OTHER_MODULES = 100 };
 
 static const char NAME_CHARACTERS[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
@@ -108,6 +108,30 @@ static bool toggles_string(const char *line, size_t length)
     return marks % 2;
 }
 
+static void look_for_loading_code(struct import_walk *walk, const char *source)
+{
+    LIST_EACH(const char, mark, knowledge_list(walk->inventory->knowledge, LIST_LOADING_CODE_MARKS))
+        if (strstr(source, mark))
+            walk->imports->opens_libraries = true;
+}
+
+/* Its users may import a module that the package itself does not. */
+static void read_other_modules(struct import_walk *walk)
+{
+    const char *home = path_join(walk->base, text_replace(walk->package, ".", "/"));
+    struct string_list globs = text_words("*.py */*.py", " ");
+    LIST_EACH(const char, glob, &globs) {
+        struct string_list paths = tree_glob(walk->inventory->tree, home, glob);
+        for (size_t i = 0;
+             i < MIN_OF(paths.count, MOST_OTHER_MODULES) && !walk->imports->opens_libraries; i++) {
+            BUFFER(content);
+            if (file_read_as(tree_find(walk->inventory->tree, paths.items[i]), TEXT_SOURCE,
+                             SMALL_TEXT_LIMIT, &content) == 0)
+                look_for_loading_code(walk, buffer_text(&content));
+        }
+    }
+}
+
 /* An indented statement stands under some condition, or in a function. */
 static void read_module(struct import_walk *walk, const char *name, bool is_certain)
 {
@@ -118,9 +142,7 @@ static void read_module(struct import_walk *walk, const char *name, bool is_cert
     if (file_read_as(initialiser ? initialiser : tree_find(tree, text_format("%s.py", stem)),
                      TEXT_SOURCE, SMALL_TEXT_LIMIT, &content) != 0)
         return;
-    LIST_EACH(const char, mark, knowledge_list(walk->inventory->knowledge, LIST_LOADING_CODE_MARKS))
-        if (strstr(buffer_text(&content), mark))
-            walk->imports->opens_libraries = true;
+    look_for_loading_code(walk, buffer_text(&content));
 
     const char *within = initialiser ? name : parent_of(name);
     bool in_string = false;
@@ -152,5 +174,7 @@ const struct python_imports *python_imports_of(struct inventory *inventory,
         if (!imports->opens_libraries && !map_get(&imports->certain, module) &&
             names++ < MOST_NAMES)
             read_module(&walk, module, false);
+    if (!imports->opens_libraries)
+        read_other_modules(&walk);
     return imports;
 }

@@ -44,14 +44,26 @@ static struct string_list read_requires_dist(struct inventory *inventory,
 static void activate_extra(struct resolver *resolver, struct declarations *declarations,
                            const char *extra);
 
-static void add_requirement(struct resolver *resolver, struct package *from, const char *line)
+static const char NAME_ENDS[] = " \t<>=!~([@";
+
+static struct requirement *parse_requirement(struct resolver *resolver, struct package *from,
+                                             const char *line)
 {
     const char *text = text_trim(text_slice(line, strcspn(line, ";")));
-    size_t length = strcspn(text, " \t<>=!~([@");
     struct requirement *requirement = NEW(struct requirement);
-    *requirement = (struct requirement){from, distribution_name(text_slice(text, length)), text};
+    *requirement = (struct requirement){
+        from, distribution_name(text_slice(text, strcspn(text, NAME_ENDS))), text};
     struct declarations *target = map_get(&resolver->by_name, requirement->name);
     requirement->installed = target ? target->package : NULL;
+    return requirement;
+}
+
+static void add_requirement(struct resolver *resolver, struct package *from, const char *line)
+{
+    struct requirement *requirement = parse_requirement(resolver, from, line);
+    struct declarations *target = map_get(&resolver->by_name, requirement->name);
+    const char *text = requirement->text;
+    size_t length = strcspn(text, NAME_ENDS);
 
     if (requirement->installed != from) {
         struct requirements *requirements = resolver->requirements;
@@ -115,6 +127,13 @@ const struct requirements *environment_requirements(struct inventory *inventory,
         }
     LIST_EACH(struct declarations, declarations, &all)
         activate_extra(&resolver, declarations, "");
+    LIST_EACH(const struct declarations, declarations, &all)
+        LIST_EACH(const char, line, &declarations->pending) {
+            const struct requirement *requirement =
+                parse_requirement(&resolver, declarations->package, line);
+            if (requirement->installed && requirement->installed != requirement->from)
+                list_add(&resolver.requirements->of_other_extras, requirement);
+        }
     return environment->requirements = resolver.requirements;
 }
 

@@ -15,6 +15,8 @@ DECLARE_LIST(requirement_list, struct requirement);
 
 struct requirements {
     struct requirement_list all;
+    /* Those of extras that no distribution asks for, on what is installed all the same. */
+    struct requirement_list of_other_extras;
     struct map by_name; /* a requirement_list for each required name */
 };
 

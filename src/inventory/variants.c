@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "inventory/python_imports.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -74,12 +75,25 @@ static void sort_variants(struct inventory *inventory, const struct consumer *co
         paths->items[i] = variants.items[i]->path;
 }
 
+/* Then it is no alternative to another, as `conv2d` is none to `conv3d`. */
+static bool is_plainly_imported(struct inventory *inventory, const struct consumer *consumer,
+                                const char *path)
+{
+    const char *module = python_module_name(consumer->base, path);
+    return module && consumer->import_name && consumer->entry_files.count > 1 &&
+           map_get(&python_imports_of(inventory, consumer->environment, consumer->base,
+                                      consumer->import_name)
+                        ->certain,
+                   module);
+}
+
 struct row_list variant_sets(struct inventory *inventory, const struct consumer *consumer)
 {
     struct row_list sets = {0};
     struct map by_shape = {0};
     LIST_EACH(const char, path, &consumer->entry_files) {
-        const char *shape = without_marks(path);
+        const char *shape =
+            is_plainly_imported(inventory, consumer, path) ? path : without_marks(path);
         struct string_list *set = map_get(&by_shape, shape);
         if (!set) {
             map_put(&by_shape, shape, set = NEW(struct string_list));

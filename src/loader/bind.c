@@ -195,8 +195,8 @@ static void check_import(const struct import *import, void *context)
                                     .is_lazy = binds_lazily(binding, import)};
     if (!provider && !binding->importer->library)
         weigh_unknown_providers(binding, import, &unresolved);
-    /* A program may never call it. What it takes from a CUDA library, it is there to call. */
-    if (unresolved.is_lazy && !(provider && provider->object->library))
+    /* A program may never call it. NVIDIA's libraries do call what they take from each other. */
+    if (unresolved.is_lazy && !binding->importer->library)
         unresolved.doubtful = true;
     add_unresolved(binding, unresolved);
 }

@@ -12,7 +12,8 @@
 struct failed_set {
     struct request args; /* for the variant that comes nearest to loading */
     bool is_module;
-    bool lacks_own_library; /* one that the environment should have */
+    bool lacks_own_library;  /* one that the environment should have */
+    bool lacks_cuda_library; /* one that the environment does not have */
     bool lacks_only_symbols;
     bool is_settled; /* an import that succeeds does not make it milder */
 };
@@ -26,13 +27,21 @@ struct package_loader {
     bool some_file_loads, some_module_loads;
 };
 
-static bool lacks_a_requirement(const struct package_loader *loader, const struct library *library)
+static bool lacks_its_wheel(const struct package_loader *loader, const struct library *library)
 {
     const struct library *front = knowledge_front(loader->inventory->knowledge, library);
     LIST_EACH(const struct requirement, requirement,
               &environment_requirements(loader->inventory, loader->consumer->environment)->all)
-        if (!requirement->installed && (requirement->from == loader->consumer->package ||
-                                        text_matches_any(requirement->name, &front->owners)))
+        if (!requirement->installed && text_matches_any(requirement->name, &front->owners))
+            return true;
+    return false;
+}
+
+static bool lacks_a_requirement(const struct package_loader *loader)
+{
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(loader->inventory, loader->consumer->environment)->all)
+        if (!requirement->installed && requirement->from == loader->consumer->package)
             return true;
     return false;
 }
@@ -48,7 +57,8 @@ static bool should_be_there(const struct package_loader *loader, const struct lo
         return !tree_find(loader->inventory->tree, path);
     const struct library *library =
         knowledge_library_of_file(loader->inventory->knowledge, load->name);
-    return library && !library->driver && lacks_a_requirement(loader, library);
+    return library && !library->driver &&
+           (lacks_its_wheel(loader, library) || lacks_a_requirement(loader));
 }
 
 /* A missing library counts for more than any number of symbols. */
@@ -74,6 +84,12 @@ static struct string_list candidates_of(const struct package_loader *loader,
                                         const struct string_list *variants)
 {
     struct string_list opened = {0};
+    const struct import_record *import = loader->consumer->import;
+    LIST_EACH(const char, path, variants)
+        if (import && attempt_on(loader, path) == list_last(&import->attempts) &&
+            import_died_of(import, attempt_on(loader, path)) &&
+            !import_mapped(import, tree_find(loader->inventory->tree, path)))
+            return list_of_text(path);
     LIST_EACH(const char, path, variants) {
         if (import_mapped(loader->consumer->import, tree_find(loader->inventory->tree, path)))
             return list_of_text(path);
@@ -87,10 +103,14 @@ static void describe_failure(const struct package_loader *loader, const struct r
                              struct failed_set *failure)
 {
     failure->lacks_own_library = false;
+    failure->lacks_cuda_library = false;
     failure->lacks_only_symbols = true;
     LIST_EACH(const struct load, load, &request->loads) {
         const struct library *library =
             knowledge_library_of_file(loader->inventory->knowledge, load->name);
+        if (load->failure == FAILURE_NOT_FOUND && library && !library->driver &&
+            !environment_library(loader->inventory, loader->consumer->environment, load->name))
+            failure->lacks_cuda_library = true;
         if (should_be_there(loader, load))
             failure->lacks_own_library = true;
         if (load->failure != FAILURE_NONE && !(library && library->driver))
@@ -186,7 +206,9 @@ static bool is_grave_after_import(const struct package_loader *loader,
         return was_opened && failure->lacks_own_library && !loader->some_file_loads;
     if (failure->lacks_own_library || (failure->lacks_only_symbols && loader->consumer->host))
         return true;
-    return was_opened ? !loader->some_file_loads : !own_imports(loader);
+    if (!loader->some_file_loads && (was_opened || failure->lacks_cuda_library))
+        return true;
+    return !was_opened && !own_imports(loader);
 }
 
 static void weigh_by_import(const struct package_loader *loader, struct failed_set *failure)
@@ -246,7 +268,8 @@ static void open_named_library(struct package_loader *loader, struct object *obj
         if (was_lost)
             break;
     }
-    if (args.name && (was_lost || (library->family && has_another_major(loader, library))))
+    if (args.name && (was_lost || lacks_its_wheel(loader, library) ||
+                      (library->family && has_another_major(loader, library))))
         process_dlopen(loader->process, &args);
 }
 

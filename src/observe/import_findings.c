@@ -85,6 +85,21 @@ static bool shows_cause(const struct import_run *import, const struct operation 
            (is_about_record && names_lost_file(operation->text, finding));
 }
 
+/* The import itself tried the file and met this cause, whatever it then made of that. */
+static const struct import_attempt *failed_attempt(const struct import_run *import,
+                                                   const struct finding *finding)
+{
+    struct tree *tree = import->probe.process->system->inventory->tree;
+    LIST_EACH(const struct load, load, &finding->loads) {
+        const struct import_attempt *attempt =
+            import_attempt_on(&import->record, tree, load->request->name);
+        if (attempt && !attempt->is_follow_up && load->failure != FAILURE_NONE &&
+            text_equal(path_name(attempt->last_name), path_name(load->name)))
+            return attempt;
+    }
+    return NULL;
+}
+
 /* Returns whether some finding gives the cause of the operation's failure. */
 static bool confirm_causes(struct model *model, const struct import_run *import,
                            const struct operation *operation)
@@ -220,6 +235,20 @@ static void report_failure(struct model *model, const struct import_run *import,
         finding_set_cause(model, finding, cause);
 }
 
+/* A package that finds none of its files loadable raises an exception of its own wording. */
+static bool confirm_attempts(struct model *model, const struct import_run *import,
+                             const struct operation *operation)
+{
+    bool is_explained = false;
+    LIST_EACH(struct finding, finding, &model->findings)
+        if (finding->consumer == import->probe.process->consumer &&
+            finding->severity == SEVERITY_ERROR && failed_attempt(import, finding)) {
+            finding_observe(finding, what_happened(import, operation));
+            is_explained = true;
+        }
+    return is_explained;
+}
+
 static void judge_failure(struct model *model, const struct import_run *import,
                           const struct operation *operation)
 {
@@ -227,7 +256,8 @@ static void judge_failure(struct model *model, const struct import_run *import,
     bool is_import = operation == list_first(&import->probe.operations);
     if (confirm_causes(model, import, operation) ||
         (!is_import && operation != import->computation) ||
-        (is_import && confirm_refusal(model, import, operation)))
+        (is_import &&
+         (confirm_refusal(model, import, operation) || confirm_attempts(model, import, operation))))
         return;
     if (is_import && is_for_want_of_driver(model, import, operation))
         inventory_note(model->inventory, consumer->location,
@@ -238,21 +268,6 @@ static void judge_failure(struct model *model, const struct import_run *import,
                        essence_of(operation->text));
     else
         report_failure(model, import, operation);
-}
-
-/* The import itself tried the file, met this cause, and went on. */
-static const struct import_attempt *tolerated_attempt(const struct import_run *import,
-                                                      const struct finding *finding)
-{
-    struct tree *tree = import->probe.process->system->inventory->tree;
-    LIST_EACH(const struct load, load, &finding->loads) {
-        const struct import_attempt *attempt =
-            import_attempt_on(&import->record, tree, load->request->name);
-        if (attempt && !attempt->is_follow_up && load->failure != FAILURE_NONE &&
-            text_equal(path_name(attempt->last_name), path_name(load->name)))
-            return attempt;
-    }
-    return NULL;
 }
 
 static const struct load *mapped_though_failing(const struct import_run *import,
@@ -283,7 +298,7 @@ static void judge_after_success(struct model *model, const struct import_run *im
         if (finding->consumer != import->probe.process->consumer)
             continue;
         const struct load *loaded = mapped_though_failing(import, finding);
-        const struct import_attempt *attempt = tolerated_attempt(import, finding);
+        const struct import_attempt *attempt = failed_attempt(import, finding);
         bool is_assumed = finding->evidence == EVIDENCE_ASSUMED;
         if (is_assumed && (loaded || finding_is(finding, FINDING_COMPANION_MISMATCH)))
             list_remove(&model->findings, finding);

@@ -46,6 +46,17 @@ static bool host_is_broken(const struct process *process)
     return false;
 }
 
+static bool lacks_a_requirement(struct inventory *inventory, const struct consumer *consumer)
+{
+    const struct string_list *names = knowledge_list(inventory->knowledge, LIST_CUDA_PACKAGES);
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(inventory, consumer->environment)->all)
+        if (requirement->from == consumer->package && !requirement->installed &&
+            text_matches_any(requirement->name, names))
+            return true;
+    return false;
+}
+
 bool consumer_is_in_doubt(struct model *model, const struct process *process)
 {
     const struct consumer *consumer = process->consumer;
@@ -60,7 +71,7 @@ bool consumer_is_in_doubt(struct model *model, const struct process *process)
     LIST_EACH(const struct request, request, &process->requests)
         if (rests_on_charity(request))
             return true;
-    return process->has_variants;
+    return process->has_variants || lacks_a_requirement(model->inventory, consumer);
 }
 
 /* The name comes from a file's, so it enters the code only if it is a plain dotted name. */
@@ -101,15 +112,18 @@ static void collect_roots(const struct requirements *requirements, struct packag
     }
 }
 
-/* If a dependency fails, what matters is whether it takes with it what the user asked for. */
+/* If a dependency fails by itself, what the user asked for may do without it, or prepare its way.
+ */
 static void add_dependents(struct import_run *import)
 {
     const struct consumer *consumer = import->probe.process->consumer;
-    struct inventory *inventory = import->probe.process->system->inventory;
+    const struct requirements *requirements =
+        environment_requirements(import->probe.process->system->inventory, consumer->environment);
     struct package_list seen = {0}, roots = {0};
-    if (consumer_is_mere_dependency(inventory, consumer))
-        collect_roots(environment_requirements(inventory, consumer->environment), consumer->package,
-                      &seen, &roots);
+    collect_roots(requirements, consumer->package, &seen, &roots);
+    LIST_EACH(const struct requirement, requirement, &requirements->of_other_extras)
+        if (requirement->installed == consumer->package && roots.count < MOST_DEPENDENTS)
+            list_add_once(&roots, requirement->from);
     LIST_EACH(const struct package, root, &roots)
         add_import(import, distribution_import_name(root), FLAG_AFTER_FAILURE);
 }

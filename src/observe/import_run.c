@@ -171,6 +171,25 @@ static void read_record(struct import_run *import)
             add_attempt(import, operation->name, operation->name, true);
 }
 
+/* A dependent may preload what the package needs. If it got the file that failed, all is well. */
+static void excuse_if_dependent_loads_it(struct import_run *import)
+{
+    struct tree *tree = import->probe.process->system->inventory->tree;
+    bool is_excused = false;
+    LIST_EACH(const struct operation, operation, &import->probe.operations)
+        LIST_EACH(const struct import_attempt, attempt, &import->record.attempts)
+            if (strchr(operation->flags, FLAG_AFTER_FAILURE) && operation->result == RESULT_DONE &&
+                import_died_of(&import->record, attempt) &&
+                attempt == list_last(&import->record.attempts) &&
+                import_mapped(&import->record, tree_find(tree, attempt->name)))
+                is_excused = true;
+    if (!is_excused)
+        return;
+    import->record.error = NULL;
+    list_first(&import->probe.operations)->result = RESULT_DONE;
+    import->gpu = NULL; /* its calls were not made */
+}
+
 static void read_import(struct probes *probes, struct import_run *import)
 {
     struct consumer *consumer = import->probe.process->consumer;
@@ -195,6 +214,7 @@ static void read_import(struct probes *probes, struct import_run *import)
     if (first->result == RESULT_CRASHED)
         return;
     read_record(import);
+    excuse_if_dependent_loads_it(import);
     consumer->import = &import->record;
     if (import->gpu && first->result == RESULT_DONE) {
         gpu_read(probes->model, import->gpu);

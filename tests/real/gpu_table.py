@@ -92,6 +92,7 @@ bitsandbytes.nn.Linear4bit(64, 64).cuda()(torch.ones(2, 64).cuda()).cpu()
 import ctranslate2 as c, numpy
 x = numpy.ones(8, "float16")
 c.StorageView.from_array(x).to_device(c.Device.cuda).to(c.DataType.float32).to_device(c.Device.cpu)
+import ctypes; ctypes.CDLL("libcublas.so.12")  # as its first matrix product does
 """,
 }
 START_CUDA = 'import ctypes, sys; sys.exit(ctypes.CDLL("libcuda.so.1").cuInit(0))'

@@ -51,6 +51,11 @@ void weigh_evidence(struct check_context *check)
         if (rests_on_a_guess(finding) || blames_a_guessed_copy(finding) ||
             (consumer->is_newer_than_knowledge && rests_on_a_rule(finding)))
             finding_assume(finding);
+        /* Its loading code may know of places outside the environment. */
+        if (finding_is(finding, FINDING_LIBRARY_UNREACHABLE) &&
+            consumer->kind == CONSUMER_PACKAGE && !consumer->import &&
+            consumer_has_loading_code(check->model->inventory, consumer))
+            finding_assume(finding);
         if (finding->severity == SEVERITY_ERROR &&
             consumer_is_mere_dependency(check->model->inventory, consumer))
             finding_assume(finding);
