@@ -208,7 +208,7 @@ def test_import_that_crashes(env):
 @pytest.mark.parametrize("harm", ["remove", "truncate"])
 def test_chosen_variant_that_was_lost(env, tree, harm):
     files = {"_C_cu11.abi3.so": RUN_PATH, "_C_cu12.abi3.so": RUN_PATH}
-    env.package("pkg", "import pkg._C_cu11", files)
+    env.package("pkg", "__import__('pkg._C_cu11')", files)
     getattr(tree, harm)(f"{env.site}/pkg/_C_cu11.abi3.so", *[1000] * (harm == "truncate"))
     assert [fault["severity"] for fault in env.scan_live("--static").faults] == ["warning"]
     assert graded(env.scan_live()) == observed("package-incomplete")
@@ -243,9 +243,7 @@ def test_module_behind_a_python_file_of_its_name(env, tree):
 
 
 def test_exception_in_the_package_s_own_words(env):
-    source = (
-        "try: from . import _C\nexcept ImportError: _C = None\nif not _C: raise OSError('sorry')"
-    )
+    source = "try: from . import _C\nexcept ImportError: _C = None\nif not _C: raise OSError"
     env.package("pkg", source, {"_C.abi3.so": CUDA11})
     assert graded(env.scan_live()) == observed("library-missing")
 

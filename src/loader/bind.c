@@ -195,8 +195,10 @@ static void check_import(const struct import *import, void *context)
                                     .is_lazy = binds_lazily(binding, import)};
     if (!provider && !binding->importer->library)
         weigh_unknown_providers(binding, import, &unresolved);
-    /* A program may never call it. NVIDIA's libraries do call what they take from each other. */
-    if (unresolved.is_lazy && !binding->importer->library)
+    /* A program may never call it. But one that was linked to a version of a CUDA library's
+     * function is there to call that, and so are NVIDIA's own libraries. */
+    bool is_cuda_call = import->need && provider && provider->object->library;
+    if (unresolved.is_lazy && !binding->importer->library && !is_cuda_call)
         unresolved.doubtful = true;
     add_unresolved(binding, unresolved);
 }

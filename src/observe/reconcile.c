@@ -264,7 +264,7 @@ static void report_unexplained(struct model *model, const struct probe *probe,
                            (request->undone || request->need != NEED_REQUIRED || !request->failed);
         /* Outside its package's Python, any of its files may fail for want of what that does first.
          */
-        if (went_wrong(operation) && consumer->kind == CONSUMER_PACKAGE &&
+        if (consumer->may_preload && operation->kind == DO_OPEN &&
             operation->result == RESULT_FAILED)
             return;
         if (!went_wrong(operation) || is_harmless || (!request && !operation->subject) ||

@@ -143,12 +143,12 @@ struct operation_list script_operations(const struct process *process, bool may_
         const char *entry = may_call ? entry_of(request) : NULL;
         if (!request->name || (entry && request->undone))
             continue;
+        add_guessed_preloads(&operations, request);
         if (needs_caller(request)) {
             add_dependencies(&operations, request);
             continue;
         }
         may_abort = may_abort || (entry && request->failed);
-        add_guessed_preloads(&operations, request);
         const char *object = script_handle(request->requester);
         struct operation *operation =
             entry ? script_add(&operations, DO_CALL, may_abort ? FLAG_APART : '\0', object, entry)
