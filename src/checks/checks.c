@@ -29,7 +29,8 @@ static bool is_rarely_used(const struct check_context *check, const struct load 
     const struct library *wanted =
         knowledge_library_of_file(check->knowledge, request->load ? request->name : NULL);
     const struct framework *framework = check->consumer->framework;
-    if (!framework || !wanted || !list_has_text(&framework->rarely_uses, wanted->record.name))
+    if (!framework || !request->load || !wanted ||
+        !list_has_text(&framework->rarely_uses, wanted->record.name))
         return false;
     return request->load->object ||
            !list_has_text(knowledge_list(check->knowledge, LIST_CUDNN_CONVOLUTION_PARTS),

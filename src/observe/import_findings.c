@@ -213,7 +213,7 @@ static void report_failure(struct model *model, const struct import_run *import,
                            const struct operation *operation)
 {
     const struct consumer *consumer = import->probe.process->consumer;
-    bool is_computation = operation == import->computation;
+    bool is_computation = import->smoke_test && operation == import->computation;
     bool is_refusal = is_cuda_refusal(model, import, operation->text);
     bool is_outside = !is_computation && !is_refusal && lies_outside_cuda(model, import, operation);
     bool is_error = import->smoke_test ? !(is_computation && import->smoke_test->optional)

@@ -138,11 +138,11 @@ static void add_attempt(struct import_run *import, const char *name, const char 
         return;
     const struct library *last = knowledge_library_of_file(
         import->probe.process->system->inventory->knowledge, path_name(last_name));
+    struct import_attempt attempt = {name, is_follow_up, last_name};
     if (last && last->driver && !import_mapped_as(&import->record, path_name(last_name)))
         import->lacks_driver = true;
     else
-        list_add_copy(&import->record.attempts,
-                      &((struct import_attempt){name, is_follow_up, last_name}));
+        list_add_copy(&import->record.attempts, &attempt);
 }
 
 /* Its users may import a module after something that preloads for it. */

@@ -85,7 +85,7 @@ static void judge_soname_link(struct link_check *check, const struct library_fil
     if (!named)
         report(check, FINDING_LINK_MISSING, file,
                text_format("has no link named %s, its soname", soname), link);
-    if (!file_is(named, FILE_REGULAR))
+    if (!named || !file_is(named, FILE_REGULAR))
         return;
     if (named->status.size != file->status.size)
         remedy_explained(link, "the two differ; if %s is the one that you mean, replace the copy",
