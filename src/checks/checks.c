@@ -77,7 +77,7 @@ void affect_gpu_users(const struct model *model, struct finding *finding)
 }
 
 /* An add-on is never reached if its host cannot be imported, and shares the host's verdict. */
-static bool host_fails(const struct process *process)
+bool process_host_fails(const struct process *process)
 {
     LIST_EACH(const struct request, request, &process->requests)
         if (request->by_host && request->failed && !request->undone &&
@@ -96,7 +96,7 @@ static void check_process(struct model *model, struct process *process)
     };
     progress_show("checking", process->consumer->location);
     struct check_context check = check_context_of(model, process);
-    for (size_t i = 0; i < COUNT_OF(checks) && !host_fails(process); i++)
+    for (size_t i = 0; i < COUNT_OF(checks) && !process_host_fails(process); i++)
         checks[i](&check);
     elf_release_mappings();
 }

@@ -61,5 +61,7 @@ const char *load_reason(const struct process *process, const struct load *load);
 const char *load_version(const struct load *load);
 /* Whether the consumer would use a GPU: it is no CPU build, and asks for the driver. */
 bool process_uses_gpu(const struct process *process);
+/* Whether the framework that it adds to cannot be imported. */
+bool process_host_fails(const struct process *process);
 /* The CUDA that the process runs on: its runtime's, else the one it was built for. */
 struct version process_cuda(const struct process *process);

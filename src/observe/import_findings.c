@@ -26,11 +26,6 @@ static const char *essence_of(const char *error)
     return text_format("%s ...", text_valid_utf8(text_slice(text, LONGEST_ERROR)));
 }
 
-static bool went_wrong(const struct operation *operation)
-{
-    return operation && (operation->result == RESULT_FAILED || operation->result == RESULT_CRASHED);
-}
-
 static const char *what_happened(const struct import_run *import, const struct operation *operation)
 {
     const char *what = operation == import->computation
@@ -343,7 +338,7 @@ void imports_reconcile(struct model *model, const struct import_run_list *import
     LIST_EACH(const struct import_run, import, imports) {
         const struct operation *first = list_first(&import->probe.operations);
         LIST_EACH(const struct operation, operation, &import->probe.operations)
-            if (operation->kind == DO_PYTHON && went_wrong(operation))
+            if (operation->kind == DO_PYTHON && operation_went_wrong(operation))
                 judge_failure(model, import, operation);
         if (first->result != RESULT_DONE)
             continue;

@@ -37,15 +37,6 @@ static bool has_finding(const struct model *model, const struct consumer *consum
     return false;
 }
 
-static bool host_is_broken(const struct process *process)
-{
-    LIST_EACH(const struct request, request, &process->requests)
-        if (request->by_host && request->failed && !request->undone &&
-            request->need == NEED_REQUIRED && request->stage != STAGE_USE)
-            return true;
-    return false;
-}
-
 static bool lacks_a_requirement(struct inventory *inventory, const struct consumer *consumer)
 {
     const struct string_list *names = knowledge_list(inventory->knowledge, LIST_CUDA_PACKAGES);
@@ -60,7 +51,7 @@ static bool lacks_a_requirement(struct inventory *inventory, const struct consum
 bool consumer_is_in_doubt(struct model *model, const struct process *process)
 {
     const struct consumer *consumer = process->consumer;
-    if (!consumer->named || host_is_broken(process))
+    if (!consumer->named || process_host_fails(process))
         return false;
     if (consumer->kind != CONSUMER_PACKAGE)
         return consumer->is_newer_than_knowledge && has_finding(model, consumer, true);

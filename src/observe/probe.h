@@ -66,6 +66,7 @@ void launch_set(struct child *child, const char *setting);
 bool launch_runs_python(const struct process *process);
 /* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */
 struct string_list launch_variables(const struct process *process, enum list_name list_name);
+bool operation_went_wrong(const struct operation *operation);
 void answer_read(struct probe *probe);
 /* "crashed (Aborted): its last words" */
 const char *child_ending(const struct child *child);

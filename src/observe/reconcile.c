@@ -13,7 +13,7 @@
 
 static const char NO_DRIVER[] = "libcuda\\.so[.0-9]*: cannot open";
 
-static bool went_wrong(const struct operation *operation)
+bool operation_went_wrong(const struct operation *operation)
 {
     return operation->result == RESULT_FAILED || operation->result == RESULT_CRASHED;
 }
@@ -24,7 +24,7 @@ static const struct operation *operation_for(const struct probe *probe,
 {
     const struct operation *found = NULL;
     LIST_EACH(const struct operation, operation, &probe->operations)
-        if (operation->request == request && (!found || went_wrong(operation)))
+        if (operation->request == request && (!found || operation_went_wrong(operation)))
             found = operation;
     return found;
 }
@@ -133,7 +133,7 @@ static void judge_finding(const struct probe *probe, struct finding *finding,
         /* Mapping a file says nothing of a symbol that is looked up later. */
         if (finding_is(finding, FINDING_SYMBOL_MISSING))
             all_seen = false;
-        if (operation && went_wrong(operation)) {
+        if (operation && operation_went_wrong(operation)) {
             list_add_once(explained, operation);
             all_seen = false;
             if (!failure && shows_cause(operation, finding))
@@ -244,7 +244,7 @@ static bool leans_on_failure(const struct probe *probe, const struct request *re
         const struct load *first = load->object ? load->object->load : NULL;
         const struct operation *earlier =
             first && first->request != request ? operation_for(probe, first->request) : NULL;
-        if (earlier && went_wrong(earlier) && first->request->unresolved.count)
+        if (earlier && operation_went_wrong(earlier) && first->request->unresolved.count)
             return true;
     }
     return false;
@@ -267,7 +267,7 @@ static void report_unexplained(struct model *model, const struct probe *probe,
         if (consumer->may_preload && operation->kind == DO_OPEN &&
             operation->result == RESULT_FAILED)
             return;
-        if (!went_wrong(operation) || is_harmless || (!request && !operation->subject) ||
+        if (!operation_went_wrong(operation) || is_harmless || (!request && !operation->subject) ||
             is_due_to_missing_driver(model, probe, operation))
             continue;
         bool is_split =
@@ -320,8 +320,8 @@ static void report_surprises(struct model *model, const struct probe *probe)
     LIST_EACH(struct object, object, &probe->process->objects) {
         const struct operation *operation =
             object->load ? operation_for(probe, object->load->request) : NULL;
-        if (operation && went_wrong(operation) && object->load->request->need == NEED_REQUIRED &&
-            !object->load->request->lacks_driver)
+        if (operation && operation_went_wrong(operation) &&
+            object->load->request->need == NEED_REQUIRED && !object->load->request->lacks_driver)
             return;
         if (operation)
             reconcile_object(model, probe, object, &finding);
