@@ -356,3 +356,9 @@ def test_nvidias_runtime_package_is_on_the_path_through_its_dependency(stage, ot
     depends = ["cuda-toolkit-config-common"] * is_listed
     runtime = Package(other, "cuda-cudart-12-4", "12.4.127", depends).deb()
     assert faults(app, runtime) == ([] if is_listed else [("library-unreachable", "error")])
+
+
+def test_requirement_that_the_installer_will_add_is_no_finding(stage):
+    library(stage, "/app", needed=["libcublas.so.12"])
+    wheel = Package(stage, depends=["nvidia-cublas-cu12"]).wheel()
+    assert cudaudit("package", "--json", wheel).findings(id="requirement-unmet") == []

@@ -99,6 +99,7 @@ struct model *audit_empty_model(struct tree *tree, const struct knowledge *knowl
     model->system = loader_system_read(model->inventory);
     model->system->assumed = options->assumed;
     model->own_links = options->own_links;
+    model->installer_adds_requirements = options->installer_adds_requirements;
     if (options->predict_cache)
         loader_predict_cache(model->system);
     model->host = host_read(model->inventory, options->driver, &options->gpus);

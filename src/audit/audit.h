@@ -16,10 +16,11 @@ struct audit_options {
     bool live_is_explicit;
     enum import_mode import;
     int probe_time_limit_ms;
-    struct string_list ignored; /* "ID" or "ID:PATH-GLOB" */
-    bool traced;                /* keep each place that the loader tries */
-    bool predict_cache;         /* judge as if ldconfig had just run */
-    struct string_list assumed; /* globs of library names to take as present */
+    struct string_list ignored;       /* "ID" or "ID:PATH-GLOB" */
+    bool traced;                      /* keep each place that the loader tries */
+    bool installer_adds_requirements; /* so one that is absent is no finding */
+    bool predict_cache;               /* judge as if ldconfig had just run */
+    struct string_list assumed;       /* globs of library names to take as present */
     struct own_link_list own_links;
 };
 

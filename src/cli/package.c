@@ -63,6 +63,7 @@ static enum status run_package(struct invocation *invocation)
     struct package_audit audit = {.check.knowledge = invocation->knowledge,
                                   .options = invocation->audit};
     audit.options.live = LIVE_NONE;
+    audit.options.installer_adds_requirements = true;
     if (!over_system)
         audit.options.variables = variables_set_by_options(invocation);
     const char *error = read_archives(invocation, &audit.check.archives);

@@ -164,7 +164,8 @@ static void check_environment(struct model *model, struct environment *environme
                                                                              LIST_CUDA_PACKAGES))))
             continue;
         LIST_EACH(const struct requirement, requirement, alike)
-            if (!requirement_is_met(requirement) && is_binding(inventory, requirement))
+            if (!requirement_is_met(requirement) && is_binding(inventory, requirement) &&
+                (requirement->installed || !model->installer_adds_requirements))
                 list_add(&pin.unmet, requirement);
         if (pin.unmet.count)
             judge_pin(&pin);
