@@ -253,3 +253,10 @@ def test_import_gets_the_variables_that_say_where_cuda_is(env, tree):
     source = "import ctypes, os; ctypes.CDLL(os.environ['PKG_CUDA_DIR'] + '/libcudart.so.11.0')"
     env.package("pkg", source + "\nfrom . import _C", {"_C.abi3.so": CUDA11})
     assert env.scan_live(env={"PKG_CUDA_DIR": tree.path("/opt/own")}).faults == []
+
+
+def test_exception_that_names_the_missing_project(env):
+    source = OPEN_PLUG_IN + "try: load = load()\nexcept OSError: pass\n"
+    source += "if load: raise RuntimeError('is FFmpeg installed?')"
+    env.package("pkg", source, {"libgpu.so": {"needed": ["libavutil.so.59", "libcudart.so.12"]}})
+    assert observed("library-missing")[0] in graded(env.scan_live())

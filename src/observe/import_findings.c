@@ -88,6 +88,9 @@ static const struct import_attempt *failed_attempt(const struct import_run *impo
     LIST_EACH(const struct load, load, &finding->loads) {
         const struct import_attempt *attempt =
             import_attempt_on(&import->record, tree, load->request->name);
+        /* It may open a library before the files that need it. */
+        if (!attempt && load->requester->file)
+            attempt = import_attempt_on(&import->record, tree, load->requester->file->path);
         if (attempt && !attempt->is_follow_up && load->failure != FAILURE_NONE &&
             text_equal(path_name(attempt->last_name), path_name(load->name)))
             return attempt;
@@ -146,6 +149,17 @@ static struct finding *error_of(const struct model *model, const struct consumer
         if (finding->severity == SEVERITY_ERROR && finding_bears_on(finding, consumer))
             return finding;
     return NULL;
+}
+
+static bool names_missing_project(const struct model *model, const struct finding *finding,
+                                  const char *error)
+{
+    LIST_EACH(const struct load, load, &finding->loads) {
+        const char *project = knowledge_project_of(model->inventory->knowledge, load->name);
+        if (project && finding->severity != SEVERITY_INFO && strcasestr(error, project))
+            return true;
+    }
+    return false;
 }
 
 static bool matches(const struct model *model, const char *error, enum list_name list)
@@ -235,12 +249,17 @@ static bool confirm_attempts(struct model *model, const struct import_run *impor
                              const struct operation *operation)
 {
     bool is_explained = false;
-    LIST_EACH(struct finding, finding, &model->findings)
-        if (finding->consumer == import->probe.process->consumer &&
-            finding->severity == SEVERITY_ERROR && failed_attempt(import, finding)) {
-            finding_observe(finding, what_happened(import, operation));
-            is_explained = true;
-        }
+    LIST_EACH(struct finding, finding, &model->findings) {
+        if (finding->consumer != import->probe.process->consumer ||
+            !failed_attempt(import, finding) ||
+            (finding->severity != SEVERITY_ERROR &&
+             !names_missing_project(model, finding, operation->text)))
+            continue;
+        finding_observe(finding, what_happened(import, operation));
+        if (is_error_if_fatal(import, operation))
+            finding->severity = SEVERITY_ERROR;
+        is_explained = true;
+    }
     return is_explained;
 }
 
