@@ -80,21 +80,15 @@ static bool shows_cause(const struct import_run *import, const struct operation 
            (is_about_record && names_lost_file(operation->text, finding));
 }
 
-/* The import itself tried the file and met this cause, whatever it then made of that. */
+/* The import itself looked for this very name and failed, whatever it then made of that. */
 static const struct import_attempt *failed_attempt(const struct import_run *import,
                                                    const struct finding *finding)
 {
-    struct tree *tree = import->probe.process->system->inventory->tree;
-    LIST_EACH(const struct load, load, &finding->loads) {
-        const struct import_attempt *attempt =
-            import_attempt_on(&import->record, tree, load->request->name);
-        /* It may open a library before the files that need it. */
-        if (!attempt && load->requester->file)
-            attempt = import_attempt_on(&import->record, tree, load->requester->file->path);
-        if (attempt && !attempt->is_follow_up && load->failure != FAILURE_NONE &&
-            text_equal(path_name(attempt->last_name), path_name(load->name)))
-            return attempt;
-    }
+    LIST_EACH(const struct load, load, &finding->loads)
+        LIST_EACH(const struct import_attempt, attempt, &import->record.attempts)
+            if (!attempt->is_follow_up && load->failure != FAILURE_NONE &&
+                text_equal(path_name(attempt->last_name), path_name(load->name)))
+                return attempt;
     return NULL;
 }
 
