@@ -331,7 +331,11 @@ def compare_kernel(bench, name, wheel=None, **variables):
     run = bench.start(FIRST_KERNELS[name], env)
     report = bench.scan(bench.venv, "--live", "framework", env=env)
     works, consumer = run.wait() == 0, consumers(report)[name]
-    failures = [f["consumer"] for f in faults(report) if f["id"] == "probe-failed"]
+    failures = [
+        f["consumer"]
+        for f in faults(report)
+        if f["id"] == "probe-failed" or f["severity"] == "error"
+    ]
     holds = consumer["live_level"] == "framework" and failures == ([] if works else [name])
     holds &= (consumer["verdict"] == "broken") == (not works and name != "triton")
     given = [wheel.name] if wheel else [f"{key}={value}" for key, value in variables.items()]
