@@ -101,7 +101,9 @@ def test_intact_cudnn8(cudnn8):
 )
 def test_cudnn9_with_one_older_part(cudnn9, part):
     cudnn9.take("parts/cudnn-9.2", f"libcudnn_{part}.so.9")
-    cudnn9.expect(SPLIT, f"libcudnn_{part}")
+    # A convolution still works with these engines foreign.
+    severity = "warning" if part == "engines_precompiled" else "error"
+    cudnn9.expect(SPLIT, f"libcudnn_{part}", (severity,))
 
 
 def test_cudnn9_falls_through_to_a_cached_part(cudnn9):
