@@ -159,7 +159,10 @@ spare:
 
 # The frameworks that knowledge/ describes, at their newest. Each statement makes the lazy loads.
 known:
-  - {install: ctranslate2, consumer: ctranslate2, statement: import ctranslate2}
+  - install: ctranslate2
+    consumer: ctranslate2
+    # Its first matrix product makes this load.
+    statement: "import ctranslate2, ctypes; ctypes.CDLL('libcublas.so.12')"
   - {install: triton, consumer: triton, statement: import triton}
   - install: "cupy-cuda12x[ctk]"
     consumer: cupy
