@@ -36,11 +36,7 @@ struct file *import_mapped_as(const struct import_record *record, const char *so
 
 bool import_mapped(const struct import_record *record, const struct file *file)
 {
-    if (record)
-        LIST_EACH(const struct file, mapped, &record->mapped)
-            if (file_same(mapped, file))
-                return true;
-    return false;
+    return record && files_include(&record->mapped, file);
 }
 
 bool import_died_of(const struct import_record *record, const struct import_attempt *attempt)

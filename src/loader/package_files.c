@@ -247,7 +247,7 @@ static bool has_another_major(const struct package_loader *loader, const struct 
 }
 
 /* The versioned names of one library are alternatives. That none is there is worth a warning only
- * if one was lost, or if the environment has the library in another major. */
+ * if one was lost, if a required wheel is absent, or if the environment has another major. */
 static void open_named_library(struct package_loader *loader, struct object *object,
                                const struct string_list *names, const struct library *library)
 {

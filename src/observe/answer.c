@@ -108,10 +108,7 @@ void answer_read(struct probe *probe)
 
 bool probe_mapped(const struct probe *probe, const struct file *file)
 {
-    LIST_EACH(const struct file, mapped, &probe->mapped)
-        if (file_same(mapped, file))
-            return true;
-    return false;
+    return files_include(&probe->mapped, file);
 }
 
 struct version operation_version(const struct operation *operation)

@@ -179,8 +179,8 @@ static const char *files_key(const struct probe *probe)
 static void keep_memory_small(struct child *child)
 {
     /* Eager loading would copy every kernel of the libraries to the GPU. */
-    launch_set(child, "CUDA_MODULE_LOADING=LAZY");
-    launch_set(child, "CUDA_DEVICE_MAX_CONNECTIONS=1");
+    child_set_variable(child, "CUDA_MODULE_LOADING=LAZY");
+    child_set_variable(child, "CUDA_DEVICE_MAX_CONNECTIONS=1");
 }
 
 static struct gpu_probe *gpu_probe_for(const struct probe *first, const struct file *node)

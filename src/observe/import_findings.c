@@ -262,10 +262,13 @@ static void judge_failure(struct model *model, const struct import_run *import,
 {
     const struct consumer *consumer = import->probe.process->consumer;
     bool is_import = operation == list_first(&import->probe.operations);
-    if (confirm_causes(model, import, operation) ||
-        (!is_import && operation != import->computation) ||
-        (is_import &&
-         (confirm_refusal(model, import, operation) || confirm_attempts(model, import, operation))))
+    if (confirm_causes(model, import, operation))
+        return;
+    /* A follow-up import can only confirm a finding. */
+    if (!is_import && operation != import->computation)
+        return;
+    if (is_import &&
+        (confirm_refusal(model, import, operation) || confirm_attempts(model, import, operation)))
         return;
     if (is_import && is_for_want_of_driver(model, import, operation))
         inventory_note(model->inventory, consumer->location,

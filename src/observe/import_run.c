@@ -175,15 +175,13 @@ static void read_record(struct import_run *import)
 static void excuse_if_dependent_loads_it(struct import_run *import)
 {
     struct tree *tree = import->probe.process->system->inventory->tree;
-    bool is_excused = false;
+    const struct import_attempt *last = list_last(&import->record.attempts);
+    bool dependent_imports = false;
     LIST_EACH(const struct operation, operation, &import->probe.operations)
-        LIST_EACH(const struct import_attempt, attempt, &import->record.attempts)
-            if (strchr(operation->flags, FLAG_AFTER_FAILURE) && operation->result == RESULT_DONE &&
-                import_died_of(&import->record, attempt) &&
-                attempt == list_last(&import->record.attempts) &&
-                import_mapped(&import->record, tree_find(tree, attempt->name)))
-                is_excused = true;
-    if (!is_excused)
+        if (strchr(operation->flags, FLAG_AFTER_FAILURE) && operation->result == RESULT_DONE)
+            dependent_imports = true;
+    if (!dependent_imports || !import_died_of(&import->record, last) ||
+        !import_mapped(&import->record, tree_find(tree, last->name)))
         return;
     import->record.error = NULL;
     list_first(&import->probe.operations)->result = RESULT_DONE;

@@ -73,11 +73,6 @@ struct string_list launch_variables(const struct process *process, enum list_nam
     return settings;
 }
 
-void launch_set(struct child *child, const char *setting)
-{
-    child_set_variable(child, setting);
-}
-
 static const char *library_path_for(const struct process *process)
 {
     const char *own = text_or(variables_get(&process->consumer->variables, "LD_LIBRARY_PATH"), "");

@@ -60,8 +60,6 @@ const char *script_handle(const struct object *object);
 void script_write(const struct operation_list *operations, struct buffer *script);
 /* NULL, with a note, if the image cannot or may not be probed. */
 struct child *launch_plan(struct probe *probe, int time_limit_ms);
-/* Puts NAME=VALUE in place of whatever the child has of that name. */
-void launch_set(struct child *child, const char *setting);
 /* Only a true interpreter is started, and only one that takes preloads. */
 bool launch_runs_python(const struct process *process);
 /* NAME=VALUE for each of the consumer's variables that a list in the knowledge admits. */

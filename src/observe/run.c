@@ -96,7 +96,7 @@ static struct probe_list plan_loads(struct model *model, int time_limit_ms)
         if (!child)
             continue;
         /* cuDNN 9 checks its parts on a GPU if it sees one, in a context of 500 MiB. */
-        launch_set(child, "CUDA_VISIBLE_DEVICES=");
+        child_set_variable(child, "CUDA_VISIBLE_DEVICES=");
         const char *key = sharing_key(probe, child);
         if (!(probe->child = map_get(&shared, key)))
             map_put(&shared, key, probe->child = child);

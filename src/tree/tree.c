@@ -236,3 +236,11 @@ const struct directory_entry_list *file_list(struct file *directory, int *error)
         *error = listing->error;
     return &listing->entries;
 }
+
+bool files_include(const struct file_list *files, const struct file *file)
+{
+    LIST_EACH(const struct file, other, files)
+        if (file_same(other, file))
+            return true;
+    return false;
+}

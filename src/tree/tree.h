@@ -100,6 +100,8 @@ bool entry_dangles(struct file *entry);
 bool file_is(const struct file *file, enum file_kind kind);
 /* Hard links are the same file. NULL is not the same as anything. */
 bool file_same(const struct file *left, const struct file *right);
+/* Whether one of them is that file, under whatever name. */
+bool files_include(const struct file_list *files, const struct file *file);
 /* A key that is equal for the same unchanged file, in any tree. */
 const char *file_identity(struct file *file);
 /* Orders files by path, for `list_sort`. */
