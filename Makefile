@@ -126,5 +126,5 @@ test-sanitized: | $(SETUP)
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard make/*.mk)
+include $(wildcard tools/make/*.mk)
 -include $(OBJECTS:.o=.d)

@@ -1,6 +1,6 @@
 """Times the scan of an image with a real environment, beside decompressing its layers, and syft.
 
-Usage: python3 -m bench.image CUDAUDIT ENVIRONMENT LAYOUT   The layout is made once, and kept.
+Usage: python3 -m tests.bench.image CUDAUDIT ENVIRONMENT LAYOUT   The layout is made once, and kept.
 """
 
 import contextlib

@@ -1,6 +1,6 @@
 """The CPU time and peak memory of one scan of growing numbers of environments.
 
-Usage: python3 -m bench.site PROGRAM [LARGEST]
+Usage: python3 -m tests.bench.site PROGRAM [LARGEST]
 
 Each user has ten copies of the torch fixture, and one copy in 100 lacks a library. They are no
 hard links, so that no file is spared by being known already. 10,000 take 6 GB.

@@ -1,13 +1,13 @@
 C_FILES := $(shell find src tests tools -name '*.[ch]')
 # They must all compile together, so that no name has two meanings. The probe and the auditor stand apart.
 HEADERS := $(filter-out src/observe/child/% src/observe/auditor/%,$(filter src/%.h,$(C_FILES)))
-SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests $(wildcard packaging bench))
+SHELL_FILES := $(shell grep -rlE '^.!.*[ /](ba)?sh$$' .ci tools tests packaging)
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 # At its default of 225,000 states a function, the analyzer takes a third of CI's ten minutes.
 ANALYZER_STATES ?= 30000
 ANALYZER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES)
 RUFF := $(BUILD)/lint-tools/bin/ruff
-PYTHON_SOURCES := $(wildcard bench/*.py src/*/*.py)
+PYTHON_SOURCES := $(wildcard tests/bench/*.py src/*/*.py)
 
 .PHONY: lint format
 

@@ -1,6 +1,6 @@
 """Times `fix --dry-run` on growing numbers of broken environments.
 
-Usage: python3 -m bench.fix PROGRAM
+Usage: python3 -m tests.bench.fix PROGRAM
 """
 
 import os

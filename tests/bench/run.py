@@ -1,6 +1,6 @@
 """What `cudaudit run` adds to an import, in CPU time.
 
-Usage: python3 bench/run.py CUDAUDIT PYTHON [MODULE [PAIRS]]
+Usage: python3 tests/bench/run.py CUDAUDIT PYTHON [MODULE [PAIRS]]
 """
 
 import resource

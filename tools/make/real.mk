@@ -11,5 +11,5 @@ test-real: $(BUILD)/cudaudit
 
 bench: $(BUILD)/cudaudit
 	tests/real/setup.sh $(REAL_DIR)
-	bench/speed.sh $< $(REAL_DIR)
-	CUDAUDIT=$(abspath $<) $(PYTHON) -m bench.site $<
+	tests/bench/speed.sh $< $(REAL_DIR)
+	CUDAUDIT=$(abspath $<) $(PYTHON) -m tests.bench.site $<

@@ -12,4 +12,4 @@ LINK_shared += -pthread
 bench-image: $(BUILD)/cudaudit
 	$(if $(SETUP),tools/setup.sh bench test)
 	tests/real/setup.sh $(REAL_DIR) pip-torch
-	$(PYTHON) -m bench.image $< $(REAL_DIR)/pip-torch $(REAL_DIR)/image
+	$(PYTHON) -m tests.bench.image $< $(REAL_DIR)/pip-torch $(REAL_DIR)/image
