@@ -1,4 +1,5 @@
-# What each finding id means. `cudaudit explain ID` prints an entry; docs/findings.md has them all.
+# What each finding id means. `cudaudit explain ID` prints an entry. After a change of ids or summaries,
+# rewrite docs/findings.md: /usr/bin/python3 -m tests.support.findings_page
 findings:
   - name: library-missing
     group: Loading

@@ -1,4 +1,4 @@
-"""Scores cudaudit and its peers on variants of real installations. See docs/accuracy.md."""
+"""Scores cudaudit and its peers on variants of real installations. See README.md here."""
 
 import argparse
 import fnmatch

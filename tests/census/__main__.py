@@ -1,4 +1,4 @@
-"""Scores cudaudit on real packages, installed one at a time. See docs/accuracy.md."""
+"""Scores cudaudit on real packages, installed one at a time. See README.md here."""
 
 import argparse
 import dataclasses

@@ -1,6 +1,6 @@
 """Builds CUDA installations out of small ELF files and runs cudaudit on them.
 
-docs/testing.md describes the interface.
+tests/README.md describes the interface.
 """
 
 from . import presets
