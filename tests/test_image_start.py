@@ -311,7 +311,7 @@ def test_unpacked_image_gets_the_runtime_too(base):
 
 @pytest.mark.parametrize("needed", [None, "libcudart.so.12", "libown.so"])
 def test_dockerfile_gate_of_the_docs(base, needed):
-    page = (REPOSITORY / "docs/upgrades.md").read_text()
+    page = (REPOSITORY / "docs/images.md").read_text()
     arguments = re.search(r"target=/cudaudit /cudaudit ([^`\n]*)", page)[1].split()
     base.elf("/opt/own/libown.so", Elf("libown.so"))
     program(base, needed=["libcuda.so.1", needed or "libcudart.so.13"])

@@ -1,4 +1,5 @@
-/* A reader of TOML 1.0. Line ends are LF by now, and the text is valid UTF-8. */
+/* A reader of TOML 1.0. Debian's TOML libraries are C++, so this one is our own; the tests compare
+ * it with Python's tomllib. Line ends are LF by now, and the text is valid UTF-8. */
 #include "base/document.h"
 
 #include "base/buffer.h"

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* docs/site.md states the size. */
+/* docs/upgrades.md states the size. */
 enum { LARGEST_INPUT = 16 << 20, MOST_OTHER_BYTES = 32 << 20 };
 
 static bool bears_on_cuda(const struct knowledge *knowledge, const struct package_archive *package)

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-/* docs/images.md states these. */
+/* docs/trust.md states these. */
 enum {
     MOST_IMAGE_ENTRIES = 4000000,
     MOST_IMAGE_GIB = 256,

@@ -7,8 +7,8 @@ from .elf import REPOSITORY
 KINDS = yaml.safe_load((REPOSITORY / "knowledge/findings.yaml").read_text())["findings"]
 HEAD = """# Findings
 
-`cudaudit explain ID` gives each finding's causes and remedy. Its [severity](scan.md#severity) depends
-on its effect, not its id."""
+`cudaudit explain ID` gives each finding's causes and remedy. Its [severity](scan.md#severity)
+depends on its effect, not its id."""
 
 
 def findings_page():
