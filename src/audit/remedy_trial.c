@@ -277,6 +277,35 @@ static struct trial try_step(struct search *search, const struct trial_state *st
     return trial;
 }
 
+/* A later removal from a variable spells out the value that this step left. */
+static bool may_be_left_out(const struct remedy *remedy, size_t step)
+{
+    for (size_t i = step + 1; i < remedy->actions.count; i++)
+        if (remedy->actions.items[i]->kind == ACTION_DROP_ENTRY &&
+            *text_or(remedy->actions.items[i]->value, ""))
+            return false;
+    return remedy->actions.items[step]->variable != NULL;
+}
+
+/* A follow-up can make an earlier change of a variable needless. */
+static struct trial without_needless_steps(struct search *search, struct trial trial)
+{
+    for (size_t step = trial.whole->actions.count - 1; step-- > 0;) {
+        if (!may_be_left_out(trial.whole, step))
+            continue;
+        struct remedy *rest = NEW(struct remedy);
+        *rest = (struct remedy){.is_plain = true, .adapted = trial.whole->adapted};
+        LIST_EACH(const struct action, action, &trial.whole->actions)
+            if (action != trial.whole->actions.items[step])
+                remedy_then(rest, *action);
+        struct trial shorter = try_step(search, search->start, NULL, rest, MOST_STEPS);
+        if (shorter.result == TRIAL_MENDS && shorter.errors_left <= trial.errors_left &&
+            shorter.warnings_left <= trial.warnings_left)
+            trial = shorter;
+    }
+    return trial;
+}
+
 struct trial remedy_try(const struct trial_state *start, const struct finding *finding,
                         const struct remedy *remedy)
 {
@@ -286,6 +315,8 @@ struct trial remedy_try(const struct trial_state *start, const struct finding *f
                             .results = arena_current(),
                             .follow_ups_left = MOST_FOLLOW_UPS};
     struct trial trial = try_step(&search, start, NULL, remedy, 0);
+    if (trial.result == TRIAL_MENDS && trial.whole->actions.count > remedy->actions.count)
+        trial = without_needless_steps(&search, trial);
     trial.suggested = search.suggested;
     return trial;
 }
