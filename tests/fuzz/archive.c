@@ -1,18 +1,27 @@
 #include "fuzz.h"
 
-#include "archive/archive.h"
 #include "base/text.h"
+#include "report/package.h"
 
-#include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+/* The package is audited alone or over a system, by its size. */
 void fuzz_archive(struct bytes input)
 {
-    const char *error;
-    int fd = memfd_create("archive", MFD_CLOEXEC);
-    if (fd < 0 || write(fd, input.start, input.size) != (ssize_t)input.size)
-        abort();
-    package_archive_read(text_format("/proc/self/fd/%d", fd), "archive", &error);
+    int fd = fuzz_file_with(input);
+    struct package_audit audit = {.check.knowledge = fuzz_knowledge()};
+    const char *error = package_audit_add(&audit, text_format("/proc/self/fd/%d", fd), "archive");
     close(fd);
+    if (error)
+        return;
+    if (input.size % 2) {
+        struct tree *system = overlay_tree(fuzz_installation((struct bytes){0}));
+        error = package_audit_installed(&audit, system, "/opt/conda");
+    } else {
+        error = package_audit_alone(&audit);
+    }
+    if (error)
+        return;
+    package_audit_text(fuzz_nowhere(), &audit, &(struct report_options){.verbose = true});
+    package_audit_json(fuzz_nowhere(), &audit);
 }

@@ -3,7 +3,7 @@
 
 #include "base/decode.h"
 #include "diff/difference.h"
-#include "explain/diagnosis.h"
+#include "report/explanation.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,17 @@ void fuzz_log(struct bytes input)
 {
     struct log_reader *reader = log_reader_new(fuzz_knowledge());
     log_reader_add(reader, input);
-    diagnose(log_reader_finish(reader), NULL, false);
+    const struct log_analysis *analysis = log_reader_finish(reader);
+    struct model *model = NULL;
+    /* A scan is slow beside the reading of a log, so only some inputs get one. */
+    if (input.size % 4 == 0 && diagnosis_needs_scan(analysis)) {
+        const char *error;
+        struct tree *tree = overlay_tree(fuzz_installation((struct bytes){0}));
+        model = audit_run(tree, fuzz_knowledge(), &(struct audit_options){0}, &error);
+    }
+    struct diagnosis diagnosis = diagnose(analysis, model, false);
+    diagnosis_text(&(struct page){.out = fuzz_nowhere()}, &diagnosis);
+    diagnosis_json(fuzz_nowhere(), &diagnosis);
 }
 
 void fuzz_report(struct bytes input)

@@ -5,9 +5,19 @@
 #include "audit/audit.h"
 #include "tree/overlay.h"
 
+#include <stdio.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 const struct knowledge *fuzz_knowledge(void);
+FILE *fuzz_nowhere(void);
+/* A descriptor of a file in memory. */
+int fuzz_file_with(struct bytes input);
+/* The input's first byte picks the file that the rest replaces. Returns its path. */
+const char *fuzz_put_files(struct overlay *overlay, const struct pair *files, size_t count,
+                           struct bytes input);
+/* A conda environment with torch, a venv and a driver; one file is the input's, as above. */
+struct overlay *fuzz_installation(struct bytes input);
 /* Audits the whole overlay, and writes the report in each format to nowhere. */
 void fuzz_audit(struct overlay *overlay);
 void fuzz_audit_with(struct tree *tree, const struct audit_options *options);
@@ -19,6 +29,7 @@ void fuzz_elf(struct bytes input);
 void fuzz_fatbin(struct bytes input);
 void fuzz_cache(struct bytes input);
 void fuzz_metadata(struct bytes input);
+void fuzz_records(struct bytes input);
 void fuzz_launcher(struct bytes input);
 void fuzz_yaml(struct bytes input);
 void fuzz_config(struct bytes input);

@@ -7,18 +7,8 @@
 #include "image/lzo.h"
 #include "image/manifest.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-static int file_with(struct bytes input)
-{
-    int fd = memfd_create("image", MFD_CLOEXEC);
-    if (fd < 0 || write(fd, input.start, input.size) != (ssize_t)input.size)
-        abort();
-    return fd;
-}
 
 static void read_files(struct file *directory, int depth)
 {
@@ -43,7 +33,7 @@ static void audit(struct image *image)
 void fuzz_image(struct bytes input)
 {
     const char *error;
-    int fd = file_with(input);
+    int fd = fuzz_file_with(input);
     struct image *image =
         image_open(text_format("/proc/self/fd/%d", fd), NULL, fuzz_knowledge(), &error);
     if (image)
@@ -60,7 +50,7 @@ void fuzz_layer(struct bytes input)
     buffer_add(&text, text_or(config_text, ""));
     const json_t *config = document_parse("config", &text, &error);
     struct archive_reader reader = {
-        .fd = file_with(bytes_part(input, strlen(text_or(config_text, "")) + 1, SIZE_MAX))};
+        .fd = fuzz_file_with(bytes_part(input, strlen(text_or(config_text, "")) + 1, SIZE_MAX))};
     struct image_reading *reading = NEW(struct image_reading);
     struct blob blob = {.name = "layer"};
     struct stream bytes = stream_of_file(&reader);
@@ -87,9 +77,9 @@ void fuzz_block(struct bytes input)
     size_t size = 4096;
     AUTO_FREE uint8_t *plain = memory_resize(NULL, size);
     lzo1x_decompress_safe(input.start, input.size, plain, &size, NULL);
-    static struct map symbols;
+    struct map symbols = {0};
     map_put(&symbols, "cudnnGetVersion", &symbols);
-    struct payload payload = {.size = input.size, .fd = file_with(input)};
+    struct payload payload = {.size = input.size, .fd = fuzz_file_with(input)};
     elf_trim(&payload, &symbols);
     close(payload.fd);
 }

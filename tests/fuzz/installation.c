@@ -6,11 +6,8 @@
 #include "elf/fatbin.h"
 #include "knowledge/sections.h"
 
-#include <string.h>
-
 #define SITE "/opt/conda/lib/python3.11/site-packages/"
 
-/* The first byte of a metadata input picks the file that the rest replaces. */
 static const struct pair installation[] = {
     {SITE "torch-2.11.0.dist-info/RECORD", "torch/lib/libcudnn.so.9,sha256=x,1\n"},
     {SITE "torch-2.11.0.dist-info/METADATA", "Name: torch\n"},
@@ -69,15 +66,16 @@ void fuzz_cache(struct bytes input)
         text_format("%s %s", entry->name, entry->path);
 }
 
+struct overlay *fuzz_installation(struct bytes input)
+{
+    struct overlay *overlay = overlay_new(NULL);
+    fuzz_put_files(overlay, installation, COUNT_OF(installation), input);
+    return overlay;
+}
+
 void fuzz_metadata(struct bytes input)
 {
-    const struct pair *chosen = &installation[bytes_number(input, 0, 1) % COUNT_OF(installation)];
-    struct overlay *overlay = holding(chosen->key, bytes_part(input, 1, SIZE_MAX));
-    for (const struct pair *file = installation; file < installation + COUNT_OF(installation);
-         file++)
-        if (file != chosen)
-            overlay_put_bytes(overlay, file->key, file->value, strlen(file->value));
-    fuzz_audit(overlay);
+    fuzz_audit(fuzz_installation(input));
 }
 
 void fuzz_yaml(struct bytes input)

@@ -6,9 +6,6 @@
 #include "checks/assignment_edit.h"
 #include "inventory/modules.h"
 
-#include <string.h>
-
-/* The first byte of an input picks the file that the rest replaces. */
 static const struct pair files[] = {
     {"/home/a/.profile", ""},
     {"/home/a/.local/share/jupyter/kernels/k/kernel.json", "{\"argv\": [\"/v/bin/python\"]}"},
@@ -36,13 +33,8 @@ static void try_edits(const char *text)
 
 void fuzz_launcher(struct bytes input)
 {
-    const struct pair *chosen = &files[bytes_number(input, 0, 1) % COUNT_OF(files)];
-    struct bytes content = bytes_part(input, 1, SIZE_MAX);
     struct overlay *overlay = overlay_new(NULL);
-    overlay_put_bytes(overlay, chosen->key, content.start, content.size);
-    for (const struct pair *file = files; file < files + COUNT_OF(files); file++)
-        if (file != chosen)
-            overlay_put_bytes(overlay, file->key, file->value, strlen(file->value));
+    const char *path = fuzz_put_files(overlay, files, COUNT_OF(files), input);
     fuzz_audit(overlay);
     struct tree *tree = overlay_tree(overlay);
     char *loaded[] = {"LOADEDMODULES=a/1", "_LMFILES_=/etc/modulefiles/a/1",
@@ -51,5 +43,5 @@ void fuzz_launcher(struct bytes input)
     struct inventory *inventory = inventory_new(tree, fuzz_knowledge(), &variables, false);
     modules_apply(inventory);
     module_with_library(inventory, "libcudart.so.13", "/");
-    try_edits(text_or(tree_text(tree, chosen->key), ""));
+    try_edits(text_or(tree_text(tree, path), ""));
 }

@@ -37,6 +37,27 @@ LAUNCHERS = [
     'A=\'b\' "c\\""\nLD_LIBRARY_PATH=/a\\\n:/b\n',
     "#%Module\nset root /opt/a\nprepend-path LD_LIBRARY_PATH $root/lib\n",
 ]
+# In the order of the files in records.c.
+RECORDS = [
+    "Package: a\nStatus: install ok installed\nVersion: 1:2~a-3\nArchitecture: amd64\n"
+    "Depends: b (>= 1) | c:any, d\nProvides: e (= 2)\nConffiles:\n /etc/a 00\n\nPackage: b\n",
+    "/usr/lib/liba.so\n/usr/lib/diverted/liba.so\nb\n",
+    "auto\n/usr/lib/a\nb\n/usr/lib/b\n\n/usr/include\n50\n/app\n\n",
+    "%NAME%\na\n\n%PROVIDES%\nliba.so=1-64\n\n%CONFLICTS%\nb<2\n",
+    "%FILES%\nusr/lib/liba.so\n\n%BACKUP%\netc/a\t00\n",
+    'ID=ubuntu\nVERSION_ID="24.04"\nUBUNTU_CODENAME=noble\n',
+    "deb file:/mirror stable main non-free # a\n\n[a]\nenabled=0\n",
+    "Package: libcudnn9\nDescription: a\n\nPackage: b\nDescription: transitional\n",
+    "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 1\n#define CUDNN_PATCHLEVEL 0\n",
+    '{"channel": "file:///a/linux-64", "build": "0", "files": ["lib/liba.so"]}',
+    '[[package]]\nname = "a"\nversion = "1"\nsource = { registry = "b" }\n'
+    '[package.metadata]\nrequires-dist = [{ name = "b", marker = "extra == \'c\'" }]\n',
+    "Name: a\nRequires-Dist: b[c]>=1!2.0rc1,!=2.*,~=2.1; (os_name == 'posix' or extra == \"d\")"
+    " and python_version >= '3'\nRequires-Dist: b (==1+cu130)\n",
+    '{"url": "file:///a", "vcs_info": {"vcs": "git", "commit_id": "0"}, "subdirectory": "b"}',
+    "MAPPING = {'a': '/app'}\n",
+    '"""A."""\nimport ctypes, b.c as d\nfrom . import (e,\n f)\ntry:\n    from ..g import *\n',
+]
 # A wrapper script, its program, and a forked worker. src/observe/watch_protocol.h has the format.
 WATCH_LOG = """P 1 1 0 /bin/sh
 D 1 1 0 /srv
@@ -58,6 +79,10 @@ C 3 4 2\x20
 R 2 2 0 libcuda.so.1
 X 2 2 5\x20
 """.replace("\n", "\0")
+
+
+def _numbered(texts):
+    return [bytes([index]) + text.encode() for index, text in enumerate(texts)]
 
 
 def _installation(tree):
@@ -154,7 +179,8 @@ def collect(tree) -> dict[str, list[bytes]]:
         "elf": libraries,
         "fatbin": [data for data in libraries if b".nv_fatbin" in data],
         "cache": [tree.path("/etc/ld.so.cache").read_bytes()],
-        "launcher": [bytes([index]) + text.encode() for index, text in enumerate(LAUNCHERS)],
+        "launcher": _numbered(LAUNCHERS),
+        "records": _numbered(RECORDS),
         "metadata": [
             bytes([index]) + path.read_bytes()
             for index, pattern in enumerate(METADATA)

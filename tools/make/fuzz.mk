@@ -1,5 +1,6 @@
 FUZZ_SOURCES := $(filter-out %/replay.c,$(wildcard tests/fuzz/*.c))
-FUZZ_TARGETS ?= elf fatbin cache metadata knowledge log report journal archive watch config apt lock launcher image layer block
+FUZZ_TARGETS ?= elf fatbin cache metadata records knowledge log report journal archive watch \
+	config apt lock launcher image layer block
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD := $(BUILD)/fuzz
 
