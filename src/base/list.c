@@ -68,6 +68,8 @@ static void merge_sort(void **items, void **spare, size_t count,
     size_t half = count / 2;
     merge_sort(items, spare, half, compare);
     merge_sort(items + half, spare, count - half, compare);
+    if (compare(items[half], items[half - 1]) >= 0)
+        return;
     memcpy(spare, items, half * sizeof(*items));
     for (size_t left = 0, right = half, out = 0; left < half; out++) {
         bool take_right = right < count && compare(items[right], spare[left]) < 0;

@@ -11,18 +11,29 @@ struct map_slot {
     size_t hash;
 };
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
 /* Keys are mostly long paths, so they are mixed a word at a time. */
 static size_t hash_of(const char *key)
 {
     size_t length = strlen(key);
     uint64_t hash = length;
-    for (size_t at = 0; at < length; at += sizeof(hash)) {
-        uint64_t word = 0;
-        memcpy(&word, key + at, MIN_OF(sizeof(word), length - at));
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
+    uint64_t word = 0;
+    if (length < sizeof(word)) {
+        while (*key)
+            word = word << 8 | (unsigned char)*key++;
+        return (size_t)mix(hash, word);
     }
-    return (size_t)hash;
+    for (size_t at = 0; at + sizeof(word) < length; at += sizeof(word)) {
+        memcpy(&word, key + at, sizeof(word));
+        hash = mix(hash, word);
+    }
+    memcpy(&word, key + length - sizeof(word), sizeof(word));
+    return (size_t)mix(hash, word);
 }
 
 static struct map_slot *find_slot(const struct map *map, const char *key, size_t hash)

@@ -65,6 +65,18 @@ void arena_free(struct arena *arena)
     free(arena);
 }
 
+static void free_inner(void *arena)
+{
+    arena_free(arena);
+}
+
+struct arena *arena_new_within(void)
+{
+    struct arena *arena = arena_new();
+    arena_on_free(free_inner, arena);
+    return arena;
+}
+
 struct arena *arena_current(void)
 {
     return current;

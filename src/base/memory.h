@@ -14,6 +14,8 @@
 struct arena;
 
 struct arena *arena_new(void) __attribute__((returns_nonnull));
+/* One that is freed with the current arena, for what other threads fill. */
+struct arena *arena_new_within(void) __attribute__((returns_nonnull));
 /* It must not be the current one. NULL is ignored. */
 void arena_free(struct arena *arena);
 /* At first this is the program's own, which is never freed. */

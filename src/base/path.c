@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -9,7 +10,11 @@ char *path_join(const char *directory, const char *name)
 {
     if (*name == '/' || !*directory)
         return text_copy(name);
-    return text_format("%s%s%s", directory, text_ends(directory, "/") ? "" : "/", name);
+    char *path = memory_alloc(strlen(directory) + strlen(name) + 2), *end = stpcpy(path, directory);
+    if (end[-1] != '/')
+        *end++ = '/';
+    stpcpy(end, name);
+    return path;
 }
 
 char *path_parent(const char *path)

@@ -9,8 +9,9 @@
 
 enum { QUIET_MS = 500, TERMINAL_INTERVAL_MS = 100, LOG_INTERVAL_MS = 5000, SUBJECT_WIDTH = 50 };
 
-static int64_t next_due; /* 0 until started */
-static bool line_is_open;
+/* Only the thread that started it shows progress. */
+static _Thread_local int64_t next_due; /* 0 until started */
+static _Thread_local bool line_is_open;
 
 int64_t clock_milliseconds(void)
 {

@@ -31,6 +31,13 @@ char *text_slice(const char *start, size_t length)
     return memcpy(memory_alloc(length + 1), start, length);
 }
 
+char *text_concat(const char *first, const char *second)
+{
+    char *text = memory_alloc(strlen(first) + strlen(second) + 1);
+    stpcpy(stpcpy(text, first), second);
+    return text;
+}
+
 char *text_vformat(const char *format, va_list arguments)
 {
     BUFFER(out);

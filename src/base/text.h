@@ -11,6 +11,7 @@ char *text_copy(const char *text);
 char *text_copy_or_null(const char *text);
 struct string_list texts_copy(const struct string_list *texts);
 char *text_slice(const char *start, size_t length);
+char *text_concat(const char *first, const char *second);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *text_vformat(const char *format, va_list arguments)
     __attribute__((format(printf, 1, 0), returns_nonnull));

@@ -76,16 +76,13 @@ struct elf {
 struct elf_content {
     struct elf summary; /* without a file */
     const char *path;   /* where it was first seen, for messages */
-    int read_error;     /* of any part, so what is kept here may be incomplete */
-    struct mapping *mappings;
-    struct elf_section_list sections;
-    bool sections_read;
-    const struct device_code *device_code;
-    struct map memos;
-
-    /* For the loader: files that together were once found to define all its imports. */
-    struct elf_content_list providers;
-    bool providers_known;
+    /* The rest is filled on demand by any thread, and each value is whole before it is stored. */
+    _Atomic int read_error; /* of any part, so what is kept here may be incomplete */
+    struct mapping *mappings[MOST_WORKERS];
+    const struct elf_section_list *_Atomic sections;
+    const struct device_code *_Atomic device_code;
+    const struct elf_memo *_Atomic memos;
+    const struct provider_set *_Atomic providers; /* for the loader */
 };
 
 /* Never NULL. `file` must not be a link. */
@@ -114,6 +111,8 @@ struct bytes elf_window(struct elf *elf, struct extent extent, size_t limit);
 /* .rodata or .text; without section headers, the segment that would hold it. */
 struct bytes elf_constants(struct elf *elf, size_t limit);
 struct bytes elf_code(struct elf *elf, size_t limit);
+
+/* Each thread has mappings of its own, to which the next three apply. */
 
 /* Unmaps all files once much is mapped. Call it between consumers. */
 void elf_release_mappings(void);

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_KEPT_FILES = 1024,
+    MOST_KEPT_MAPPINGS = 2048,
     MOST_KEPT_BYTES = 1 << 30,
     GRANULE = 512 * 1024, /* so that one mapping serves a small file, or neighbouring tables */
     MOST_SHRUNKEN = 64,
@@ -21,18 +21,19 @@ enum {
 };
 
 struct mapping {
-    struct mapping *next; /* of the same file */
+    struct mapping *next;    /* of the same file and thread */
+    struct mapping *earlier; /* of the same thread */
     struct elf_content *content;
     uint64_t offset;
     struct bytes bytes;
 };
 
 /* A signal handler has no argument through which to reach these. */
-static struct elf_content_list mapped_files;
-static struct mapping window;
-static size_t kept_bytes, kept_limit = MOST_KEPT_BYTES;
-static const struct elf_content *volatile shrunken[MOST_SHRUNKEN];
-static volatile sig_atomic_t shrunken_count;
+static _Thread_local struct mapping *newest, window;
+static _Thread_local size_t kept_count, kept_bytes;
+static _Thread_local const struct elf_content *volatile shrunken[MOST_SHRUNKEN];
+static _Thread_local volatile sig_atomic_t shrunken_count;
+static size_t kept_limit = MOST_KEPT_BYTES;
 static uintptr_t page_size;
 
 static bool zero_from(const struct mapping *mapping, const void *address)
@@ -57,17 +58,14 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
     (void)context;
     if (zero_from(&window, info->si_addr))
         return;
-    LIST_EACH(const struct elf_content, content, &mapped_files)
-        for (const struct mapping *mapping = content->mappings; mapping; mapping = mapping->next)
-            if (zero_from(mapping, info->si_addr))
-                return;
+    for (const struct mapping *mapping = newest; mapping; mapping = mapping->earlier)
+        if (zero_from(mapping, info->si_addr))
+            return;
     signal(number, SIG_DFL);
 }
 
-static void prepare_once(void)
+static void prepare(void)
 {
-    if (page_size)
-        return;
     page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)
@@ -98,7 +96,9 @@ static bool map_around(struct elf *elf, struct extent extent, struct mapping *ma
     uint64_t end = (extent.offset + extent.size + GRANULE - 1) / GRANULE * GRANULE;
     size_t size = (size_t)(MIN_OF(end, elf->file->status.size) - offset);
     int earlier_error = errno; /* for elf_with_handle */
-    prepare_once();
+    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+    pthread_once(&prepared, prepare);
+    worker_on_end(elf_forget_files);
     AUTO_CLOSE int fd = file_open(elf->file);
     void *start = fd < 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, (off_t)offset);
     if (start == MAP_FAILED) {
@@ -125,7 +125,7 @@ static struct bytes view_of(const struct mapping *mapping, struct extent extent)
 
 static const struct mapping *kept_mapping(const struct elf *elf, struct extent extent)
 {
-    const struct mapping *mapping = elf->content->mappings;
+    const struct mapping *mapping = elf->content->mappings[worker_number()];
     while (mapping && !covers(mapping, extent))
         mapping = mapping->next;
     return mapping;
@@ -138,14 +138,14 @@ static const struct mapping *keep_mapping(struct elf *elf, struct extent extent)
         return NULL;
     /* Left to guess, the kernel reads up to a megabyte around each page that is touched. */
     madvise((void *)made.bytes.start, made.bytes.size, MADV_RANDOM);
-    IN_ARENA(elf_cache_arena(elf));
-    made.next = elf->content->mappings;
-    if (!made.next)
-        list_add(&mapped_files, elf->content);
+    struct mapping **own = &elf->content->mappings[worker_number()];
+    made.next = *own;
+    made.earlier = newest;
     struct mapping *mapping = memory_resize(NULL, sizeof(made));
     *mapping = made;
+    kept_count++;
     kept_bytes += made.bytes.size;
-    return elf->content->mappings = mapping;
+    return *own = newest = mapping;
 }
 
 struct bytes elf_bytes(struct elf *elf, struct extent extent)
@@ -213,28 +213,26 @@ struct bytes elf_bytes_at(struct elf *elf, uint64_t address, uint64_t size)
 
 static void unmap_all(void)
 {
-    LIST_EACH(struct elf_content, content, &mapped_files)
-        while (content->mappings) {
-            struct mapping *mapping = content->mappings;
-            content->mappings = mapping->next;
-            munmap((void *)mapping->bytes.start, mapping->bytes.size);
-            free(mapping);
-        }
-    mapped_files.count = 0;
-    kept_bytes = 0;
+    while (newest) {
+        struct mapping *mapping = newest;
+        newest = mapping->earlier;
+        mapping->content->mappings[worker_number()] = NULL;
+        munmap((void *)mapping->bytes.start, mapping->bytes.size);
+        free(mapping);
+    }
+    kept_count = kept_bytes = 0;
     close_window();
 }
 
 void elf_release_mappings(void)
 {
-    if (mapped_files.count >= MOST_KEPT_FILES || kept_bytes >= kept_limit)
+    if (kept_count >= MOST_KEPT_MAPPINGS || kept_bytes >= kept_limit)
         unmap_all();
 }
 
 void elf_forget_files(void)
 {
     unmap_all();
-    mapped_files = (struct elf_content_list){0};
     shrunken_count = 0;
 }
 

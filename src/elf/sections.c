@@ -13,6 +13,7 @@ static void read_sections(struct elf *elf, Elf *handle)
     size_t names;
     if (!handle || elf_getshdrstrndx(handle, &names) != 0)
         return;
+    struct elf_section_list *sections = NEW(struct elf_section_list);
     for (Elf_Scn *scn = NULL; (scn = elf_nextscn(handle, scn));) {
         GElf_Shdr header;
         if (!gelf_getshdr(scn, &header) || header.sh_type == SHT_NOBITS)
@@ -22,20 +23,23 @@ static void read_sections(struct elf *elf, Elf *handle)
             continue;
         struct extent extent = {header.sh_offset, header.sh_size};
         struct elf_section section = {text_copy(name), elf_extent_in_file(elf, extent)};
-        list_add_copy(&elf->content->sections, &section);
+        list_add_copy(sections, &section);
     }
+    elf->content->sections = sections;
 }
 
 struct extent elf_section_extent(struct elf *elf, const char *name)
 {
     if (!elf->has_header)
         return (struct extent){0, 0};
-    if (!elf->content->sections_read) {
+    if (!elf->content->sections) {
         IN_ARENA(elf_cache_arena(elf));
-        elf->content->sections_read = true;
         elf_with_handle(elf, read_sections);
+        if (!elf->content->sections)
+            elf->content->sections = NEW(struct elf_section_list);
     }
-    LIST_EACH(const struct elf_section, section, &elf->content->sections)
+    const struct elf_section_list *sections = elf->content->sections;
+    LIST_EACH(const struct elf_section, section, sections)
         if (text_equal(section->name, name))
             return section->extent;
     return (struct extent){0, 0};

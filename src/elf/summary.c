@@ -276,16 +276,16 @@ static const char *summarise(struct elf *elf)
 
 struct arena *elf_cache_arena(const struct elf *elf)
 {
-    return elf->file->tree->contents->arena;
+    return cache_arena(elf->file->tree->contents);
 }
 
 static struct elf_content *content_of(struct file *file)
 {
     struct content_cache *cache = file->tree->contents;
-    struct elf_content *content = map_get(&cache->by_identity, file_identity(file));
+    struct elf_content *content = cache_get(cache, file_identity(file));
     if (content)
         return content;
-    IN_ARENA(cache->arena);
+    IN_ARENA(cache_arena(cache));
     content = NEW(struct elf_content);
     content->path = text_copy(file->path);
     content->summary = (struct elf){.file = file, .content = content};
@@ -293,8 +293,7 @@ static struct elf_content *content_of(struct file *file)
     if (content->read_error)
         content->summary = (struct elf){.content = content, .read_error = content->read_error};
     content->summary.file = NULL;
-    map_put(&cache->by_identity, text_copy(file_identity(file)), content);
-    return content;
+    return cache_put(cache, file_identity(file), content);
 }
 
 struct elf *elf_of(struct file *file)
@@ -309,15 +308,26 @@ struct elf *elf_of(struct file *file)
     return file->elf;
 }
 
+struct elf_memo {
+    const struct elf_memo *next;
+    const char *name;
+    const void *value;
+};
+
+/* Of two that threads add at once, one may be lost, and is then only read again. */
 void elf_memo_put(struct elf *elf, const char *name, const void *value, size_t size)
 {
     IN_ARENA(elf_cache_arena(elf));
-    map_put(&elf->content->memos, text_copy(name), memory_copy(value, size));
+    struct elf_memo memo = {elf->content->memos, text_copy(name), memory_copy(value, size)};
+    elf->content->memos = memory_copy(&memo, sizeof(memo));
 }
 
 const void *elf_memo_get(const struct elf *elf, const char *name)
 {
-    return map_get(&elf->content->memos, name);
+    for (const struct elf_memo *memo = elf->content->memos; memo; memo = memo->next)
+        if (text_equal(memo->name, name))
+            return memo->value;
+    return NULL;
 }
 
 bool elf_is_sound(const struct elf *elf)

@@ -2,17 +2,17 @@
 #include "image/blobs.h"
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "tree/beneath.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 /* Each may hold a zstd window, and one large library that is not trimmed yet. */
-enum { MOST_WORKERS = 3, BLOCK = 1 << 20, PROGRESS_NS = 100000000, NS_PER_S = 1000000000 };
+enum { MOST_READERS = 3, BLOCK = 1 << 20, PROGRESS_NS = 100000000, NS_PER_S = 1000000000 };
 
 struct queue {
     const struct blob_store *store;
@@ -49,10 +49,8 @@ static ssize_t next_of_range(struct stream *stream, const void **block)
 
 static int open_blob(struct queue *queue, const struct blob *blob)
 {
-    pthread_mutex_lock(&queue->tree_lock);
-    int fd = blob->file ? file_open(blob->file) : dup(queue->store->fd);
-    pthread_mutex_unlock(&queue->tree_lock);
-    return fd;
+    LOCKED(&queue->tree_lock);
+    return blob->file ? file_open(blob->file) : dup(queue->store->fd);
 }
 
 static void read_one(struct queue *queue, struct blob *blob)
@@ -102,19 +100,6 @@ static int compare_sizes(const void *left_item, const void *right_item)
     return (left->size < right->size) - (left->size > right->size);
 }
 
-static size_t count_workers(void)
-{
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof(cores), &cores) != 0)
-        return MOST_WORKERS;
-    return (size_t)MIN_OF(CPU_COUNT(&cores), MOST_WORKERS);
-}
-
-static void free_arena(void *arena)
-{
-    arena_free(arena);
-}
-
 void store_read_layers(const struct blob_store *store, const struct blob_list *layers)
 {
     struct queue queue = {store, .tree_lock = PTHREAD_MUTEX_INITIALIZER};
@@ -122,11 +107,11 @@ void store_read_layers(const struct blob_store *store, const struct blob_list *l
         if (!blob->is_read)
             list_add_once(&queue.layers, blob);
     list_sort(&queue.layers, compare_sizes);
-    struct worker workers[MOST_WORKERS];
-    size_t started = 0, wanted = MIN_OF(count_workers(), queue.layers.count);
+    struct worker workers[MOST_READERS];
+    size_t started = 0,
+           wanted = MIN_OF(MIN_OF(workers_available(), (size_t)MOST_READERS), queue.layers.count);
     for (; started < wanted; started++) {
-        workers[started] = (struct worker){&queue, arena_new()};
-        arena_on_free(free_arena, workers[started].arena);
+        workers[started] = (struct worker){&queue, arena_new_within()};
         if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0)
             break;
     }

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -28,7 +29,7 @@ const struct package_list *conda_packages(struct inventory *inventory, struct fi
     return packages;
 }
 
-static void add_described_file(struct inventory *inventory, struct package *package, json_t *item)
+static void add_described_file(struct record_content *record, json_t *item)
 {
     const char *path =
         json_string_value(json_is_object(item) ? json_object_get(item, "_path") : item);
@@ -37,43 +38,63 @@ static void add_described_file(struct inventory *inventory, struct package *pack
     json_t *size = json_object_get(item, "size_in_bytes");
     const char *digest = json_string_value(json_object_get(item, "sha256"));
     bool is_link = text_equal(json_string_value(json_object_get(item, "path_type")), "softlink");
-    package_add_file(inventory, package, path,
-                     json_is_integer(size) && !is_link ? json_integer_value(size) : -1,
-                     digest && !is_link ? text_copy(digest) : NULL);
+    struct recorded_file file = {
+        .path = text_copy(path),
+        .size = json_is_integer(size) && !is_link ? json_integer_value(size) : -1,
+        .digest = is_link ? NULL : text_copy_or_null(digest)};
+    list_add_copy(&record->files, &file);
 }
 
-static int read_record_text(struct inventory *inventory, const struct package *package,
-                            struct buffer *content)
+static void *parse_record(struct file *file)
 {
-    return file_read_whole(tree_find(inventory->tree, package->record), LARGEST_RECORD, content);
+    BUFFER(content);
+    if ((errno = file_read_whole(file, LARGEST_RECORD, &content)))
+        return NULL;
+    json_error_t problem;
+    json_t *document = json_loadb(content.bytes, content.length, 0, &problem);
+    struct record_content *record = NEW(struct record_content);
+    if (!document)
+        record->fault = text_format("is not valid JSON: line %d: %s", problem.line, problem.text);
+    json_t *items = json_object_get(json_object_get(document, "paths_data"), "paths");
+    if (!json_array_size(items))
+        items = json_object_get(document, "files");
+    for (size_t i = 0; i < json_array_size(items); i++)
+        add_described_file(record, json_array_get(items, i));
+    json_decref(document);
+    return record;
 }
 
 void read_conda_record(struct inventory *inventory, struct package *package)
 {
+    int error = package_read_record(inventory, package, package->record, parse_record);
+    if (!error)
+        return;
+    package->unreadable = true;
+    inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));
+}
+
+/* The record's quoted strings that may name a shared object. */
+static void *sift_record(struct file *file)
+{
     BUFFER(content);
-    json_error_t problem;
-    int error = read_record_text(inventory, package, &content);
-    json_t *record = error ? NULL : json_loadb(content.bytes, content.length, 0, &problem);
-    package->unreadable = !record;
-    if (error)
-        inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));
-    else if (!record)
-        inventory_note(inventory, package->record, "is not valid JSON: line %d: %s", problem.line,
-                       problem.text);
-    json_t *items = json_object_get(json_object_get(record, "paths_data"), "paths");
-    if (!json_array_size(items))
-        items = json_object_get(record, "files");
-    for (size_t i = 0; i < json_array_size(items); i++)
-        add_described_file(inventory, package, json_array_get(items, i));
-    json_decref(record);
+    BUFFER(strings);
+    if ((errno = file_read_whole(file, LARGEST_RECORD, &content)))
+        return NULL;
+    for (const char *at = content.bytes, *found; (found = strstr(at, ".so"));) {
+        const char *start = memrchr(at, '"', (size_t)(found - at));
+        at = strchrnul(found, '"');
+        if (start)
+            buffer_format(&strings, "%.*s\"", (int)(at - start), start);
+    }
+    return buffer_finish(&strings);
 }
 
 static bool record_mentions(struct inventory *inventory, const struct package *package,
                             const char *quoted_path)
 {
-    BUFFER(content);
-    return read_record_text(inventory, package, &content) == 0 &&
-           strstr(content.bytes, quoted_path);
+    const char *strings =
+        file_parsed(tree_find(inventory->tree, package->record), "conda strings", sift_record);
+    return strings && strstr(strings, quoted_path);
 }
 
 void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry)

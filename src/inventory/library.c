@@ -66,7 +66,9 @@ static struct content content_of(const struct library_file *file)
         [VERSION_FROM_PAIR] = "getter",    [VERSION_FROM_NAME_FORMAT] = "getter",
         [VERSION_FROM_EXPORTS] = "symbol", [VERSION_FROM_STRING] = "string",
         [VERSION_FROM_HEADER] = "header",  [VERSION_FROM_SONAME] = "soname"};
-    const struct content *known = elf_memo_get(file->elf, "library");
+    /* What is found depends on the name, and one file can have several. */
+    const char *key = text_format("%s %u", file->library->record.name, promised_major(file));
+    const struct content *known = elf_memo_get(file->elf, key);
     if (known)
         return *known;
     struct content content = {0};
@@ -81,7 +83,7 @@ static struct content content_of(const struct library_file *file)
     LIST_EACH(const struct version_source, evidence, &file->library->cuda)
         if (!content.cuda.count)
             content.cuda = read_bytes(file->elf, evidence, 0);
-    elf_memo_put(file->elf, "library", &content, sizeof(content));
+    elf_memo_put(file->elf, key, &content, sizeof(content));
     return content;
 }
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 
 bool name_is_shared_object(const char *name)
@@ -41,6 +42,24 @@ void package_add_file(struct inventory *inventory, struct package *package, cons
                                    map_get(&inventory->records_by_path, path)};
     map_put(&inventory->records_by_path, path, file);
     list_add(&package->files, file);
+}
+
+int package_read_record(struct inventory *inventory, struct package *package, const char *path,
+                        void *(*parse)(struct file *record))
+{
+    const char *kind = package->manager == MANAGER_PIP ? "RECORD" : "conda record";
+    const struct record_content *content =
+        file_parsed(tree_find(inventory->tree, path), kind, parse);
+    if (!content)
+        return errno;
+    LIST_EACH(const struct recorded_file, file, &content->files)
+        package_add_file(inventory, package, file->path, file->size, file->digest);
+    list_add_all(&package->top_names, &content->top_names);
+    if (content->fault) {
+        package->unreadable = true;
+        inventory_note(inventory, path, "%s", content->fault);
+    }
+    return 0;
 }
 
 const struct recorded_file_list *package_files(struct inventory *inventory, struct package *package)

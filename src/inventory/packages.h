@@ -56,6 +56,14 @@ bool system_manager(struct inventory *inventory, enum manager *manager);
 const char *distribution_name(const char *name);
 
 /* For the readers of each kind of record. */
+struct record_content {
+    struct recorded_file_list files; /* with paths as they are written, and no package */
+    struct string_list top_names;
+    const char *fault; /* or NULL */
+};
+/* Takes what `parse` makes of the record at `path`. Returns 0 or an errno value. */
+int package_read_record(struct inventory *inventory, struct package *package, const char *path,
+                        void *(*parse)(struct file *record));
 void package_add_file(struct inventory *inventory, struct package *package, const char *path,
                       int64_t size, const char *digest);
 void read_pip_record(struct inventory *inventory, struct package *package);

@@ -83,17 +83,16 @@ struct site *site_of(struct inventory *inventory, struct file *directory)
     return site;
 }
 
-static void note_top_name(struct package *package, const char *line)
+static void note_top_name(struct string_list *names, const char *line)
 {
-    const char *last = list_last(&package->top_names);
+    const char *last = list_last(names);
     const char *rest = last ? text_after(line, last) : NULL;
     if (!rest || *rest != '/')
-        list_add(&package->top_names, text_slice(line, strcspn(line, "/")));
+        list_add(names, text_slice(line, strcspn(line, "/")));
 }
 
 /* A line is "path,digest,size". Only the path can hold a comma, and is then quoted. */
-static bool read_line(struct inventory *inventory, struct package *package, char *line,
-                      size_t length)
+static bool read_line(struct record_content *record, char *line, size_t length)
 {
     char *size = memrchr(line, ',', length);
     char *digest = size ? memrchr(line, ',', (size_t)(size - line)) : NULL;
@@ -105,35 +104,43 @@ static bool read_line(struct inventory *inventory, struct package *package, char
     *size++ = *digest++ = '\0';
     if (*line == '"' && text_ends(line + 1, "\""))
         line = text_replace(text_slice(line + 1, strlen(line) - 2), "\"\"", "\"");
-    note_top_name(package, line);
-    if (may_be_library && name_is_shared_object(line))
-        package_add_file(inventory, package, line,
-                         isdigit((unsigned char)*size) ? strtoll(size, NULL, 10) : -1,
-                         *digest ? text_copy(digest) : NULL);
+    note_top_name(&record->top_names, line);
+    if (may_be_library && name_is_shared_object(line)) {
+        struct recorded_file file = {.path = text_copy(line),
+                                     .size = isdigit((unsigned char)*size) ? strtoll(size, NULL, 10)
+                                                                           : -1,
+                                     .digest = *digest ? text_copy(digest) : NULL};
+        list_add_copy(&record->files, &file);
+    }
     return true;
+}
+
+static void *parse_record(struct file *file)
+{
+    BUFFER(content);
+    if ((errno = file_read_whole(file, LARGEST_RECORD, &content)))
+        return NULL;
+    decode_text(&content, TEXT_PYTHON);
+    struct record_content *record = NEW(struct record_content);
+    size_t bad_lines = 0;
+    for (char *line = content.bytes, *end; line < content.bytes + content.length; line = end + 1) {
+        *(end = strchrnul(line, '\n')) = '\0';
+        bad_lines += !read_line(record, line, (size_t)(end - line));
+    }
+    if (bad_lines)
+        record->fault = text_format("has %zu line(s) that are not \"path,digest,size\"", bad_lines);
+    return record;
 }
 
 void read_pip_record(struct inventory *inventory, struct package *package)
 {
-    BUFFER(content);
     const char *path = path_join(package->record, "RECORD");
-    const struct file *file = tree_find(inventory->tree, path);
-    int error = file ? file_read_whole(file, LARGEST_RECORD, &content) : errno;
-    if (error == ENOENT || error == ENOTDIR)
-        return; /* distributions' own packages have none */
-    decode_text(&content, TEXT_PYTHON);
-    size_t bad_lines = 0;
-    for (char *line = content.bytes, *end; !error && line < content.bytes + content.length;
-         line = end + 1) {
-        *(end = strchrnul(line, '\n')) = '\0';
-        bad_lines += !read_line(inventory, package, line, (size_t)(end - line));
-    }
-    package->unreadable = error || bad_lines;
-    if (error)
-        inventory_note(inventory, path, "cannot be read: %s", strerror(error));
-    else if (bad_lines)
-        inventory_note(inventory, path, "has %zu line(s) that are not \"path,digest,size\"",
-                       bad_lines);
+    int error = package_read_record(inventory, package, path, parse_record);
+    /* Distributions' own packages have none. */
+    if (!error || error == ENOENT || error == ENOTDIR)
+        return;
+    package->unreadable = true;
+    inventory_note(inventory, path, "cannot be read: %s", strerror(error));
 }
 
 const char *distribution_installer(struct inventory *inventory, const struct package *package)

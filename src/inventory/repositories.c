@@ -110,7 +110,7 @@ static void take_names(struct buffer *pending, struct buffer *names)
 
 static void read_names(int fd, struct buffer *names)
 {
-    static char block[BLOCK];
+    AUTO_FREE char *block = memory_resize(NULL, BLOCK);
     struct archive *handle = archive_read_new();
     struct archive_entry *entry;
     archive_read_support_filter_gzip(handle);
@@ -122,7 +122,7 @@ static void read_names(int fd, struct buffer *names)
     bool is_open = archive_read_open_fd(handle, fd, BLOCK) == ARCHIVE_OK &&
                    archive_read_next_header(handle, &entry) == ARCHIVE_OK;
     for (size_t total = 0; is_open && total < LARGEST_LIST && pending.length < LARGEST_STANZA;) {
-        la_ssize_t size = archive_read_data(handle, block, sizeof(block));
+        la_ssize_t size = archive_read_data(handle, block, BLOCK);
         if (size <= 0)
             break;
         total += (size_t)size;
@@ -134,14 +134,9 @@ static void read_names(int fd, struct buffer *names)
     archive_read_free(handle);
 }
 
-/* Each between line ends. Simulations share the result. */
-static const char *names_in(struct file *list)
+/* Each between line ends. */
+static void *names_in(struct file *list)
 {
-    struct content_cache *cache = list->tree->contents;
-    const char *key = text_format("packages of %s", file_identity(list));
-    const char *known = map_get(&cache->by_identity, key);
-    if (known)
-        return known;
     BUFFER(names);
     buffer_add_char(&names, '\n');
     int fd = file_open(list);
@@ -149,10 +144,7 @@ static const char *names_in(struct file *list)
         read_names(fd, &names);
         close(fd);
     }
-    IN_ARENA(cache->arena);
-    known = buffer_finish(&names);
-    map_put(&cache->by_identity, text_copy(key), known);
-    return known;
+    return buffer_finish(&names);
 }
 
 bool repositories_list(const struct repositories *repositories, const char *name, bool in_free)
@@ -160,7 +152,8 @@ bool repositories_list(const struct repositories *repositories, const char *name
     const char *line = text_format("\n%s\n", name);
     LIST_EACH(struct file, list, &repositories->lists) {
         bool is_free = strstr(list->name, "_main_") || strstr(list->name, "_universe_");
-        if ((in_free || !is_free || list->status.size < BLOCK) && strstr(names_in(list), line))
+        if ((in_free || !is_free || list->status.size < BLOCK) &&
+            strstr(file_parsed(list, "packages", names_in), line))
             return true;
     }
     return false;

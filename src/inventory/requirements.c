@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "inventory/markers.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* The fields come first, though a whole licence may stand among them. */
@@ -23,22 +24,30 @@ struct resolver {
     struct map by_name; /* struct declarations */
 };
 
-static struct string_list read_requires_dist(struct inventory *inventory,
-                                             const struct package *package)
+static void *parse_requires_dist(struct file *metadata)
 {
     static const char field[] = "\nRequires-Dist:";
-    struct string_list lines = {0};
     BUFFER(content);
-    if (file_read_as(tree_find(inventory->tree, path_join(package->record, "METADATA")),
-                     TEXT_PYTHON, FIELDS_REACH, &content) != 0)
-        return lines;
+    if ((errno = file_read_as(metadata, TEXT_PYTHON, FIELDS_REACH, &content)))
+        return NULL;
+    struct string_list *lines = NEW(struct string_list);
     const char *at = buffer_text(&content), *body = strstr(at, "\n\n");
     while ((at = strstr(at, field)) && (!body || at < body)) {
         at += strlen(field);
         at += strspn(at, " \t");
-        list_add(&lines, text_slice(at, strcspn(at, "\n")));
+        list_add(lines, text_slice(at, strcspn(at, "\n")));
     }
     return lines;
+}
+
+/* The list is the cache's, and must not be added to. */
+static struct string_list read_requires_dist(struct inventory *inventory,
+                                             const struct package *package)
+{
+    const struct string_list *lines =
+        file_parsed(tree_find(inventory->tree, path_join(package->record, "METADATA")),
+                    "Requires-Dist", parse_requires_dist);
+    return lines ? *lines : (struct string_list){0};
 }
 
 static void activate_extra(struct resolver *resolver, struct declarations *declarations,

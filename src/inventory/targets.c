@@ -305,11 +305,10 @@ static void add_unread_rest(struct inventory *inventory, const struct file *targ
 
 const char *inventory_add_target(struct inventory *inventory, const char *path)
 {
-    struct watchdog *watchdog = inventory->tree->contents->watchdog;
-    int patience = watchdog_set_patience(watchdog, TARGET_PATIENCE_MS);
+    int patience = watchdog_set_patience(TARGET_PATIENCE_MS);
     struct file *file = tree_find(inventory->tree, path);
     int missing = errno;
-    watchdog_set_patience(watchdog, patience);
+    watchdog_set_patience(patience);
     const char *error;
     if (inventory_add_launcher(inventory, path, &error))
         return error;

@@ -10,6 +10,14 @@
 
 /* Of one request. The first few already tell the whole story. */
 enum { MOST_UNRESOLVED = 4096 };
+enum { MOST_PROVIDER_SETS = 8 };
+
+/* Files that together were once found to define all the imports of a file. */
+struct provider_set {
+    struct elf_content_list files;
+    const struct provider_set *earlier;
+    unsigned count; /* with the earlier ones */
+};
 
 struct binding {
     struct process *process;
@@ -229,6 +237,18 @@ static void prepare_tables(struct binding *binding)
             binding->tables[binding->table_count++] = symbol_table_of(object->elf);
 }
 
+static void remember_providers(struct elf *elf, const struct elf_content_list *files)
+{
+    IN_ARENA(elf_cache_arena(elf));
+    const struct provider_set *earlier = elf->content->providers;
+    struct provider_set *set = NEW(struct provider_set);
+    list_add_all(&set->files, files);
+    if (earlier && earlier->count < MOST_PROVIDER_SETS)
+        *set = (struct provider_set){set->files, earlier, earlier->count};
+    set->count++;
+    elf->content->providers = set;
+}
+
 static void find_providers(struct binding *binding, struct elf *elf)
 {
     if (!binding->tables)
@@ -238,11 +258,8 @@ static void find_providers(struct binding *binding, struct elf *elf)
     elf_each_import(elf, check_import, binding);
     free(binding->relocated);
     binding->relocated = NULL;
-
-    IN_ARENA(elf_cache_arena(elf));
-    elf->content->providers.count = 0;
-    list_add_all(&elf->content->providers, &binding->providers);
-    elf->content->providers_known = binding->all_provided;
+    if (binding->all_provided)
+        remember_providers(elf, &binding->providers);
 }
 
 /* Add-ons and hard-linked environments bind the same files again and again. */
@@ -251,9 +268,13 @@ static void check_imports(struct binding *binding)
     struct elf *elf = binding->importer->elf;
     if (!elf->content)
         return;
-    if (!elf->content->providers_known || !scope_holds(binding, &elf->content->providers))
+    const struct provider_set *known = elf->content->providers;
+    while (known && !scope_holds(binding, &known->files))
+        known = known->earlier;
+    if (!known)
         find_providers(binding, elf);
-    if (list_has(&elf->content->providers, binding->process->program->elf->content))
+    if (list_has(known ? &known->files : &binding->providers,
+                 binding->process->program->elf->content))
         binding->process->program_provides = true;
 }
 

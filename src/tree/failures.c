@@ -40,7 +40,7 @@ static void remember_if_unsteady(struct content_cache *contents, const struct re
     if (contents->unsteady_read || failure->is_private || failure->error == EFBIG ||
         failure->error == ETIMEDOUT)
         return;
-    IN_ARENA(contents->arena);
+    IN_ARENA(cache_arena(contents));
     contents->unsteady_read = text_format("%s %s", failure->path, failure->cause);
 }
 

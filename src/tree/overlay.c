@@ -89,6 +89,13 @@ struct tree *overlay_tree(struct overlay *overlay)
     return tree;
 }
 
+struct tree *overlay_tree_over(const struct overlay *overlay, struct tree *base)
+{
+    struct overlay *moved = memory_copy(overlay, sizeof(*overlay));
+    moved->base = base;
+    return overlay_tree(moved);
+}
+
 struct overlay *overlay_new(struct tree *base)
 {
     struct overlay *overlay = NEW(struct overlay);
@@ -120,6 +127,9 @@ static void store(struct overlay *overlay, struct file *directory, const char *n
         slot->entry.status.device = OVERLAY_DEVICE;
         slot->entry.status.inode = ++overlay->contents->last_inode;
     }
+    /* What the view knows below a directory goes with it. */
+    if (file_is(map_get(&overlay->view->files, path), FILE_DIRECTORY))
+        overlay->view->files = (struct map){0};
     map_put(&overlay->view->files, path, NULL);
 }
 

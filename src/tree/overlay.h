@@ -29,3 +29,5 @@ const struct file *overlay_find(struct overlay *overlay, const char *path);
 
 /* A tree of the overlay as it is now. It must not be used after the next change. */
 struct tree *overlay_tree(struct overlay *overlay);
+/* The same over another tree of the base's files, such as another thread's. */
+struct tree *overlay_tree_over(const struct overlay *overlay, struct tree *base);

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
@@ -27,13 +26,6 @@ static struct file *fail(int error)
 {
     errno = error;
     return NULL;
-}
-
-struct content_cache *content_cache_new(void)
-{
-    struct content_cache *contents = NEW(struct content_cache);
-    contents->arena = arena_current();
-    return contents;
 }
 
 struct tree *tree_new(const struct tree_backend *backend, void *state,
@@ -121,12 +113,27 @@ static struct file *child_of(struct file *directory, const char *name, size_t le
     return file;
 }
 
+/* Most absolute paths lead into a directory that is known under that very path. */
+static struct file *skip_known_directories(struct tree *tree, const char **path)
+{
+    char parent[PATH_MAX];
+    size_t length = (size_t)(strrchr(*path, '/') - *path);
+    if (length >= sizeof(parent))
+        return tree->root;
+    *(char *)mempcpy(parent, *path, length) = '\0';
+    struct file *directory = map_get(&tree->files, parent);
+    if (!file_is(directory, FILE_DIRECTORY))
+        return tree->root;
+    *path += length;
+    return directory;
+}
+
 static struct file *resolve(struct file *at, const char *path, bool follow_last, struct walk *walk)
 {
     if (!*path)
         return fail(ENOENT);
     if (*path == '/')
-        at = at->tree->root;
+        at = walk->visited ? at->tree->root : skip_known_directories(at->tree, &path);
     while (at && *path) {
         if (at->status.kind != FILE_DIRECTORY)
             return fail(ENOTDIR);
@@ -214,11 +221,18 @@ bool file_same(const struct file *left, const struct file *right)
 const char *file_identity(struct file *file)
 {
     const struct file_status *status = &file->status;
+    if (file->identity)
+        return file->identity;
     IN_ARENA(file->tree->arena);
-    if (!file->identity)
-        file->identity = text_format("%" PRIx64 ":%" PRIx64 ":%" PRIx64 ":%" PRIx64, status->device,
-                                     status->inode, status->size, (uint64_t)status->modified);
-    return file->identity;
+    /* Five bits to a letter, since printf would take a twentieth of a scan. */
+    uint64_t numbers[] = {status->device, status->inode, status->size, (uint64_t)status->modified};
+    char text[COUNT_OF(numbers) * 14], *end = text;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        for (; numbers[i]; numbers[i] >>= 5)
+            *end++ = (char)('A' + (numbers[i] & 31));
+        *end++ = ':';
+    }
+    return file->identity = text_slice(text, (size_t)(end - text));
 }
 
 int file_compare(const void *left, const void *right)

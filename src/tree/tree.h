@@ -1,12 +1,13 @@
 /* The view of files. Everything that cudaudit judges is read through a tree, and only a tree
  * resolves a path, so no link or ".." leads out of it. A tree remembers what it has seen: make a
- * new one to see later changes. */
+ * new one to see later changes. Only one thread at a time may use a tree. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/decode.h"
 #include "base/list.h"
 #include "base/map.h"
+#include "tree/cache.h"
 #include "tree/failures.h"
 #include "tree/watchdog.h"
 
@@ -56,17 +57,6 @@ struct tree_backend {
     int (*open)(void *state, const char *path);
 };
 
-/* What has been read from files, shared by a tree and all that are made from it. It points into
- * none of them, so it outlives them. */
-struct content_cache {
-    struct arena *arena;
-    struct map by_identity;
-    /* "PATH cause" of the first failed read that may go otherwise the next time, or NULL. */
-    const char *unsteady_read;
-    struct watchdog *watchdog; /* NULL if no disk lies below */
-    uint64_t last_inode;       /* of the files that exist only in overlays */
-};
-
 struct tree {
     struct arena *arena; /* of its files and listings */
     struct content_cache *contents;
@@ -80,9 +70,6 @@ struct tree {
     struct map failure_by_path;
     struct failure_watch watch;
 };
-
-/* In the current arena, which must last as long as the program. */
-struct content_cache *content_cache_new(void);
 
 /* A tree belongs to the arena in which it was made, and may be used from a shorter-lived one. */
 struct tree *tree_new(const struct tree_backend *backend, void *state,

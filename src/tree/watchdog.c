@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "base/workers.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,12 +28,15 @@ struct place {
 };
 
 struct watchdog {
+    pthread_mutex_t lock; /* so that a place is tried once, whichever threads come to it */
     struct arena *arena;
     const char *root;
     struct map places;
     bool has_automounter;
     int patience_ms;
 };
+
+static _Thread_local int own_patience_ms;
 
 static bool is_local(const char *type)
 {
@@ -70,7 +74,8 @@ struct watchdog *watchdog_new(const char *root)
 {
     char resolved[PATH_MAX], line[2 * PATH_MAX];
     struct watchdog *watchdog = NEW(struct watchdog);
-    watchdog->arena = arena_current();
+    pthread_mutex_init(&watchdog->lock, NULL);
+    watchdog->arena = arena_new_within();
     watchdog->patience_ms = PATIENCE_MS;
     FILE *mounts = realpath(root, resolved) ? setmntent("/proc/self/mounts", "re") : NULL;
     if (!mounts)
@@ -84,19 +89,20 @@ struct watchdog *watchdog_new(const char *root)
 
 void watchdog_add(struct watchdog *watchdog, const char *path)
 {
-    for (const char *above = path; watchdog && !text_equal(above, "/");)
+    if (!watchdog)
+        return;
+    LOCKED(&watchdog->lock);
+    for (const char *above = path; !text_equal(above, "/");)
         if (map_get(&watchdog->places, above = path_parent(above))) {
             add_place(watchdog, path);
             return;
         }
 }
 
-int watchdog_set_patience(struct watchdog *watchdog, int milliseconds)
+int watchdog_set_patience(int milliseconds)
 {
-    if (!watchdog)
-        return 0;
-    int former = watchdog->patience_ms;
-    watchdog->patience_ms = milliseconds;
+    int former = own_patience_ms;
+    own_patience_ms = milliseconds;
     return former;
 }
 
@@ -146,23 +152,27 @@ static struct place *place_at(struct watchdog *watchdog, const char *path)
 
 int watchdog_check(struct watchdog *watchdog, const char *path)
 {
+    LOCKED(&watchdog->lock);
     struct place *place = path[1] ? place_at(watchdog, path) : NULL;
     if (place && !place->was_tried) {
         IN_ARENA(watchdog->arena);
         place->was_tried = true;
         progress_show("waiting for", path);
-        if (!answers(path_join(watchdog->root, path + 1), watchdog->patience_ms)) {
-            place->complaint =
-                text_format("did not answer within %.3g s", watchdog->patience_ms / 1000.0);
+        int *patience_ms = own_patience_ms ? &own_patience_ms : &watchdog->patience_ms;
+        if (!answers(path_join(watchdog->root, path + 1), *patience_ms)) {
+            place->complaint = text_format("did not answer within %.3g s", *patience_ms / 1000.0);
             /* One dead server takes many homes with it. */
-            watchdog->patience_ms = MAX_OF(watchdog->patience_ms / 2, LEAST_PATIENCE_MS);
+            *patience_ms = MAX_OF(*patience_ms / 2, LEAST_PATIENCE_MS);
         }
     }
     return place && place->complaint ? ETIMEDOUT : 0;
 }
 
-const char *watchdog_complaint(const struct watchdog *watchdog, const char *path)
+const char *watchdog_complaint(struct watchdog *watchdog, const char *path)
 {
-    const struct place *place = watchdog ? map_get(&watchdog->places, path) : NULL;
+    if (!watchdog)
+        return NULL;
+    LOCKED(&watchdog->lock);
+    const struct place *place = map_get(&watchdog->places, path);
     return place ? place->complaint : NULL;
 }
