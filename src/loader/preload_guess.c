@@ -15,6 +15,33 @@ static bool would_preload_over_search(struct process *process, const struct load
            consumer_has_loading_code(process->system->inventory, process->consumer);
 }
 
+static bool is_only_in_environment(struct process *process, struct object *requester,
+                                   const char *name)
+{
+    struct inventory *inventory = process->system->inventory;
+    const struct library *library = knowledge_library_of_file(inventory->knowledge, name);
+    if (!library || library->driver || map_get(&process->by_name, name))
+        return false;
+    struct load lookup = {.name = name, .requester = requester};
+    search_library(process, &lookup, SEARCH_EVERYWHERE);
+    return !lookup.file && environment_library(inventory, process->consumer->environment, name);
+}
+
+/* A framework that works only if it preloads one of the environment's libraries preloads them all,
+ * so the system's copy of another never meets that one. */
+static bool works_only_by_preloading(struct process *process, const struct load *load)
+{
+    if (!load->request->step)
+        return false;
+    LIST_EACH(const struct object, object, &process->objects)
+        if (object->library && object->load && object->load->is_guess)
+            return true;
+    LIST_EACH(const char, name, &load->requester->elf->needed)
+        if (is_only_in_environment(process, load->requester, name))
+            return true;
+    return false;
+}
+
 static void preload(struct process *process, struct load *load, const char *path, bool is_guess)
 {
     struct load direct = {.name = path, .requester = load->requester};
@@ -92,7 +119,9 @@ void guess_preload(struct process *process, struct load *load)
     struct file *file = path ? tree_find(inventory->tree, path) : NULL;
     if (is_opened_by_library || !file || file_same(file, load->file))
         return;
-    if (load->failure == FAILURE_NOT_FOUND || (library && would_preload_over_search(process, load)))
+    if (load->failure == FAILURE_NOT_FOUND ||
+        (library &&
+         (would_preload_over_search(process, load) || works_only_by_preloading(process, load))))
         preload(process, load, path, true);
 }
 

@@ -29,7 +29,7 @@ struct machine_profile profile_of(const struct model *model, const struct proces
 }
 
 static void advise_upgrade_or_rebuild(const struct check_context *check, struct finding *finding,
-                                      struct version driver)
+                                      struct version driver, bool is_due_to_build)
 {
     bool can_upgrade = true;
     LIST_EACH(const struct gpu, gpu, &check->model->host->gpus)
@@ -44,7 +44,8 @@ static void advise_upgrade_or_rebuild(const struct check_context *check, struct 
     else if (can_upgrade)
         finding_add_remedy(
             finding, remedy_by_hand("upgrade the driver to %s or later", version_text(driver)));
-    finding_add_remedy(finding, remedy_fitting_build(check));
+    if (is_due_to_build)
+        finding_add_remedy(finding, remedy_fitting_build(check));
     if (!finding->remedies.count)
         finding_add_remedy(
             finding,
@@ -159,23 +160,24 @@ static void consider_static_runtimes(const struct check_context *check, struct r
 }
 
 /* The process's CUDA, raised to the newest major that a required library was built for. */
-static struct version newest_cuda(const struct check_context *check)
+static struct runtime newest_runtime(const struct check_context *check)
 {
-    struct version cuda = process_cuda(check->process);
+    const struct object *loaded =
+        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
+    struct runtime runtime = {process_cuda(check->process),
+                              loaded ? loaded->file->path : check->consumer->location};
     LIST_EACH(const struct object, object, &check->objects)
-        if (object->library && object->library->cuda.part[0] > cuda.part[0] &&
+        if (object->library && object->library->cuda.part[0] > runtime.cuda.part[0] &&
             object->load->request->need == NEED_REQUIRED)
-            cuda = version_cut(object->library->cuda, 1);
-    return cuda;
+            runtime = (struct runtime){version_cut(object->library->cuda, 1), object->file->path};
+    return runtime;
 }
 
 /* For a package with variants, the oldest runtime, since it needs the oldest driver. */
 static struct runtime least_runtime(const struct check_context *check, struct version driver)
 {
     const struct consumer *consumer = check->consumer;
-    const struct object *loaded =
-        process_find(check->process, knowledge_library(check->knowledge, "cudart"));
-    struct runtime runtime = {newest_cuda(check), loaded ? loaded->file->path : consumer->location};
+    struct runtime runtime = newest_runtime(check);
     bool has_variants = consumer->kind == CONSUMER_PACKAGE && consumer->entry_files.count > 1;
     struct version newest = toolkit_version(list_last(&check->knowledge->toolkits));
     if (!driver.count || consumer->framework || consumer->host)
@@ -237,7 +239,9 @@ void check_driver_age(struct check_context *check)
     finding->culprit = text_format("CUDA %s", version_text(cuda));
     if (runtime.may_be_other)
         finding_assume(finding);
-    advise_upgrade_or_rebuild(check, finding, needed);
+    /* Another release of a build for a whole major would bring the same runtime. */
+    bool takes_any_minor = consumer->build && build_cuda(consumer->build).count == 1;
+    advise_upgrade_or_rebuild(check, finding, needed, fit == FIT_NONE || !takes_any_minor);
 }
 
 /* The device code that decides: a file's, or the table's. */
@@ -347,7 +351,7 @@ static void report_refusal(struct check_context *check, const struct code_target
         finding_set_cause(check->model, age, finding);
     if (too_new)
         advise_upgrade_or_rebuild(check, finding,
-                                  toolkit_for_ptx(check->knowledge, too_new->isa)->driver);
+                                  toolkit_for_ptx(check->knowledge, too_new->isa)->driver, true);
     else
         finding_add_remedy(finding, remedy_fitting_build(check));
     if (!finding->remedies.count)
