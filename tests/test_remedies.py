@@ -258,3 +258,37 @@ def test_lost_file_that_the_system_fills_in_for_is_reinstalled(tree):
     tree.remove(f"{prefix}/lib/libcudnn.so.9*")
     (finding,) = tree.scan(prefix).findings(id="cuda-major-mixed")
     assert all_installs(finding) == ["libcudnn==9.10.2.21"]
+
+
+def test_lost_part_is_reinstalled_without_a_change_of_the_path(tree):
+    site = presets.venv(tree).site
+    presets.torch(tree)
+    presets.cudnn(tree, "9.14.0", "13.0", "/opt/cudnn/lib")
+    tree.env(LD_LIBRARY_PATH="/opt/cudnn/lib")
+    tree.remove(f"{site}/nvidia/cudnn/lib/libcudnn_graph.so.9")
+    (finding,) = tree.scan("/srv/venv").findings("error")
+    assert "nvidia-cudnn-cu13==9.19.0.56" in installs(own_remedies(finding)[0])
+
+
+def test_environment_with_nvidia_s_wheels_gets_another_wheel(tree):
+    presets.driver(tree)
+    presets.venv(tree)
+    tree.file("/var/lib/dpkg/status")
+    presets.ctranslate2(tree, "4.4.0")
+    presets.cuda_wheels(tree, "12.4", only=["cublas"])
+    (finding,) = tree.scan("/srv/venv").findings(id="library-missing")
+    assert "nvidia-cudnn-cu12>=8,<9" in all_installs(finding)
+
+
+def test_driver_is_judged_by_the_wheels_that_will_be_preloaded(tree):
+    presets.venv(tree)
+    presets.onnxruntime(tree, version="1.23.2", cuda="12.8", cudnn="9")
+    presets.cuda_wheels(tree, "12.8")
+    presets.cudnn_wheel(tree, "9.10.2.21", "12.8")
+    presets.cudnn(tree, "9.14.0", "13.0", LIBDIR)
+    result = tree.scan("/srv/venv", "--driver", "550.54.15", "--gpu", "8.6")
+    assert result.findings("error") == []
+    assert result.findings(id="cuda-major-mixed") == []
+    (finding,) = result.findings(id="driver-too-old")
+    assert "CUDA 12.8" in finding["message"]
+    assert all_installs(finding) == []

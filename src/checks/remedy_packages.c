@@ -94,7 +94,15 @@ bool process_searches_wheels(const struct process *process)
     return false;
 }
 
-/* A wheel helps only a consumer that looks for one. */
+static bool has_nvidia_wheels(const struct consumer *consumer)
+{
+    LIST_EACH(const struct library_directory, directory, &consumer->directories)
+        if (strstr(directory->directory->path, "-packages/nvidia/"))
+            return true;
+    return false;
+}
+
+/* A wheel suits a consumer that looks for one, or whose other libraries are wheels. */
 static bool manager_for(const struct check_context *check, struct version cuda,
                         enum manager *manager)
 {
@@ -109,7 +117,9 @@ static bool manager_for(const struct check_context *check, struct version cuda,
     /* A lock file, whose interpreter is a placeholder, can only be given packages. */
     const struct file *program = check->process->program->file;
     bool is_of_lock = program && program->status.is_placeholder;
-    if (has_wheels && !by_conda && (is_of_lock || process_searches_wheels(check->process)))
+    if (has_wheels && !by_conda &&
+        (is_of_lock || process_searches_wheels(check->process) ||
+         has_nvidia_wheels(check->consumer)))
         return true;
     *manager = MANAGER_CONDA;
     if (is_conda || system_manager(inventory, manager))

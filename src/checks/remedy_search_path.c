@@ -109,10 +109,30 @@ static const struct package *overwritten_package(struct inventory *inventory,
     return record && !fits ? record->package : NULL;
 }
 
+/* The package that has lost a member of the load's family, for which another copy fills in. */
+static const struct package *package_with_lost_member(const struct check_context *check,
+                                                      const struct load *load)
+{
+    const struct library *family = front_of(check, load->object);
+    LIST_EACH(const struct object, object, &check->objects) {
+        if (object != load->object && (!family || front_of(check, object) != family))
+            continue;
+        const struct recorded_file *lost =
+            record_of_lost(check, text_or(object->elf->soname, path_name(object->load->name)));
+        if (lost && !tree_find_entry(check->model->inventory->tree, lost->path))
+            return lost->package;
+    }
+    return NULL;
+}
+
 struct remedy *remedy_wrong_copy(const struct check_context *check, const struct load *load,
                                  const char *range)
 {
     struct inventory *inventory = check->model->inventory;
+    /* No search path brings a lost file back, and a plain install does nothing for it. */
+    const struct package *incomplete = package_with_lost_member(check, load);
+    if (incomplete && load->via != VIA_LD_PRELOAD)
+        return remedy_reinstall(inventory, incomplete);
     /* A part that lies beside the library that opened it came with that library. */
     while (load->requester->load && front_of(check, load->requester) &&
            front_of(check, load->requester) == front_of(check, load->object) &&
@@ -129,10 +149,6 @@ struct remedy *remedy_wrong_copy(const struct check_context *check, const struct
     const struct package *overwritten = overwritten_package(inventory, load);
     if (overwritten)
         return remedy_reinstall(inventory, overwritten);
-    /* An installer does nothing for a package that is there and has lost the file. */
-    const struct recorded_file *lost = record_of_lost(check, path_name(load->name));
-    if (lost && !tree_find_entry(inventory->tree, lost->path) && !drop)
-        return remedy_reinstall(inventory, lost->package);
     const struct package *owner = package_owning(inventory, load->file);
     /* A wheel that a framework prefers to the copy that came with it. */
     if (intended && load->via == VIA_PRELOAD && owner && owner->manager == MANAGER_PIP)
