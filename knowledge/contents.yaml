@@ -232,4 +232,5 @@ lists:
   - name: unoutlined-packages
     source: the census of real packages
     items: ["*-gpu", bitsandbytes, xformers, "flash-attn*", "flashinfer-*", deepspeed, torchcodec, torchao,
-            mamba-ssm, causal-conv1d, pycuda, "transformer-engine*", "tensorrt*", cudf, cuml, kaolin, warp-lang]
+            mamba-ssm, causal-conv1d, pycuda, "transformer-engine*", "tensorrt*", cudf, cuml, kaolin, warp-lang,
+            xgboost, catboost, taichi, open3d, llama-cpp-python, "mxnet-cu*"]

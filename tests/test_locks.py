@@ -336,3 +336,13 @@ def test_several_drivers(scan):
     (finding,) = result.faults
     assert (result.status, finding["paths"]) == (1, ["/app/uv.lock"])
     assert commands(finding)[0][:2] == ["uv", "add"]
+
+
+def test_lock_in_a_scanned_directory_is_pointed_out(tree):
+    tree.file("/srv/app/uv.lock", locks.uv(TORCH_13))
+    tree.file("/srv/app/pyproject.toml")
+    (note,) = [n for n in tree.scan("/srv/app").json["notes"] if "only when named" in str(n)]
+    assert "cudaudit scan /srv/app/uv.lock" in str(note)
+    presets.venv(tree, "/srv/app/.venv")
+    presets.torch(tree)
+    assert "only when named" not in str(tree.scan("/srv/app").json["notes"])

@@ -59,6 +59,8 @@ static enum status run_scan(struct invocation *invocation)
         inventory_note(model->inventory, dir.path, "stale links may be overlooked: %s", unreadable);
     if (locks.choices.count && invocation->report.matrix)
         take_owners_from(without_outlines, invocation);
+    if (!locks.choices.count)
+        locks_note_unscanned(model->inventory, &invocation->audit);
     waivers_add_notes(&invocation->audit.ignored, model);
     return cli_report(invocation, model);
 }

@@ -71,6 +71,7 @@ DECLARE_LIST(lock_list, struct lock);
 
 enum { LARGEST_LOCK = 64 << 20 };
 
+bool lock_has_usual_name(const char *path);
 /* Returns NULL if the target is something else, and otherwise a lock that may have an error. */
 struct lock *lock_open(struct tree *tree, const char *target);
 /* The same for text that came through a pipe. */

@@ -54,6 +54,14 @@ static enum syntax syntax_by_name(const char *path)
     return SYNTAX_NONE;
 }
 
+bool lock_has_usual_name(const char *path)
+{
+    if (pattern_find("^(environment|conda-lock)\\.ya?ml$", path_name(path)))
+        return true;
+    /* These two are known only to be refused. */
+    return syntax_by_name(path) && !pattern_find("^(pyproject|pixi)\\.toml$", path_name(path));
+}
+
 static bool settle_toml_format(struct lock *lock)
 {
     const struct node *root = lock->document;

@@ -18,6 +18,8 @@ const char *locks_lay_over(struct lock_scan *scan, const struct knowledge *knowl
 /* Adds one lock that is already read to the audit's targets. */
 const char *lock_lay_over(struct lock_scan *scan, struct lock *lock, struct overlay *overlay,
                           struct audit_options *audit);
+/* Names the lock files of each directory among the targets in which nothing uses CUDA. */
+void locks_note_unscanned(struct inventory *inventory, const struct audit_options *audit);
 
 /* For the files of src/lock. */
 /* Adds what only a lock file can get wrong, and weighs its alternatives. */
