@@ -6,6 +6,8 @@ tests/real/gpu_compilers.py holds the same rules to the real packages.
 import pytest
 
 from support import presets
+from support.gpu import working_driver
+from support.packages import real_python
 from support.presets.cuda import compiler_tools
 from support.presets.packages import wheel_record
 
@@ -238,3 +240,15 @@ FileNotFoundError: [Errno 2] No such file or directory: '/opt/gone/cc'
 """
     result = debian.cudaudit("explain", "--json", "--setenv", f"CC={compiler}", input=log)
     assert result.json["outcome"] == outcome
+
+
+@pytest.mark.parametrize(("error", "is_seen"), [("'/opt/gone/cc'", True), ("'cache'", False)])
+def test_compiler_that_the_failure_names_is_observed(tree, error, is_seen):
+    working_driver(tree)
+    site = real_python(tree)
+    triton(tree)
+    tree.file(f"{site}/torch.py", f'raise OSError("No such file or directory: {error}")')
+    tree.env(CC="/opt/gone/cc")
+    result = tree.cudaudit("scan", "--json", "--live", "framework", "/srv/venv", inside=True)
+    (finding,) = [f for f in result.findings(id="toolchain-missing") if "CC" in f["message"]]
+    assert (finding["evidence"] == "observed") == is_seen, result

@@ -17,10 +17,10 @@ def scan(tree):
     tree.link(f"/srv/venv/bin/python{version}", os.path.realpath(sys.executable))
     tree.ldconfig()
 
-    def run(code, level="framework", mode="644", **options):
+    def run(code, level="framework", mode="644", more=(), **options):
         mark = f"open({str(tree.path('/tmp/imported'))!r}, 'w')\n"
         tree.file(f"{site}/torch/__init__.py", mark + code, mode)
-        arguments = ["--json", "--live", level, "--gpu", "9.0", tree.path("/srv/venv")]
+        arguments = ["--json", "--live", level, "--gpu", "9.0", *more, tree.path("/srv/venv")]
         return cudaudit("scan", *arguments, cache=tree.path("/etc/ld.so.cache"), **options)
 
     return run
@@ -71,3 +71,9 @@ def test_module_that_anyone_can_write_is_not_run(tree, scan):
     result = scan("", mode="666")
     assert not tree.path("/tmp/imported").exists()
     assert "torch/__init__.py" in str(result.json["notes"])
+
+
+def test_slow_import_is_a_note(scan):
+    result = scan("import time; time.sleep(600)", more=["--probe-timeout", "2"])
+    assert result.faults == []
+    assert "--probe-timeout gives it longer" in str(result.json["notes"])

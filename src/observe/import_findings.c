@@ -157,6 +157,19 @@ static struct finding *toolchain_fault_of(const struct model *model,
     return finding && finding->severity != SEVERITY_INFO ? finding : NULL;
 }
 
+/* "No such file or directory: '/opt/gcc'", or "Failed to find C compiler". */
+static bool names_tool(const char *error, const struct finding *finding)
+{
+    LIST_EACH(const char, path, &finding->paths)
+        if (strstr(error, path))
+            return true;
+    struct string_list words = text_words(error, " \t'\":,()[]");
+    LIST_EACH(const char, name, &finding->names)
+        if (list_has_text(&words, name) || (strchr(name, ' ') && strstr(error, name)))
+            return true;
+    return false;
+}
+
 static bool names_missing_project(const struct model *model, const struct finding *finding,
                                   const char *error)
 {
@@ -234,8 +247,11 @@ static void report_failure(struct model *model, const struct import_run *import,
     bool is_error = import->smoke_test ? !(is_computation && import->smoke_test->optional)
                                        : is_refusal && is_error_if_fatal(import, operation);
     struct finding *cause = error_of(model, consumer);
-    if (!cause && is_computation && !is_error)
-        cause = toolchain_fault_of(model, consumer);
+    struct finding *toolchain = is_computation ? toolchain_fault_of(model, consumer) : NULL;
+    if (toolchain && names_tool(operation->text, toolchain))
+        finding_observe(toolchain, what_happened(import, operation));
+    if (!cause && !is_error)
+        cause = toolchain;
     struct finding *finding = finding_add(
         model, consumer, import->smoke_test ? FINDING_PROBE_FAILED : FINDING_IMPORT_FAILED,
         is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "%s%s%s",

@@ -207,7 +207,8 @@ static void read_import(struct probes *probes, struct import_run *import)
         return;
     }
     answer_read(&import->probe);
-    if (first->result == RESULT_CRASHED && child->timed_out && !import->smoke_test) {
+    /* A healthy import can take minutes on a busy machine or a network file system. */
+    if (first->result == RESULT_CRASHED && child->timed_out) {
         inventory_note(inventory, consumer->location,
                        "the import of %s %s; --probe-timeout gives it longer", consumer->name,
                        child_ending(child));

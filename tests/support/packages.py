@@ -1,12 +1,18 @@
 """Python packages that no knowledge describes, for this machine's own interpreter."""
 
 import os
+import re
+import shutil
+import subprocess
 import sys
+import sysconfig
 import textwrap
+from pathlib import Path
 
 from . import presets
 from .presets.packages import wheel_record
 from .program import cudaudit
+from .tree import LIBDIR
 
 # What Python.h would declare for a module without functions.
 MODULE_CODE = """
@@ -49,3 +55,18 @@ class Environment:
         self.tree.ldconfig()
         arguments = ["--json", "--driver", "580.95.05", *options, self.tree.path("/srv/venv")]
         return cudaudit("scan", *arguments, cache=self.tree.path("/etc/ld.so.cache"), **keywords)
+
+
+def real_python(tree):
+    """Puts this machine's interpreter into a new environment, where it runs in the chroot."""
+    python, version = os.path.realpath(sys.executable), "{}.{}".format(*sys.version_info)
+    site = presets.venv(tree, python=version).site
+    tree.file(tree.realpath(f"/srv/venv/bin/python{version}"), Path(python).read_bytes(), "755")
+    unused = shutil.ignore_patterns("test", "config-*", "*-packages")
+    library = tree.path(f"/usr/lib/python{version}")
+    shutil.copytree(sysconfig.get_path("stdlib"), library, ignore=unused, dirs_exist_ok=True)
+    files = [python, *library.glob("lib-dynload/_ctypes.*")]
+    listing = subprocess.run(["ldd", *files], capture_output=True, text=True).stdout
+    for name, path in re.findall(r"(\S+) => (/\S+)", listing):
+        tree.file(f"{LIBDIR}/{name}", Path(path).read_bytes(), "755")
+    return site

@@ -183,6 +183,7 @@ static void report_absent(const struct jit_search *jit, const struct tool_place_
     struct finding *finding = add_finding(jit, FINDING_TOOLCHAIN_MISSING,
                                           chosen || lost || has_reason_to_compile(jit), what);
     if (chosen) {
+        finding_add_name(finding, *chosen->home ? chosen->home : NULL);
         finding_add_detail(finding,
                            (struct detail){.path = *chosen->home == '/' ? chosen->home : NULL,
                                            .why = tool_place_reason(jit->check, chosen)});
