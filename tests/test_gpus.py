@@ -223,3 +223,10 @@ def test_jetsons_driver_can_be_named(tree, driver):
     jetson(tree, "36.4.3", None, "13.0")
     (fault,) = tree.scan(APP, "--driver", driver).findings("error")
     assert fault["message"].endswith(f"this is {driver}")
+
+
+@pytest.mark.parametrize(("count", "remedies"), [(1, 1), (2, 2)])
+def test_range_of_gpus_is_offered_only_if_there_are_several(tree, count, remedies):
+    machine(tree, "580.178.04", ["rtx3080"] * count)
+    (fault,) = tree.scan(APP, "--setenv", "CUDA_VISIBLE_DEVICES=5").faults
+    assert len(fault["remedies"]) == remedies

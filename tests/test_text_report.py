@@ -148,3 +148,35 @@ def test_only_the_text_shortens_details(broken):
     assert re.search(r"and \d more", broken.cudaudit("scan", "/srv/venv").stdout)
     verbose = broken.cudaudit("scan", "/srv/venv", "--verbose").stdout.split("error[")[1]
     assert all(detail["path"] in verbose for detail in finding["details"])
+
+
+def test_warning_comes_first_if_there_is_no_error(tree):
+    Fixture.load("packages/cpu-torch-beside-a-gpu").build(tree)
+    text = tree.cudaudit("scan", "/srv/venv").stdout
+    assert text.startswith("warning[cpu-only-build]")
+    assert text.count("warning[") == 1
+
+
+@pytest.mark.parametrize("name", ["cudnn9-rival-on-path", "onnxruntime-wheels-off-path"])
+def test_files_of_one_place_share_a_paragraph(tree, name):
+    Fixture.load(f"loading/{name}").build(tree)
+    details = tree.cudaudit("scan", "/srv/venv").stdout.split("  fix: ")[0]
+    assert "likewise libcu" in details
+    assert len(re.findall(r"^  /", details, re.M)) <= 2
+    assert "9.14.0 (9.14.0)" not in details
+
+
+@pytest.mark.parametrize("width", [60, 80, 120])
+def test_table_follows_the_width(tree, width):
+    Fixture.load("packages/torchvision-for-another-torch").build(tree)
+    text = tree.cudaudit("scan", "/srv/venv", env={"COLUMNS": str(width)}).stdout
+    table = text.split("\nDriver ")[1]
+    assert "/srv/venv" in table
+    assert max(len(line) for line in table.splitlines()) <= width
+
+
+def test_gpu_that_was_only_named_was_not_tried(tree):
+    presets.venv(tree)
+    presets.torch(tree)
+    text = tree.cudaudit("scan", "/srv/venv", "--gpu", "9.0", inside=True).stdout
+    assert text.endswith("none tried on a GPU.\n")

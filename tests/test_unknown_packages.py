@@ -83,6 +83,8 @@ def test_missing_libraries_of_another_project_are_named_for_it(env):
     codec = {"needed": ["libavcodec.so.61", "libavutil.so.59", "libcudart.so.12"]}
     env.package("pkg", PRELOADS, {"_C.abi3.so": codec})
     assert "FFmpeg" in env.scan_static().faults[0]["message"]
+    presets.cuda_libraries(env.tree, "12.8", "/usr/lib", only=["cudart"])
+    assert "), which is not installed" in env.scan_static().faults[0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -61,12 +61,25 @@ void page_remedy(const struct page *page, size_t indent, const char *label,
                   "# not checked: scan again afterwards");
 }
 
-/* "NAME => PATH (VERSION)", or NULL. */
+/* NULL if the file's name already shows it. */
+static const char *version_to_show(const struct detail *detail)
+{
+    const char *number = detail->path ? strstr(path_name(detail->path), ".so.") : NULL;
+    if (number && detail->version && text_starts(number + strlen(".so."), detail->version))
+        return NULL;
+    return detail->version;
+}
+
+static const char *with_version(const char *text, const struct detail *detail)
+{
+    const char *version = version_to_show(detail);
+    return text && version ? text_format("%s (%s)", text, version) : text;
+}
+
+/* "NAME => PATH", or NULL. */
 static const char *subject_of_detail(const struct detail *detail)
 {
     const char *text = text_or(detail->path, detail->name);
-    if (text && detail->version)
-        text = text_format("%s (%s)", text, detail->version);
     if (detail->name && detail->path && !text_starts(path_name(detail->path), detail->name))
         text = text_format("%s => %s", detail->name, text);
     return text;
@@ -74,11 +87,17 @@ static const char *subject_of_detail(const struct detail *detail)
 
 static void put_detail(const struct page *page, const struct detail *detail, bool repeats_reason)
 {
-    const char *subject = subject_of_detail(detail), *why = repeats_reason ? NULL : detail->why;
-    if (subject && why &&
-        INDENT + strlen(subject) + strlen(": ") + strlen(why) <= page_width(page->out)) {
+    const char *bare = subject_of_detail(detail), *subject = with_version(bare, detail);
+    const char *why = repeats_reason ? NULL : detail->why;
+    size_t room = page_width(page->out) - INDENT;
+    if (subject && why && strlen(subject) + strlen(": ") + strlen(why) <= room) {
         page_line(page, INDENT, COLOUR_NONE, "", text_format("%s: %s", subject, why));
         return;
+    }
+    /* A version that does not fit behind its path shares the reason's line. */
+    if (subject && why && version_to_show(detail) && strlen(subject) > room) {
+        why = text_format("%s; %s", detail->version, why);
+        subject = bare;
     }
     if (subject)
         page_paragraph(page, INDENT, COLOUR_NONE, "", subject);
@@ -101,21 +120,69 @@ static void put_omitted(const struct page *page, size_t count)
         page_line(page, INDENT, COLOUR_NONE, "", text_format("and %zu more", count));
 }
 
+/* NVIDIA's wheels of one environment have a directory each, but count as one place. */
+static const char *place_of(const char *path)
+{
+    const char *wheels = strstr(path, "-packages/nvidia/");
+    return wheels ? text_format("%.*s", (int)(wheels - path), path) : path_parent(path);
+}
+
+static bool lies_beside(const struct detail *detail, const struct detail *first)
+{
+    if (!detail->path || !first->path)
+        return !detail->path && !first->path && detail->name && first->name;
+    return text_equal(place_of(detail->path), place_of(first->path)) &&
+           !text_equal(path_name(detail->path), path_name(first->path));
+}
+
+/* Names the others in one paragraph, if they all lie beside the first. */
+static bool put_neighbours(const struct page *page, struct detail *const *details, size_t count)
+{
+    struct string_list names = {0};
+    for (size_t i = 1; i < count; i++) {
+        if (!lies_beside(details[i], details[0]))
+            return false;
+        const char *name = details[i]->path ? path_name(details[i]->path) : details[i]->name;
+        bool is_other_version = !text_equal(details[i]->version, details[0]->version);
+        list_add(&names, is_other_version ? with_version(name, details[i]) : name);
+    }
+    if (names.count)
+        page_paragraph(page, WHY_INDENT, COLOUR_NONE, "likewise",
+                       text_enumerate(&names, MOST_ALIKE_DETAILS));
+    return true;
+}
+
+/* Returns how many of them have a line of their own. */
+static size_t put_alike(const struct page *page, struct detail *const *details, size_t count)
+{
+    put_detail(page, details[0], false);
+    if (!page->verbose && details[0]->why && put_neighbours(page, details, count))
+        return 1;
+    size_t shown = page->verbose || count <= MOST_ALIKE_DETAILS + 1 ? count : MOST_ALIKE_DETAILS;
+    for (size_t i = 1; i < shown; i++)
+        put_detail(page, details[i], true);
+    put_omitted(page, count - shown);
+    return shown;
+}
+
 /* Details with one reason stand together, and only the first few of them are shown. */
 static void put_details(const struct page *page, const struct detail_list *details)
 {
     size_t next = 0;
     for (size_t lines = 0; next < details->count && (page->verbose || lines < MOST_DETAILS);) {
         size_t alike = count_alike(details, next);
-        size_t shown =
-            page->verbose || alike <= MOST_ALIKE_DETAILS + 1 ? alike : MOST_ALIKE_DETAILS;
-        for (size_t i = 0; i < shown; i++)
-            put_detail(page, details->items[next + i], i > 0);
-        put_omitted(page, alike - shown);
-        lines += shown;
+        lines += put_alike(page, details->items + next, alike);
         next += alike;
     }
     put_omitted(page, details->count - next);
+}
+
+static bool has_reason(const struct finding *finding, const char *text)
+{
+    LIST_EACH(const struct detail, detail, &finding->details)
+        if (text_equal(detail->why, text))
+            return true;
+    return false;
 }
 
 static bool shows_environment(const struct finding *finding)
@@ -145,7 +212,7 @@ void page_finding(const struct page *page, const struct finding *finding)
     if (others.count)
         page_paragraph(&own, INDENT, COLOUR_NONE, "also:", text_join(&others, ", "));
     LIST_EACH(const struct finding, effect, &finding->effects)
-        if (effect->severity == finding->severity)
+        if (effect->severity == finding->severity && !has_reason(finding, effect->message))
             page_message(page, INDENT, COLOUR_NONE, "so:", effect, effect->message);
     if (finding->live_note)
         page_paragraph(&own, INDENT, COLOUR_NONE, text_format("%s:", live_names[finding->live]),

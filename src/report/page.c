@@ -119,7 +119,7 @@ static size_t cell_width(const struct string_list *row, size_t column)
     return column < row->count ? strlen(text_printable(row->items[column])) : 0;
 }
 
-/* The first column gets the room that the others leave. */
+/* The first column gets the room that the others leave, and none if its heading does not fit. */
 static void fit_widths(const struct row_list *rows, size_t width, size_t widths[MOST_COLUMNS])
 {
     size_t others = 0;
@@ -128,8 +128,10 @@ static void fit_widths(const struct row_list *rows, size_t width, size_t widths[
             widths[column] = MAX_OF(widths[column], cell_width(row, column));
         others += widths[column] ? widths[column] + COLUMN_GAP : 0;
     }
+    if (cell_width(list_first(rows), 0) + others > width)
+        return;
     LIST_EACH(const struct string_list, row, rows)
-        if (row == list_first(rows) || cell_width(row, 0) + others <= width)
+        if (cell_width(row, 0) + others <= width)
             widths[0] = MAX_OF(widths[0], cell_width(row, 0));
 }
 

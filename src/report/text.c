@@ -1,4 +1,4 @@
-/* The report for people: the errors first, then the verdicts, then the lesser findings. */
+/* The report for people: the gravest findings first, then the verdicts, then the lesser ones. */
 #include "report/report.h"
 
 #include "base/memory.h"
@@ -129,11 +129,18 @@ static void put_finding(const struct page *page, const struct map *by_environmen
         page_finding(page, finding);
 }
 
-static void put_errors(const struct page *page, const struct finding_list *merged,
-                       const struct map *by_environment)
+/* What stands above the table: the errors, or the warnings if there are none. */
+static enum severity leading_severity(const struct finding_list *merged)
 {
+    return findings_at_least(merged, SEVERITY_ERROR).count ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
+static void put_leading_findings(const struct page *page, const struct finding_list *merged,
+                                 const struct map *by_environment)
+{
+    enum severity leading = leading_severity(merged);
     LIST_EACH(const struct finding, finding, merged) {
-        if (finding->ignored || finding->severity != SEVERITY_ERROR)
+        if (finding->ignored || finding->severity != leading)
             continue;
         put_finding(page, by_environment, finding);
         fputc('\n', page->out);
@@ -143,9 +150,10 @@ static void put_errors(const struct page *page, const struct finding_list *merge
 static void put_lesser_findings(const struct page *page, const struct finding_list *merged,
                                 const struct map *by_environment)
 {
+    enum severity leading = leading_severity(merged);
     bool in_short_list = false;
     LIST_EACH(const struct finding, finding, merged) {
-        if (finding->ignored || finding->severity == SEVERITY_ERROR)
+        if (finding->ignored || finding->severity == leading)
             continue;
         bool is_short = finding->severity == SEVERITY_INFO && finding->live != LIVE_CONTRADICTED &&
                         !finding_is(finding, FINDING_KNOWN_ISSUE) && !page->verbose;
@@ -199,7 +207,7 @@ static const char *how_it_was_checked(const struct model *model,
     }
     if (!live)
         return "judged from the files alone";
-    if (live == only_loaded || !model->host->gpus.count)
+    if (live == only_loaded || !model->host->gpus.count || model->host->gpus_given)
         return text_format("%zu of %zu loaded, none tried on a GPU", live, consumers->count);
     return text_format("%zu of %zu checked live", live, consumers->count);
 }
@@ -210,7 +218,7 @@ void report_text(FILE *out, const struct model *model, const struct report_optio
     struct finding_list merged = findings_merge(&model->findings);
     struct consumer_row_list consumers = report_rows(model, options);
     struct map by_environment = group_by_environment(&merged);
-    put_errors(&page, &merged, &by_environment);
+    put_leading_findings(&page, &merged, &by_environment);
     page_image(&page, model);
     page_paragraph(&page, 0, COLOUR_NONE, "", report_host_line(model));
     fputc('\n', out);

@@ -202,7 +202,8 @@ static void check_visibility(struct model *model, const struct process *process,
         finding_add_name(finding, name);
         finding_add_remedy(
             finding, remedy_of((struct action){.kind = ACTION_UNSET_VARIABLE, .variable = name}));
-        finding_add_remedy(finding, remedy_by_hand("list GPUs from 0 to %zu in it", count - 1));
+        if (count > 1)
+            finding_add_remedy(finding, remedy_by_hand("list GPUs from 0 to %zu in it", count - 1));
         if (origin && *origin == '/')
             finding_add_detail(finding, (struct detail){.why = text_format("set at %s", origin)});
         map_put(by_value, key, finding);

@@ -104,6 +104,11 @@ static struct remedy *module_remedy(struct model *model, const struct gpu *gpu, 
         return load_module(model);
     struct remedy *remedy =
         buildable.count ? build_module(model) : remedy_install_driver(model, gpu);
+    /* A module of another release would not work with the libraries that are there. */
+    if (!buildable.count && installed.count && !remedy->actions.count)
+        remedy = remedy_by_hand(
+            "install the module of driver %s for this kernel, or the whole driver anew, then restart",
+            version_text(installed));
     if (is_nouveau(gpu))
         return remedy_by_hand(
             "put `blacklist %s` into a file /etc/modprobe.d/NAME.conf and rebuild the initramfs; %s",

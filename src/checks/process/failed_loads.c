@@ -46,7 +46,8 @@ static bool would_replace(const struct remedy *remedy, const struct package *pre
 }
 
 /* The libraries of one project are told together: "FFmpeg (libavutil.so.60 and 4 more)". */
-static const char *missing_names(const struct check_context *check, const struct string_list *names)
+static struct string_list missing_things(const struct check_context *check,
+                                         const struct string_list *names)
 {
     struct string_list parts = {0}, projects = {0};
     LIST_EACH(const char, name, names) {
@@ -63,7 +64,7 @@ static const char *missing_names(const struct check_context *check, const struct
                 list_add(&own, name);
         list_add(&parts, text_format("%s (%s)", project, text_enumerate(&own, 1)));
     }
-    return text_enumerate(&parts, 3);
+    return parts;
 }
 
 /* An add-on that wants another CUDA than its host's is the wrong build, whatever is added for it.
@@ -80,11 +81,12 @@ static struct remedy *build_for_host(const struct check_context *check, const st
 static void word_missing(struct check_context *check, struct finding *finding)
 {
     struct string_list names = finding_load_names(finding);
+    struct string_list things = missing_things(check, &names);
     const struct load *first = list_first(&finding->loads);
     finding->message = text_format(
         "%s %s %s, which %s not installed%s", subject_of(check->consumer),
-        finding->severity == SEVERITY_INFO ? "could use" : "needs", missing_names(check, &names),
-        names.count > 1 ? "are" : "is", check->consumer->environment ? " for it" : "");
+        finding->severity == SEVERITY_INFO ? "could use" : "needs", text_enumerate(&things, 3),
+        things.count > 1 ? "are" : "is", check->consumer->environment ? " for it" : "");
     if (first->request->variant_count)
         finding_add_detail(
             finding, (struct detail){.path = first->request->name,
