@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from support import LIBDIR, presets
+from support.elf import fatbin
 from support.packages import Environment
 from support.presets.packages import conda_record, wheel_record
 
@@ -292,3 +293,24 @@ def test_driver_is_judged_by_the_wheels_that_will_be_preloaded(tree):
     (finding,) = result.findings(id="driver-too-old")
     assert "CUDA 12.8" in finding["message"]
     assert all_installs(finding) == []
+
+
+@pytest.mark.parametrize(
+    ("symbol", "is_named"),
+    [("_ZTIN3rmm9bad_allocE", True), ("rmm_alloc", True), ("_ZN4rmmx5allocEv", False)],
+)
+def test_symbol_points_to_the_package_of_its_library(env, symbol, is_named):
+    presets.cuda_libraries(env.tree, "12.8", LIBDIR, only=["cudart"])
+    env.package("librmm", files={"librmm.so": {"soname": "librmm.so"}}, version="26.10.0")
+    module = {"needed": ["libcudart.so.12", "librmm.so"], "rpath": "$ORIGIN/../librmm"}
+    env.package("pkg", "from . import _C", {"_C.abi3.so": module | {"imports": {"": [symbol]}}})
+    (finding,) = env.scan_static().findings(id="symbol-missing")
+    assert ("the release of librmm that pkg 1.0 was built for" in finding["remedy"]) == is_named
+
+
+def test_package_without_code_for_the_gpu_is_named(env):
+    presets.cuda_libraries(env.tree, "12.8", LIBDIR, only=["cudart"])
+    module = CUDA12 | {"sections": {".nv_fatbin": fatbin(["sm_60"])}}
+    env.package("pkg", "from . import _C", {"_C.abi3.so": module})
+    (finding,) = env.scan_static("--gpu", "8.6").findings(id="gpu-unsupported")
+    assert "a build of pkg made for" in finding["remedy"]

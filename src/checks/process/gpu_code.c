@@ -322,6 +322,18 @@ static bool is_fatal(const struct host *host, const struct code_targets *code,
     return refusal->leaves_none && !(gpu->chip && gpu->chip->record.unverified);
 }
 
+/* The package that holds the code, or else its file. */
+static const char *name_to_install(const struct check_context *check,
+                                   const struct code_targets *code)
+{
+    struct inventory *inventory = check->model->inventory;
+    struct file *file = code->path ? tree_find(inventory->tree, code->path) : NULL;
+    const struct package *owner = file ? package_owning(inventory, file) : NULL;
+    if (owner)
+        return owner->name;
+    return code->path ? code->name : check->consumer->name;
+}
+
 static void report_refusal(struct check_context *check, const struct code_targets *code,
                            const struct refusal *refusal)
 {
@@ -357,7 +369,7 @@ static void report_refusal(struct check_context *check, const struct code_target
     if (!finding->remedies.count)
         finding_add_remedy(finding,
                            remedy_by_hand("use a build of %s made for compute capability %s",
-                                          code->path ? code->name : check->consumer->name,
+                                          name_to_install(check, code),
                                           text_enumerate(&capabilities, capabilities.count)));
 }
 

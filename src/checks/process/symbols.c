@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 #include "elf/symbols.h"
+#include "inventory/packages.h"
+
+#include <string.h>
 
 static bool defines(struct file *entry, const struct unresolved *symbol)
 {
@@ -56,6 +59,36 @@ static struct remedy *newer_library(const struct check_context *check,
                           symbol->name, text_shell_word(intended->path));
 }
 
+/* Whether the symbol is in the namespace NAME, or starts with NAME_, for a libNAME.so. */
+static bool is_named_after(const char *symbol, const char *file_name)
+{
+    if (!text_starts(file_name, "lib"))
+        return false;
+    const char *name = file_name + strlen("lib");
+    name = text_slice(name, strcspn(name, ".-"));
+    if (!text_starts(symbol, "_Z"))
+        return text_starts(symbol, text_format("%s_", name));
+    return text_starts(symbol + strcspn(symbol, "0123456789"),
+                       text_format("%zu%s", strlen(name), name));
+}
+
+/* A library of another package that should have the symbol is of the wrong release. */
+static struct remedy *matching_release(const struct check_context *check,
+                                       const struct unresolved *symbol, const struct package *user)
+{
+    LIST_EACH(const struct object, dependency, &symbol->importer->dependencies) {
+        if (!symbol->name || !dependency->file ||
+            !is_named_after(symbol->name, dependency->file->name))
+            continue;
+        const struct package *owner = package_owning(check->model->inventory, dependency->file);
+        if (owner && owner != user)
+            return remedy_by_hand(
+                "install the release of %s that %s %s was built for: the %s of %s lacks the symbol",
+                owner->name, user->name, user->version, dependency->file->name, owner->version);
+    }
+    return NULL;
+}
+
 static struct remedy *symbol_remedy(const struct check_context *check,
                                     const struct unresolved *symbol, const struct load *provider)
 {
@@ -74,6 +107,9 @@ static struct remedy *symbol_remedy(const struct check_context *check,
         return remedy_by_hand("upgrade %s, or use a build of %s made for this one",
                               text_shell_word(provider->file->path), object_name(symbol->importer));
     const struct package *owner = package_owning(check->model->inventory, symbol->importer->file);
+    struct remedy *release = owner ? matching_release(check, symbol, owner) : NULL;
+    if (release)
+        return release;
     if (owner)
         return remedy_reinstall(check->model->inventory, owner);
     return remedy_by_hand("rebuild %s against the libraries that it runs with",
