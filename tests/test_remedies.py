@@ -314,3 +314,35 @@ def test_package_without_code_for_the_gpu_is_named(env):
     env.package("pkg", "from . import _C", {"_C.abi3.so": module})
     (finding,) = env.scan_static("--gpu", "8.6").findings(id="gpu-unsupported")
     assert "a build of pkg made for" in finding["remedy"]
+
+
+def test_library_of_a_newer_cuda_is_blamed_for_the_driver_s_age(env):
+    module = {"needed": ["libcudart.so.12", "libcusparse.so.12"]}
+    env.package("pkg", "from . import _C", {"_C.abi3.so": module})
+    presets.cuda_libraries(env.tree, "12.4", LIBDIR, without=["cusparse"])
+    presets.cuda_libraries(env.tree, "13.0", LIBDIR, only=["cusparse", "nvJitLink"])
+    (finding,) = env.tree.scan("/srv/venv", "--driver", "575.57.08", "--gpu", "8.6").faults
+    assert (finding["id"], finding["severity"]) == ("driver-too-old", "error")
+    assert "will get cuSPARSE" in finding["message"]
+    assert installs(finding["remedies"][0])[0].startswith("nvidia-cusparse-cu12")
+
+
+@pytest.mark.parametrize(("driver", "is_offered"), [("580.95.05", True), ("575.57.08", False)])
+def test_build_for_the_library_that_is_there_must_suit_the_driver(env, driver, is_offered):
+    presets.cupy(env.tree, "12.3.0", "12.4")
+    presets.cuda_libraries(env.tree, "13.0", LIBDIR)
+    result = env.tree.scan("/srv/venv", "--driver", driver, "--gpu", "8.6")
+    (finding,) = result.findings("error", id="library-missing")
+    assert ("upgrade to CuPy" in finding["remedy"]) == is_offered
+
+
+@pytest.mark.parametrize("has_repository", [True, False])
+def test_wheels_come_before_a_new_repository(env, has_repository):
+    env.tree.file("/var/lib/dpkg/status")
+    env.tree.file("/etc/os-release", "ID=debian\nVERSION_ID=12\n")
+    source = "deb https://developer.download.nvidia.com/compute/cuda/repos/debian12/x86_64/ /\n"
+    env.tree.file("/etc/apt/sources.list.d/cuda.list", source if has_repository else "")
+    env.package("pkg", "from . import _C", {"_C.abi3.so": CUDA12})
+    (finding,) = env.scan_static().findings(id="library-missing")
+    expected = "cuda-cudart-12" if has_repository else "nvidia-cuda-runtime-cu12"
+    assert all_installs(finding)[0].startswith(expected)

@@ -35,6 +35,9 @@ bool wheel_may_hold(const struct knowledge *knowledge, const char *wheel, const 
 struct remedy *remedy_system_install(const struct check_context *check,
                                      const struct string_list *sonames, struct version cuda,
                                      const char *range, enum manager manager);
+/* Whether that needs no further repository, and leaves none of NVIDIA's libraries out. */
+bool system_offers_now(const struct check_context *check, const struct string_list *sonames,
+                       struct version cuda, const char *range, enum manager manager);
 /* For libraries of which no package is known. */
 struct remedy *remedy_without_package(const struct check_context *check,
                                       const struct string_list *sonames, struct version cuda,
@@ -76,7 +79,8 @@ struct remedy *remedy_companion_of_installed(const struct check_context *check);
  * `cuda` of the package that requires it. */
 struct remedy *remedy_pinned_build(const struct check_context *check,
                                    const struct requirement *requirement, struct version cuda);
-/* Names the release nearest to the installed one that was built for the library that is there. */
+/* Names the release nearest to the installed one that was built for the library that is there.
+ * NULL if the machine cannot run it. */
 struct remedy *remedy_other_build(const struct check_context *check,
                                   const struct library_file *present);
 

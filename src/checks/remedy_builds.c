@@ -332,7 +332,7 @@ static bool build_uses(const struct knowledge *knowledge, const struct build *bu
            file->cuda.count && build_cuda(build).part[0] == file->cuda.part[0];
 }
 
-/* `summary`, with the command if pip has the build and the machine can run it. */
+/* `summary`, with the command if pip has the build. NULL if the machine cannot run that. */
 static struct remedy *remedy_move_to(const struct check_context *check, const struct advice *other,
                                      const char *summary)
 {
@@ -340,11 +340,13 @@ static struct remedy *remedy_move_to(const struct check_context *check, const st
     struct machine_profile machine = profile_of(check->model, check->process);
     struct advice advice =
         advice_on(check->knowledge, other->framework, other->release, other->build, &machine);
+    if (advice.fit == FIT_NONE)
+        return NULL;
     bool is_own = range_admits(other->release->versions, consumer->number);
     bool is_wheel = consumer->environment && consumer->package &&
                     !distribution_owner(check->model->inventory, consumer->package);
     struct remedy *remedy = NULL;
-    if (is_wheel && advice.fit != FIT_NONE && advice.build != consumer->build)
+    if (is_wheel && advice.build != consumer->build)
         remedy = remedy_of_advice(check, &advice, advice_command(&advice), is_own);
     if (!remedy || !remedy->actions.count)
         return remedy_by_hand("%s", summary);

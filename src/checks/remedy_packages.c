@@ -136,6 +136,9 @@ static const char *requirement(const struct check_context *check, const char *so
     const struct library *library = knowledge_library_of_file(knowledge, soname);
     if (!library)
         return NULL;
+    struct version own = knowledge_cuda_of_soname(knowledge, soname);
+    if (!cuda.count || !version_agrees(own, cuda))
+        cuda = own;
     unsigned major = soname_version(soname).part[0];
     struct package_name package =
         knowledge_package(knowledge, (struct package_query){library, manager, cuda, major});
@@ -219,6 +222,19 @@ static struct remedy *then(struct remedy *first, struct remedy *second)
     return first ? remedy_joined(first, second) : second;
 }
 
+/* In a virtual environment, wheels are less work than a new repository for the whole system. */
+static bool wheels_are_easier(const struct check_context *check, const struct string_list *sonames,
+                              struct version cuda, const char *range, enum manager system)
+{
+    const struct environment *environment = check->consumer->environment;
+    if (!environment || environment->kind != ENVIRONMENT_VENV)
+        return false;
+    LIST_EACH(const char, soname, sonames)
+        if (!requirement(check, soname, cuda, range, MANAGER_PIP, NULL))
+            return false;
+    return !system_offers_now(check, sonames, cuda, range, system);
+}
+
 struct remedy *remedy_install(const struct check_context *check, const struct string_list *sonames,
                               const char *range, const struct package *owner)
 {
@@ -227,13 +243,13 @@ struct remedy *remedy_install(const struct check_context *check, const struct st
     enum manager manager = owner ? owner->manager : MANAGER_PIP;
     struct string_list requirements = {0};
     bool known = owner || manager_for(check, cuda, &manager);
-    if (known && manager != MANAGER_PIP && manager != MANAGER_CONDA)
-        return remedy_system_install(check, sonames, cuda, range, manager);
+    if (known && manager != MANAGER_PIP && manager != MANAGER_CONDA) {
+        if (owner || !wheels_are_easier(check, sonames, cuda, range, manager))
+            return remedy_system_install(check, sonames, cuda, range, manager);
+        manager = MANAGER_PIP;
+    }
     LIST_EACH(const char, soname, sonames) {
-        struct version own = knowledge_cuda_of_soname(check->knowledge, soname);
-        const char *text =
-            requirement(check, soname, cuda.count && version_agrees(own, cuda) ? cuda : own, range,
-                        manager, owner);
+        const char *text = requirement(check, soname, cuda, range, manager, owner);
         if (known && text)
             list_add_text_once(&requirements, text);
     }

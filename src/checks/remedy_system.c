@@ -158,6 +158,20 @@ static struct package_query query_for(const struct check_context *check, const c
     return query;
 }
 
+bool system_offers_now(const struct check_context *check, const struct string_list *sonames,
+                       struct version cuda, const char *range, enum manager manager)
+{
+    struct repositories repositories = repositories_read(check->model->inventory, manager);
+    struct string_list own = of_cuda(check, sonames, true);
+    LIST_EACH(const char, soname, &own) {
+        struct offer offer =
+            best_offer(&repositories, query_for(check, soname, cuda, manager), soname, range);
+        if (!offer.name || offer.first)
+            return false;
+    }
+    return true;
+}
+
 static struct remedy *not_offered(const struct check_context *check,
                                   const struct string_list *sonames, struct package_query query,
                                   const char *range)

@@ -108,9 +108,10 @@ static void word_missing(struct check_context *check, struct finding *finding)
                                                 "another major, which cannot stand in"});
     if (check->consumer->kind >= CONSUMER_DIRECTORY || other_build)
         return;
-    if (would_replace(list_first(&finding->remedies), present->package))
+    other_build = remedy_other_build(check, present);
+    if (other_build && would_replace(list_first(&finding->remedies), present->package))
         finding->remedies.count = 0;
-    finding_add_remedy(finding, remedy_other_build(check, present));
+    finding_add_remedy(finding, other_build);
 }
 
 static void report_refused(struct check_context *check, struct load *load)
