@@ -346,3 +346,10 @@ def test_wheels_come_before_a_new_repository(env, has_repository):
     (finding,) = env.scan_static().findings(id="library-missing")
     expected = "cuda-cudart-12" if has_repository else "nvidia-cuda-runtime-cu12"
     assert all_installs(finding)[0].startswith(expected)
+
+
+def test_unknown_package_may_be_rebuilt_for_the_driver(env):
+    presets.cuda_libraries(env.tree, "13.0", LIBDIR, only=["cudart"])
+    env.package("pkg", "from . import _C", {"_C.abi3.so": {"needed": ["libcudart.so.13"]}})
+    (finding,) = env.tree.scan("/srv/venv", "--driver", "575.57.08", "--gpu", "8.6").faults
+    assert finding["remedies"][1]["summary"] == "use a build of pkg made for CUDA 12.9 or earlier"

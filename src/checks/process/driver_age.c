@@ -27,6 +27,16 @@ struct machine_profile profile_of(const struct model *model, const struct proces
     return profile;
 }
 
+static struct remedy *remedy_build_for_driver(const struct check_context *check)
+{
+    struct version driver = profile_of(check->model, check->process).driver;
+    struct version cuda = knowledge_cuda_of_driver(check->knowledge, driver);
+    if (!cuda.count || check->consumer->kind >= CONSUMER_DIRECTORY)
+        return NULL;
+    return remedy_by_hand("use a build of %s made for CUDA %s or earlier", check->consumer->name,
+                          version_text(cuda));
+}
+
 void advise_upgrade_or_rebuild(const struct check_context *check, struct finding *finding,
                                struct version driver, bool is_due_to_build)
 {
@@ -43,8 +53,11 @@ void advise_upgrade_or_rebuild(const struct check_context *check, struct finding
     else if (can_upgrade)
         finding_add_remedy(
             finding, remedy_by_hand("upgrade the driver to %s or later", version_text(driver)));
-    if (is_due_to_build)
-        finding_add_remedy(finding, remedy_fitting_build(check));
+    struct remedy *build = is_due_to_build ? remedy_fitting_build(check) : NULL;
+    /* Not everyone may change the driver, and only a framework's builds are known. */
+    if (is_due_to_build && !build && can_upgrade && !check->consumer->framework)
+        build = remedy_build_for_driver(check);
+    finding_add_remedy(finding, build);
     if (!finding->remedies.count)
         finding_add_remedy(
             finding,
