@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support import Fixture, presets
+from support.presets.packages import conda_record, wheel_record
 
 NCCL = "nvidia-nccl-cu13"
 PYTHON = "/srv/venv/bin/python3.11"
@@ -163,3 +164,24 @@ def test_no_bare_pip_for_a_directory_of_modules(tree):
     advice = remedy(tree, "/srv/modules")
     assert advice["commands"] == []
     assert NCCL in advice["summary"]
+
+
+@pytest.mark.parametrize(
+    ("build", "needed", "is_reported"),
+    [("h0_cuda", [], True), ("h0_cpu", [], False), ("h0_cuda", ["libcuda.so.1"], False)],
+)
+def test_wheel_over_conda_s_gpu_build(tree, build, needed, is_reported):
+    presets.driver(tree)
+    python = presets.conda_env(tree)
+    with conda_record(tree, "arrow-core", "19.0.1", build):
+        tree.elf(f"{python.site}/arrow/_cuda.so", needed=["libcuda.so.1"])
+    assert tree.scan(python.prefix).faults == []
+    tree.remove(f"{python.site}/arrow/_cuda.so")
+    with wheel_record(tree, "arrow", "19.0.1"):
+        tree.file(f"{python.site}/arrow/__init__.py", "from . import lib")
+        tree.elf(f"{python.site}/arrow/lib.so", exports=["PyInit_lib"], needed=needed)
+    found = tree.scan(python.prefix).findings(id="package-conflict")
+    assert len(found) == is_reported
+    for finding in found:
+        removal, install = finding["remedies"][0]["actions"]
+        assert (removal["packages"], install["packages"]) == (["arrow"], ["arrow-core==19.0.1"])

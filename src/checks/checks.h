@@ -46,6 +46,7 @@ void check_driver(struct model *model);
 void check_devices(struct model *model);
 void check_jit_variables(struct model *model);
 void check_packages(struct model *model);
+void check_replaced_builds(struct model *model, const struct environment *environment);
 void check_requirements(struct model *model);
 void check_lockstep(struct model *model);
 void check_links(struct model *model);

@@ -243,6 +243,7 @@ static void check_conda(struct model *model, const struct environment *environme
             package_files(model->inventory, package)->count)
             list_add(&set.packages, package);
     check_package_set(&set);
+    check_replaced_builds(model, environment);
 }
 
 /* A record that cannot be read hides conflicts and lost files. */
