@@ -63,7 +63,9 @@ frameworks:
       - {same_as_host: cuda-minor, versions: ">=0.13,<2.11.1"}
       - {same_as_host: cuda-major}
     releases:
-      - {versions: "2.11", host: ">=2.11"}
+      # 2.11.1 declares torch>=2.11, but calls functions that came with 2.13.
+      - {versions: "2.11.1", host: ">=2.13"}
+      - {versions: "2.11.0", host: ">=2.11"}
       - {versions: "2.10", host: "2.10"}
       - {versions: "2.9", host: "2.9"}
       - {versions: "2.8", host: "2.8"}

@@ -114,7 +114,16 @@ struct remedy *remedy_rebuild_for_host(const struct check_context *check)
     const struct consumer *consumer = check->consumer;
     const struct package *package = consumer->package;
     const char *host = consumer_label(consumer->host);
-    if (!was_compiled_here(check->model->inventory, package))
+    const struct release *release =
+        consumer->framework ? release_for_host(consumer, consumer->host->number) : NULL;
+    struct remedy *other = release && !range_admits(release->versions, consumer->number)
+                               ? remedy_companion_of_installed(check)
+                               : NULL;
+    if (other)
+        return other;
+    /* PyPI has some of PyTorch's wheels, with the local version only in their code. */
+    if (strchr(text_or(consumer->version, ""), '+') ||
+        !was_compiled_here(check->model->inventory, package))
         return remedy_by_hand("use a build of %s made for %s, or rebuild it from its source",
                               package->name, host);
     struct action action = {
@@ -387,5 +396,10 @@ struct remedy *remedy_other_build(const struct check_context *check,
         return remedy_move_to(check, &newer,
                               text_format("upgrade to %s %s or later, which works with %s", name,
                                           version_text(release_oldest(newer.release)), label));
+    /* The toolkit's libraries are chosen by CUDA's major, not by their own versions. */
+    const char *library = knowledge_front(check->knowledge, present->library)->record.name;
+    if (present->cuda.count &&
+        text_matches_any(library, knowledge_list(check->knowledge, LIST_TOOLKIT_LIBRARIES)))
+        label = text_format("CUDA %u", present->cuda.part[0]);
     return remedy_by_hand("use a build of %s made for %s", name, label);
 }
