@@ -185,3 +185,14 @@ def test_wheel_over_conda_s_gpu_build(tree, build, needed, is_reported):
     for finding in found:
         removal, install = finding["remedies"][0]["actions"]
         assert (removal["packages"], install["packages"]) == (["arrow"], ["arrow-core==19.0.1"])
+
+
+def test_rival_wheel_over_conda_s_package(tree):
+    prefix = presets.conda_env(tree).prefix
+    with conda_record(tree, "onnxruntime", "1.22.0", "h0_cuda"):
+        presets.onnxruntime(tree, "1.22.0", "12.8", "9")
+    presets.onnxruntime(tree, "1.22.0")
+    (finding,) = tree.scan(prefix).findings(id="package-conflict")
+    removal, reinstall = finding["remedies"][0]["commands"]
+    assert "pip uninstall onnxruntime --yes" in removal
+    assert reinstall.endswith("onnxruntime==1.22.0=h0_cuda")

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "inventory/origins.h"
 
 #include <string.h>
 
@@ -53,14 +54,21 @@ static const struct package *one_to_keep(const struct package_set *set,
 static struct remedy *conflict_remedy(const struct package_set *set,
                                       const struct package_list *packages)
 {
-    struct action reinstall = action_reinstall(set->inventory, one_to_keep(set, packages));
+    const struct package *kept = one_to_keep(set, packages);
+    struct action reinstall = action_reinstall(set->inventory, kept);
+    /* pip must not remove what conda owns, and conda's reinstall brings the shared files back. */
+    bool stays = kept->manager == MANAGER_PIP && distribution_owner(set->inventory, kept);
     struct action removal = {.kind = ACTION_UNINSTALL, .installer = reinstall.installer};
     if (removal.installer.manager == MANAGER_CONDA)
         list_add(&removal.options, "--force");
     LIST_EACH(const struct package, package, packages)
-        list_add_text_once(&removal.packages, package->name);
+        if (!stays || !text_equal(package->name, kept->name))
+            list_add_text_once(&removal.packages, package->name);
+    if (!removal.packages.count)
+        return remedy_of(reinstall);
     return remedy_explained(remedy_then(remedy_of(removal), reinstall),
-                            "remove both, then install one");
+                            stays ? "remove one, then reinstall the other"
+                                  : "remove both, then install one");
 }
 
 /* What goes wrong with the shared file is this conflict's effect, and no second finding. */
