@@ -115,6 +115,8 @@ def test_reason_outside_cuda_is_reported_as_that(env):
     assert (fault["severity"], result.status) == ("warning", 0)
     assert "No module named 'no_such_module'" in fault["message"]
     assert "outside CUDA" in fault["message"]
+    text = env.scan_live("--format", "text").stdout
+    assert "-c 'import pkg'\n\n" in text
     assert result.findings(id="library-unreachable", live="confirmed") == []
 
 

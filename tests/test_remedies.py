@@ -353,3 +353,45 @@ def test_unknown_package_may_be_rebuilt_for_the_driver(env):
     env.package("pkg", "from . import _C", {"_C.abi3.so": {"needed": ["libcudart.so.13"]}})
     (finding,) = env.tree.scan("/srv/venv", "--driver", "575.57.08", "--gpu", "8.6").faults
     assert finding["remedies"][1]["summary"] == "use a build of pkg made for CUDA 12.9 or earlier"
+
+
+@pytest.mark.parametrize(("abi", "fits_torch"), [("cxx11", True), ("old", False)])
+def test_runtime_is_not_offered_to_an_add_on_for_another_torch(env, abi, fits_torch):
+    presets.torch(env.tree)
+    presets.flash_attn(env.tree, "12.8", abi)
+    result = env.scan_static()
+    (finding,) = result.findings(id="library-missing")
+    assert bool(all_installs(finding)) == fits_torch
+    assert ("made for torch 2.11.0" in finding["remedy"]) != fits_torch
+    assert "made for CUDA 13" in finding["remedy"] or not fits_torch
+
+
+def test_modules_for_another_torch_are_one_finding(env):
+    presets.torch(env.tree)
+    needed = ["libcudart.so.13", "libtorch.so", "libc10.so"]
+    files = {
+        f"{name}.abi3.so": {"needed": needed, "imports": {"": [f"_ZN3c104{name}Ev"]}}
+        for name in ("pack", "gemm")
+    }
+    env.package("pkg", "import torch\nfrom . import pack, gemm", files)
+    (finding,) = env.scan_static().faults
+    assert (finding["id"], finding["severity"]) == ("symbol-missing", "error")
+    assert finding["message"].endswith("and 1 more")
+    assert {detail["name"] for detail in finding["details"]} == {"pack.abi3.so", "gemm.abi3.so"}
+
+
+@pytest.mark.parametrize(("torch", "release"), [("2.11.0", "2.11.0"), ("2.13.0", "2.11.1")])
+def test_torchaudio_is_the_patch_that_loads_with_its_torch(env, torch, release):
+    presets.torch(env.tree, torch)
+    presets.torchaudio(env.tree, "2.8.0", "12.8", torch="2.8.0")
+    finding = env.scan_static().findings(id="companion-mismatch")[0]
+    assert installs(finding["remedies"][0]) == [f"torchaudio=={release}.*"]
+
+
+def test_known_add_on_that_lacks_a_symbol_gets_its_host_s_release(env):
+    presets.torch(env.tree, "2.11.0")
+    presets.torchaudio(env.tree, "2.11.1", "13.0")
+    library = f"{env.site}/torchaudio/lib/libtorchaudio.so"
+    env.tree.elf(library, needed=["libtorch.so"], imports={"": ["torch_new_stable_ivalue"]})
+    (finding,) = env.scan_static().findings("error")
+    assert installs(finding["remedies"][0]) == ["torchaudio==2.11.0.*"]

@@ -67,6 +67,8 @@ struct remedy *remedy_add_to_path(const char *directory);
 struct remedy *remedy_fitting_build(const struct check_context *check);
 /* For an add-on of another CUDA than its host: its build for the host's. NULL if none is known. */
 struct remedy *remedy_build_for_host(const struct check_context *check);
+/* Whether it is a C++ symbol that an add-on expects of its host. */
+bool symbol_is_hosts(const struct check_context *check, const struct unresolved *symbol);
 /* For an add-on that does not fit its host: the same release, compiled again; or what to look for.
  */
 struct remedy *remedy_rebuild_for_host(const struct check_context *check);

@@ -10,6 +10,7 @@ struct remedy {
     struct string_list dockerfile; /* for an image: the same as lines of a Dockerfile */
     bool adapted;                  /* by `remedies_adapt` */
     bool has_manual_step;          /* its actions are only a part of it */
+    bool only_informs;             /* it changes nothing, so there is nothing to try */
     bool checked;                  /* it was tried on the model */
 };
 DECLARE_LIST(remedy_list, struct remedy);

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <string.h>
+
 enum { FIRST_RELEASE_NUMBER = 100 }; /* from here on, a suffix is a driver release or a year */
 
 static bool is_table_soname(const struct knowledge *knowledge, const struct library *library,
@@ -76,4 +78,16 @@ struct file *best_entry_for_soname(struct inventory *inventory, struct file *dir
             (!best || is_better(entry, best)))
             best = entry;
     return best;
+}
+
+bool soname_names_symbol(const char *file_name, const char *symbol)
+{
+    if (!text_starts(file_name, "lib"))
+        return false;
+    const char *name = file_name + strlen("lib");
+    name = text_slice(name, strcspn(name, ".-"));
+    if (!text_starts(symbol, "_Z"))
+        return text_starts(symbol, text_format("%s_", name));
+    return text_starts(symbol + strcspn(symbol, "0123456789"),
+                       text_format("%zu%s", strlen(name), name));
 }

@@ -11,3 +11,5 @@ bool name_misleads(const struct knowledge *knowledge, const char *name, const st
  */
 struct file *best_entry_for_soname(struct inventory *inventory, struct file *directory,
                                    const char *soname);
+/* Whether the symbol is in the namespace NAME, or starts with NAME_, for a libNAME.so. */
+bool soname_names_symbol(const char *file_name, const char *symbol);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "elf/symbols.h"
+#include "inventory/soname.h"
 #include "loader/preload_guess.h"
 
 #include <stdlib.h>
@@ -179,6 +180,34 @@ static void weigh_unknown_providers(struct binding *binding, const struct import
         (!is_hosts && consumer_has_loading_code(process->system->inventory, consumer));
 }
 
+static bool lacks_only_nvidias(const struct binding *binding)
+{
+    struct process *process = binding->process;
+    LIST_EACH(const struct object, object, &binding->scope)
+        LIST_EACH(const char, name, &object->elf->needed) {
+            const struct object *found = map_get(&process->by_name, name);
+            bool is_there = found && found->file && !found->file->status.is_placeholder;
+            if (!is_there && !process_assumes(process, name) &&
+                !knowledge_library_of_file(process->system->inventory->knowledge, name))
+                return false;
+        }
+    return true;
+}
+
+/* An add-on for another CUDA is usually for another release of its host too, and none of NVIDIA's
+ * libraries would bring a symbol such as c10::Error. */
+static bool may_be_in_absent_file(const struct binding *binding, const char *symbol)
+{
+    if (!binding->scope_incomplete)
+        return false;
+    if (!binding->process->consumer->host || !text_starts(symbol, "_Z"))
+        return true;
+    LIST_EACH(const struct object, object, &binding->scope)
+        if (object->file && !object->library && soname_names_symbol(object->file->name, symbol))
+            return !lacks_only_nvidias(binding);
+    return true;
+}
+
 static void check_import(const struct import *import, void *context)
 {
     struct binding *binding = context;
@@ -199,7 +228,7 @@ static void check_import(const struct import *import, void *context)
         return;
     /* What follows from a fault that is already recorded is no second fault. */
     if (provider ? !provider->object || (import->need && lacks_version(provider, import->need))
-                 : binding->scope_incomplete)
+                 : may_be_in_absent_file(binding, name))
         return;
     if (!provider && binding->scope_lacks_driver && is_drivers(binding, name))
         return;

@@ -234,7 +234,9 @@ static struct remedy *remedy_repeat(const struct import_run *import,
             consumer->name);
     struct action action =
         action_run(consumer->program, "-c", text_format("import %s", operation->object));
-    return remedy_explained(remedy_of(action), "read the whole error");
+    struct remedy *remedy = remedy_explained(remedy_of(action), "read the whole error");
+    remedy->only_informs = true;
+    return remedy;
 }
 
 static void report_failure(struct model *model, const struct import_run *import,

@@ -56,7 +56,7 @@ void page_remedy(const struct page *page, size_t indent, const char *label,
                        commands.count ? text_format("%s:", remedy->summary) : remedy->summary);
     for (size_t i = starts_with_command; i < commands.count; i++)
         page_line(page, indent + strlen(label) + 1, COLOUR_NONE, "", commands.items[i]);
-    if (commands.count && !remedy->checked)
+    if (commands.count && !remedy->checked && !remedy->only_informs)
         page_line(page, indent + strlen(label) + 1, COLOUR_NONE, "",
                   "# not checked: scan again afterwards");
 }

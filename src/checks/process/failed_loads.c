@@ -75,7 +75,11 @@ static struct remedy *build_for_host(const struct check_context *check, const st
     struct version wanted = knowledge_cuda_of_soname(check->knowledge, path_name(load->name));
     if (!host || version_agrees(version_cut(wanted, 1), host->cuda))
         return NULL;
-    return remedy_build_for_host(check);
+    struct remedy *known = remedy_build_for_host(check);
+    LIST_EACH(const struct unresolved, symbol, &load->request->unresolved)
+        if (!known && symbol_is_hosts(check, symbol))
+            return remedy_rebuild_for_host(check);
+    return known;
 }
 
 static void word_missing(struct check_context *check, struct finding *finding)

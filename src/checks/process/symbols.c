@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "elf/symbols.h"
 #include "inventory/packages.h"
-
-#include <string.h>
+#include "inventory/soname.h"
 
 static bool defines(struct file *entry, const struct unresolved *symbol)
 {
@@ -26,11 +25,23 @@ static struct load *provider_of(const struct check_context *check, const struct 
     return NULL;
 }
 
-static bool same_cause(const struct unresolved *left, const struct unresolved *right)
+bool symbol_is_hosts(const struct check_context *check, const struct unresolved *symbol)
+{
+    return check->consumer->host && check->consumer->package && !symbol->provider &&
+           !symbol->doubtful && !symbol->importer->library &&
+           text_starts(text_or(symbol->name, ""), "_Z");
+}
+
+/* All of an add-on's modules were built for one release of its host. */
+static bool same_cause(const struct check_context *check, const struct unresolved *left,
+                       const struct unresolved *right)
 {
     if (left->provider && right->provider)
         return left->provider->object == right->provider->object;
-    return !left->provider && !right->provider && left->importer == right->importer;
+    if (left->provider || right->provider)
+        return false;
+    return left->importer == right->importer ||
+           (symbol_is_hosts(check, left) && symbol_is_hosts(check, right));
 }
 
 /* nvJitLink's symbols end in the release that brought them: __nvJitLinkCreate_12_9. */
@@ -59,26 +70,13 @@ static struct remedy *newer_library(const struct check_context *check,
                           symbol->name, text_shell_word(intended->path));
 }
 
-/* Whether the symbol is in the namespace NAME, or starts with NAME_, for a libNAME.so. */
-static bool is_named_after(const char *symbol, const char *file_name)
-{
-    if (!text_starts(file_name, "lib"))
-        return false;
-    const char *name = file_name + strlen("lib");
-    name = text_slice(name, strcspn(name, ".-"));
-    if (!text_starts(symbol, "_Z"))
-        return text_starts(symbol, text_format("%s_", name));
-    return text_starts(symbol + strcspn(symbol, "0123456789"),
-                       text_format("%zu%s", strlen(name), name));
-}
-
 /* A library of another package that should have the symbol is of the wrong release. */
 static struct remedy *matching_release(const struct check_context *check,
                                        const struct unresolved *symbol, const struct package *user)
 {
     LIST_EACH(const struct object, dependency, &symbol->importer->dependencies) {
         if (!symbol->name || !dependency->file ||
-            !is_named_after(symbol->name, dependency->file->name))
+            !soname_names_symbol(dependency->file->name, symbol->name))
             continue;
         const struct package *owner = package_owning(check->model->inventory, dependency->file);
         if (owner && owner != user)
@@ -118,14 +116,29 @@ static struct remedy *symbol_remedy(const struct check_context *check,
 
 static size_t explain_alike(struct check_context *check, const struct unresolved *first)
 {
-    size_t count = 0;
+    struct string_list names = {0};
     LIST_EACH(const struct request, request, &check->process->requests)
         LIST_EACH(const struct unresolved, other, &request->unresolved)
-            if (!request->undone && !other->excused && same_cause(first, other)) {
+            if (!request->undone && !other->excused && same_cause(check, first, other)) {
                 list_add(&check->explained_symbols, other);
-                count++;
+                list_add_text_once(&names, text_or(other->name, other->version));
             }
-    return count;
+    return names.count;
+}
+
+/* An error message may name any of the add-on's modules, with the first symbol that it lacks. */
+static void add_other_modules(const struct check_context *check, struct finding *finding,
+                              const struct unresolved *first)
+{
+    LIST_EACH(const struct request, request, &check->process->requests)
+        LIST_EACH(const struct unresolved, other, &request->unresolved) {
+            struct load *load = other->importer->load;
+            if (request->undone || !load || list_has(&finding->loads, load) ||
+                !symbol_is_hosts(check, first) || !symbol_is_hosts(check, other))
+                continue;
+            finding_add_load(finding, check->process, load);
+            finding_add_name(finding, other->name);
+        }
 }
 
 static void report(struct check_context *check, const struct request *request,
@@ -164,6 +177,7 @@ static void report(struct check_context *check, const struct request *request,
                         subject_of(check->consumer), wanted, others, object_name(symbol->importer));
     finding_add_name(finding, symbol->name);
     finding_add_name(finding, symbol->version);
+    add_other_modules(check, finding, symbol);
     finding_add_remedy(finding, symbol_remedy(check, symbol, provider));
 }
 
