@@ -86,3 +86,16 @@ def test_nothing_to_do_takes_a_few_lines(tree):
     rest = run_as_printed(printed(result, "cudaudit scan")).stdout
     assert rest.count("error[") == 4
     assert tree.cudaudit("fix", "--symlinks", "--verbose", "/opt/app").stdout.count("error[") == 4
+
+
+def test_nothing_to_do_says_why(tree):
+    def said():
+        return tree.cudaudit("fix", "--symlinks", "/srv/venv").stdout
+
+    presets.driver(tree)
+    site = presets.venv(tree).site
+    assert said() == "Nothing to do: nothing that uses CUDA was found.\n"
+    presets.torch(tree)
+    assert said() == "Nothing to do: no fault was found.\n"
+    tree.remove(f"{site}/nvidia/cu13/lib/libcufft.so.12")
+    assert said().startswith("Nothing to do: fix has no repair for what is wrong.\n")

@@ -169,12 +169,20 @@ static enum status carry_out(struct session *session)
     return finish(session, journal, &after, success(journal, &after));
 }
 
+static const char *nothing_to_do(const struct audit_summary *present)
+{
+    if (findings_at_least(&present->findings, SEVERITY_WARNING).count)
+        return "Nothing to do: fix has no repair for what is wrong.";
+    return present->consumers.count ? "Nothing to do: no fault was found."
+                                    : "Nothing to do: nothing that uses CUDA was found.";
+}
+
 static enum status decide(struct session *session)
 {
     const struct audit_summary *present = &session->plan->before;
     progress_clear();
     if (!session->plan->changes.count)
-        return finish(session, NULL, present, "Nothing to do: no repair would help.");
+        return finish(session, NULL, present, nothing_to_do(present));
     if (!session->is_json || (may_change() && !flags.yes))
         show_plan(&session->page, session->plan);
     if (flags.dry_run)
