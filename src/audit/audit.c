@@ -135,7 +135,10 @@ struct model *audit_empty_model(struct tree *tree, const struct knowledge *knowl
     model->inventory->launch = options->launch;
     inventory_apply_launch(model->inventory);
     model->inventory->home_depth = options->home_depth;
-    model->inventory->most_environments = options->most_environments;
+    model->inventory->most_environments =
+        options->most_environments ? options->most_environments : SIZE_MAX;
+    if (options->defers_environments)
+        model->inventory->most_environments = 0;
     model->inventory->takes_prefixes_alone = options->is_part;
     WATCH_FAILURES(tree, &model->system_failures);
     model->system = loader_system_read(model->inventory);
@@ -149,6 +152,18 @@ struct model *audit_empty_model(struct tree *tree, const struct knowledge *knowl
     if (container)
         container_settle_host(container, model->host);
     return model;
+}
+
+struct audit_options audit_options_for_part(const struct audit_options *options,
+                                            const struct model *whole, struct string_list targets)
+{
+    struct audit_options part = *options;
+    part.targets = targets;
+    part.most_environments = 0;
+    part.is_part = true;
+    part.targets_were_found = options->targets_were_found || whole->whole_system ||
+                              list_has_text(&whole->inventory->targets, "/");
+    return part;
 }
 
 struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,

@@ -23,6 +23,7 @@ struct audit_options {
     bool has_nvidia_runtime; /* the tree is an unpacked image, to which the runtime adds a driver */
     bool every_home;
     size_t most_environments; /* the rest are deferred; 0 for no limit */
+    bool defers_environments; /* all the private ones */
     bool is_part;             /* the targets are environments that another audit deferred */
     bool targets_were_found;  /* by that audit, and not named by the user */
     unsigned home_depth;      /* how far below a home environments are looked for */
@@ -43,6 +44,10 @@ struct audit_options {
     /* Of an earlier audit, whose real imports are taken to go the same way; or NULL. */
     const struct process_list *imported;
 };
+
+/* For an audit of some of the environments that the audit of `whole` has found. */
+struct audit_options audit_options_for_part(const struct audit_options *options,
+                                            const struct model *whole, struct string_list targets);
 
 /* The model, without findings. Returns NULL and sets `*error` if a target cannot be audited. */
 struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,

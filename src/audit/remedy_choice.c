@@ -27,6 +27,7 @@ struct chooser {
     struct simulator simulator;
     struct scope everything, near;
     bool has_several_places;
+    struct bystanders *bystanders;
     struct map breakage_by_commands; /* "" where there is none */
     struct map tried_faults;
 };
@@ -81,12 +82,14 @@ static void try_on_everything(struct chooser *chooser, const struct finding *fin
     const char *key = text_join(&commands, "\n");
     const char *breakage = map_get(&chooser->breakage_by_commands, key);
     if (!breakage) {
-        const struct trial_state *start = take_trial(chooser, &chooser->everything);
-        if (!start) {
+        if (chooser->everything.trials_left-- <= 0) {
             trial->result = TRIAL_UNKNOWN;
             return;
         }
-        breakage = text_or(remedy_breaks(start, trial->whole), "");
+        if (!chooser->bystanders)
+            chooser->bystanders = bystanders_of(chooser->model, &chooser->simulator);
+        breakage =
+            text_or(remedy_breaks(&chooser->near.start, trial->whole, chooser->bystanders), "");
         map_put(&chooser->breakage_by_commands, key, breakage);
     }
     if (*breakage)

@@ -43,15 +43,23 @@ static bool lay_action(const struct model *model, const struct action *action,
     return is_known;
 }
 
-/* Call it in the arena of `state`, whose model fills lazily. */
+/* Returns whether the model knows all that it does. Call it in the model's arena, since the model
+ * fills lazily. */
+static bool lay_remedy(const struct model *model, const struct remedy *remedy,
+                       struct overlay *overlay, struct audit_options *options)
+{
+    bool is_known = !remedy->has_manual_step;
+    LIST_EACH(const struct action, action, &remedy->actions)
+        is_known = lay_action(model, action, overlay, options) && is_known;
+    return is_known;
+}
+
 static struct trial_state state_after(const struct trial_state *state, const struct remedy *remedy)
 {
     struct simulator simulator = state->simulator;
     struct overlay *overlay = overlay_new(simulator.tree);
-    bool is_partial = state->is_partial || remedy->has_manual_step;
-    LIST_EACH(const struct action, action, &remedy->actions)
-        if (!lay_action(state->simulation->model, action, overlay, &simulator.options))
-            is_partial = true;
+    bool is_partial = !lay_remedy(state->simulation->model, remedy, overlay, &simulator.options) ||
+                      state->is_partial;
     simulator.tree = overlay_tree(overlay);
     struct trial_state next = trial_start(&simulator);
     next.is_partial = is_partial;
@@ -84,15 +92,6 @@ static bool share_a_library(const struct finding *left, const struct finding *ri
         LIST_EACH(const struct load, other, &right->loads)
             if (text_equal(subject_of_name(one->name), subject_of_name(other->name)))
                 return true;
-    return false;
-}
-
-static bool was_broken(const struct comparison *comparison, const struct finding *finding)
-{
-    LIST_EACH(const struct verdict_change, change, &comparison->verdicts)
-        if (change->after && text_equal(change->after->name, finding->consumer_name) &&
-            text_equal(change->after->location, finding->consumer->location))
-            return !change->before || change->before->verdict == VERDICT_BROKEN;
     return false;
 }
 
@@ -132,7 +131,9 @@ static struct news news_of(const struct search *search, const struct trial_state
             news.remainder = news.remainder ? news.remainder : finding;
         else if (is_own && !is_for_machine)
             news.uncovered = news.uncovered ? news.uncovered : finding;
-        else if (is_own || !finding->consumer || !was_broken(comparison, finding))
+        else if (is_own || !finding->consumer ||
+                 !comparison_was_broken(comparison, finding->consumer_name,
+                                        finding->consumer->location))
             news.harm = news.harm ? news.harm : finding;
     }
     LIST_EACH(const struct finding, finding, &comparison->kept_findings) {
@@ -321,25 +322,13 @@ struct trial remedy_try(const struct trial_state *start, const struct finding *f
     return trial;
 }
 
-static const char *first_breakage(const struct trial_state *start, const struct simulation *after)
+const char *remedy_breaks(const struct trial_state *start, const struct remedy *remedy,
+                          struct bystanders *bystanders)
 {
-    IN_ARENA(after->arena);
-    struct comparison comparison = audits_compare(&start->simulation->summary, &after->summary);
-    LIST_EACH(const struct finding, finding, &comparison.new_findings)
-        if (finding->severity == SEVERITY_ERROR && finding->consumer &&
-            !was_broken(&comparison, finding))
-            return finding->message;
-    return NULL;
-}
-
-const char *remedy_breaks(const struct trial_state *start, const struct remedy *remedy)
-{
-    struct arena *results = arena_switch(start->simulation->arena);
-    struct trial_state next = state_after(start, remedy);
-    arena_switch(results);
-    const char *message = NULL;
-    if (next.simulation && !next.is_partial)
-        message = text_copy_or_null(first_breakage(start, next.simulation));
-    simulation_free(next.simulation);
-    return message;
+    IN_ARENA(start->simulation->arena);
+    struct overlay *overlay = overlay_new(start->simulator.tree);
+    struct audit_options options = start->simulator.options;
+    if (!lay_remedy(start->simulation->model, remedy, overlay, &options))
+        return NULL;
+    return bystanders_first_breakage(bystanders, overlay, &options);
 }

@@ -1,6 +1,7 @@
 /* Tries one remedy on the model, and follows it with those of the faults that it uncovers. */
 #pragma once
 
+#include "audit/bystanders.h"
 #include "audit/simulate.h"
 
 /* Some actions laid over a tree, and the audit of it. */
@@ -30,5 +31,6 @@ struct trial_state trial_start(const struct simulator *simulator);
 /* `finding` may be of another audit of the same files. The result is in the current arena. */
 struct trial remedy_try(const struct trial_state *start, const struct finding *finding,
                         const struct remedy *remedy);
-/* The message of an error that the remedy would bring to a consumer that has none, or NULL. */
-const char *remedy_breaks(const struct trial_state *start, const struct remedy *remedy);
+/* The message of an error that the remedy would bring to one of the bystanders, or NULL. */
+const char *remedy_breaks(const struct trial_state *start, const struct remedy *remedy,
+                          struct bystanders *bystanders);

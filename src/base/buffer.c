@@ -64,11 +64,17 @@ void buffer_format(struct buffer *buffer, const char *format, ...)
     va_end(arguments);
 }
 
+void buffer_expect(struct buffer *buffer, size_t more)
+{
+    reserve(buffer, more + 1);
+}
+
 int buffer_read(struct buffer *buffer, int fd, size_t limit)
 {
     buffer_add(buffer, "");
     while (buffer->length < limit) {
-        size_t wanted = MIN_OF(limit - buffer->length, MAX_OF(buffer->length, (size_t)65536));
+        size_t room = buffer->capacity - buffer->length - 1;
+        size_t wanted = MIN_OF(limit - buffer->length, room ? room : (size_t)4096);
         ssize_t got = read(fd, reserve(buffer, wanted), wanted);
         if (got == 0)
             break;

@@ -21,6 +21,8 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments
     __attribute__((format(printf, 2, 0)));
 /* Reads `fd` to its end or up to `limit` bytes in all. Returns 0 or an errno value. */
 int buffer_read(struct buffer *buffer, int fd, size_t limit);
+/* Makes room for that many bytes, so that they are read with one call. */
+void buffer_expect(struct buffer *buffer, size_t more);
 /* The content, valid until the buffer changes. */
 const char *buffer_text(const struct buffer *buffer);
 /* Moves the content to the current arena and empties the buffer. */

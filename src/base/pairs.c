@@ -9,7 +9,7 @@
 const char *pairs_get(const struct pair_list *pairs, const char *key)
 {
     LIST_EACH(const struct pair, pair, pairs)
-        if (strcmp(pair->key, key) == 0)
+        if (*pair->key == *key && strcmp(pair->key, key) == 0)
             return pair->value;
     return NULL;
 }

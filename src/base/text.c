@@ -85,7 +85,7 @@ char *text_replace(const char *text, const char *old, const char *replacement)
 
 bool text_equal(const char *left, const char *right)
 {
-    return left && right ? strcmp(left, right) == 0 : left == right;
+    return left && right ? *left == *right && strcmp(left, right) == 0 : left == right;
 }
 
 bool text_is_one_of(const char *text, const char *const *choices)
@@ -120,8 +120,10 @@ const char *text_or(const char *text, const char *fallback)
 bool text_matches(const char *text, const char *glob)
 {
     /* Most candidates differ within the literal start, which is far cheaper to compare. */
-    size_t literal = strcspn(glob, "*?[\\");
-    return strncmp(text, glob, literal) == 0 && fnmatch(glob + literal, text + literal, 0) == 0;
+    for (; *glob != '*' && *glob != '?' && *glob != '[' && *glob != '\\'; glob++, text++)
+        if (*glob != *text || !*glob)
+            return *glob == *text;
+    return fnmatch(glob, text, 0) == 0;
 }
 
 bool text_matches_any(const char *text, const struct string_list *globs)

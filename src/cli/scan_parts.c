@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/workers.h"
 #include "report/parts.h"
 
 #include <errno.h>
@@ -28,21 +29,45 @@ static struct string_list still_there(struct tree *tree, const struct string_lis
     return there;
 }
 
-static const char *scan_part(struct invocation part, struct report_parts *parts, scan_work work)
+struct deferred_scan {
+    const struct invocation *invocation;
+    const struct model *first;
+    struct report_parts *parts;
+    scan_work work;
+    const char *error;
+};
+
+static struct string_list prefixes_of_part(const struct deferred_scan *scan, size_t index)
 {
+    const struct string_list *deferred = &scan->first->inventory->deferred;
+    size_t size = scan->invocation->audit.most_environments;
+    struct string_list prefixes = {0};
+    for (size_t i = index * size; i < MIN_OF((index + 1) * size, deferred->count); i++)
+        list_add(&prefixes, deferred->items[i]);
+    return prefixes;
+}
+
+static bool scan_part(void *context, size_t index)
+{
+    struct deferred_scan *scan = context;
+    struct invocation part = *scan->invocation;
     const char *error = NULL;
     struct note_list notes = {0};
-    SCRATCH_ARENA(scratch);
-    IN_ARENA(scratch);
+    struct string_list prefixes = prefixes_of_part(scan, index);
     part.tree = tree_apart(part.tree);
-    part.audit.targets = still_there(part.tree, &part.audit.targets, &notes);
-    report_parts_add_notes(parts, &notes);
-    const struct model *model = part.audit.targets.count ? work(&part, &error) : NULL;
+    part.audit =
+        audit_options_for_part(&part.audit, scan->first, still_there(part.tree, &prefixes, &notes));
+    const struct model *model = part.audit.targets.count ? scan->work(&part, &error) : NULL;
+
+    workers_await_turn();
+    report_parts_add_notes(scan->parts, &notes);
     if (model)
-        error = report_parts_add(parts, model, part.report.matrix);
+        error = report_parts_add(scan->parts, model, part.report.matrix);
     elf_forget_files();
-    arena_switch(parts->arena);
-    return text_copy_or_null(error);
+    IN_ARENA(scan->parts->arena);
+    if (!scan->error)
+        scan->error = text_copy_or_null(error);
+    return !error;
 }
 
 const char *scan_deferred(struct invocation *invocation, struct model *model, scan_work work)
@@ -51,23 +76,15 @@ const char *scan_deferred(struct invocation *invocation, struct model *model, sc
     const char *error = report_parts_start(parts, invocation->format, invocation->report.verbose);
     if (!error)
         error = report_parts_add(parts, model, invocation->report.matrix);
-    struct string_list *deferred = &model->inventory->deferred;
-    list_sort_texts(deferred);
-
-    struct invocation part = *invocation;
+    list_sort_texts(&model->inventory->deferred);
     size_t size = invocation->audit.most_environments;
-    part.audit.most_environments = 0;
-    part.audit.is_part = true;
-    part.audit.targets_were_found =
-        model->whole_system || list_has_text(&model->inventory->targets, "/");
-    for (size_t first = 0; first < deferred->count && !error; first += size) {
-        part.audit.targets = (struct string_list){0};
-        for (size_t i = first; i < MIN_OF(first + size, deferred->count); i++)
-            list_add(&part.audit.targets, deferred->items[i]);
-        error = scan_part(part, parts, work);
-    }
+    struct deferred_scan scan = {invocation, model, parts, work, error};
+    /* Probes run side by side already, and share the GPU and the signals. */
+    if (!error)
+        workers_run((struct work){(model->inventory->deferred.count + size - 1) / size, scan_part,
+                                  &scan, .is_serial = invocation->audit.live != LIVE_NONE});
     report_parts_finish(parts, model);
     invocation->report.parts = parts;
     invocation->report.matrix = parts->matrix;
-    return error;
+    return scan.error;
 }

@@ -162,3 +162,13 @@ struct audit_summary audit_summary_copy(const struct audit_summary *summary)
         list_add(&copy.findings, finding_copy(finding));
     return copy;
 }
+
+bool comparison_was_broken(const struct comparison *comparison, const char *name,
+                           const char *location)
+{
+    LIST_EACH(const struct verdict_change, change, &comparison->verdicts)
+        if (change->after && text_equal(change->after->name, name) &&
+            text_equal(change->after->location, location))
+            return !change->before || change->before->verdict == VERDICT_BROKEN;
+    return false;
+}

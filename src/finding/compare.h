@@ -42,6 +42,9 @@ struct comparison {
 
 struct comparison audits_compare(const struct audit_summary *before,
                                  const struct audit_summary *after);
+/* Whether the consumer was broken before, or not there. */
+bool comparison_was_broken(const struct comparison *comparison, const char *name,
+                           const char *location);
 /* Equal for findings that the comparison takes as the same. `lacks_subjects` says that one of the
  * summaries does. */
 const char *finding_compare_key(const struct finding *finding, bool lacks_subjects);

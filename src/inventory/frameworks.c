@@ -38,6 +38,30 @@ static const char *match_in(const char *pattern, const char *text)
     return pattern_find(pattern, start);
 }
 
+struct file_match {
+    const char *text; /* or NULL */
+    bool is_in_empty_file;
+};
+
+/* NULL if the file cannot be read. Each simulation asks again, and a regex is slow to start. */
+static const struct file_match *match_in_file(const char *pattern, struct file *file)
+{
+    if (!file)
+        return NULL;
+    struct content_cache *cache = file->tree->contents;
+    const char *key = text_concat(file_identity(file), pattern);
+    const struct file_match *known = cache_get(cache, key);
+    if (known)
+        return known;
+    BUFFER(content);
+    if (file_read_as(file, TEXT_SOURCE, FACT_REACH, &content) != 0)
+        return NULL;
+    const char *text = match_in(pattern, buffer_text(&content));
+    IN_ARENA(cache_arena(cache));
+    struct file_match match = {text_copy_or_null(text), !content.length};
+    return cache_put(cache, key, memory_copy(&match, sizeof(match)));
+}
+
 static const char *read_fact_from(struct inventory *inventory, struct consumer *consumer,
                                   const struct fact *fact, const char *path)
 {
@@ -46,15 +70,13 @@ static const char *read_fact_from(struct inventory *inventory, struct consumer *
     pairs_set(&values, "number_in_name", version_text(version_parse(digits)));
     if (!fact->pattern)
         return pairs_expand(&values, fact->value);
-    BUFFER(content);
-    const struct file *file = tree_find(inventory->tree, path);
-    if (file_read_as(file, TEXT_SOURCE, FACT_REACH, &content) != 0 &&
-        tree_find_entry(inventory->tree, path)) {
+    const struct file_match *found = match_in_file(fact->pattern, tree_find(inventory->tree, path));
+    if (!found && tree_find_entry(inventory->tree, path)) {
         inventory_text(inventory, path); /* notes the cause */
         consumer->unknown = text_format("%s cannot be read", path);
     }
-    const char *match = match_in(fact->pattern, buffer_text(&content));
-    if (!match && content.length && text_equal(fact->gives, "version") &&
+    const char *match = found ? found->text : NULL;
+    if (found && !match && !found->is_in_empty_file && text_equal(fact->gives, "version") &&
         strcasestr(path_name(path), "version"))
         inventory_note(inventory, path, "it holds no version");
     pairs_set(&values, "match", match);

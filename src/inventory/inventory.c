@@ -15,6 +15,7 @@ struct inventory *inventory_new(struct tree *tree, const struct knowledge *knowl
     inventory->tree = tree;
     inventory->knowledge = knowledge;
     inventory->variables = *variables;
+    inventory->most_environments = SIZE_MAX;
     if (every_home)
         inventory_read_accounts(inventory);
     inventory_add_home(inventory, variables_get(variables, "HOME"), NULL);

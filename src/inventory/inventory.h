@@ -53,8 +53,8 @@ struct inventory {
     struct library_directory_list directories;
     struct consumer_list consumers;
     struct note_list notes;
-    bool takes_prefixes_alone;   /* without the environments that lie in them */
-    size_t most_environments;    /* 0 for no limit */
+    bool takes_prefixes_alone; /* without the environments that lie in them */
+    size_t most_environments;
     struct string_list deferred; /* the prefixes that were found past that limit, and not read */
 
     /* For the files of src/inventory alone. Maps are by resolved path. */

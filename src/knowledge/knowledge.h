@@ -137,7 +137,8 @@ struct provider {
 DECLARE_LIST(provider_list, struct provider);
 
 struct toolkit {
-    struct record record; /* the name is the version, "12.4" */
+    struct record record;   /* the name is the version, "12.4" */
+    struct version version; /* of the name, once the knowledge is loaded */
     struct version driver, lowest_driver, ptx;
     unsigned branch, highest_gcc;
     const char *jetson; /* a range */
@@ -375,6 +376,7 @@ struct knowledge {
     struct status_cause_list status_causes;
     struct smoke_test_list smoke_tests;
     struct map library_by_name;
+    const struct name_list *list_by_name[LIST_NAME_COUNT]; /* once it is loaded */
 };
 
 /* The built-in knowledge, then the YAML files of each of `directories` (which may be NULL).

@@ -22,7 +22,8 @@ const struct name_list *list_entry(const struct knowledge *knowledge, enum list_
 const struct string_list *knowledge_list(const struct knowledge *knowledge,
                                          enum list_name list_name)
 {
-    return items_of(list_entry(knowledge, list_name));
+    const struct name_list *list = knowledge->list_by_name[list_name];
+    return items_of(list ? list : list_entry(knowledge, list_name));
 }
 
 const struct string_list *knowledge_suppliers(const struct knowledge *knowledge,

@@ -80,6 +80,10 @@ const struct knowledge *knowledge_load(const struct string_list *directories, co
         return NULL;
     LIST_EACH(const struct library, library, &knowledge->libraries)
         map_put(&knowledge->library_by_name, library->record.name, library);
+    for (enum list_name name = 0; name < LIST_NAME_COUNT; name++)
+        knowledge->list_by_name[name] = list_entry(knowledge, name);
+    LIST_EACH(struct toolkit, toolkit, &knowledge->toolkits)
+        toolkit->version = toolkit_version(toolkit);
     list_sort(&knowledge->toolkits, compare_toolkits);
     return knowledge;
 }

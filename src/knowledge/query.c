@@ -99,7 +99,7 @@ const struct finding_kind *knowledge_finding(const struct knowledge *knowledge, 
 
 struct version toolkit_version(const struct toolkit *toolkit)
 {
-    return version_parse(toolkit->record.name);
+    return toolkit->version.count ? toolkit->version : version_parse(toolkit->record.name);
 }
 
 const struct toolkit *knowledge_toolkit(const struct knowledge *knowledge, struct version cuda)

@@ -80,7 +80,7 @@ static const char *path_in_loader(struct elf *loader, const char *ending, const 
 }
 
 /* The names of tunables are among its data, and its messages among the constants. */
-static bool says(struct elf *loader, const char *text)
+static bool holds_text(struct elf *loader, const char *text)
 {
     LIST_EACH(const struct segment, segment, &loader->segments) {
         struct extent extent = {segment->extent.offset,
@@ -90,6 +90,16 @@ static bool says(struct elf *loader, const char *text)
             return true;
     }
     return false;
+}
+
+static bool says(struct elf *loader, const char *text)
+{
+    const bool *known = elf_memo_get(loader, text);
+    if (known)
+        return *known;
+    bool holds = holds_text(loader, text);
+    elf_memo_put(loader, text, &holds, sizeof(holds));
+    return holds;
 }
 
 static void read_loader(struct platform *platform, struct elf *loader)

@@ -1,9 +1,14 @@
 /* Reading what files hold. */
 #include "tree/tree.h"
 
+#include "base/memory.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+
+/* A sparse file, or one of /proc, may claim any size. */
+static const size_t LARGEST_EXPECTED = 16 << 20;
 
 int file_open(const struct file *file)
 {
@@ -22,6 +27,7 @@ int file_read(const struct file *file, size_t limit, struct buffer *content)
     int fd = file_open(file);
     if (fd < 0)
         return errno;
+    buffer_expect(content, (size_t)MIN_OF(file->status.size, MIN_OF(limit, LARGEST_EXPECTED)));
     int error = buffer_read(content, fd, limit);
     close(fd);
     bool ends_early = content->length < limit && content->length < file->status.size;
