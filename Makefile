@@ -19,8 +19,9 @@ PACKAGES := libelf yaml-0.1 jansson
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated -DCUDAUDIT_VERSION='"$(VERSION)"'
-SANITIZERS := $(if $(SANITIZE),-DCUDAUDIT_SANITIZE -fsanitize=address -fsanitize=undefined \
-	-fno-sanitize-recover=all -fno-omit-frame-pointer)
+MEMORY_SANITIZERS := -DCUDAUDIT_SANITIZE -fsanitize=address -fsanitize=undefined \
+	-fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZERS := $(if $(filter thread,$(SANITIZE)),-fsanitize=thread,$(if $(SANITIZE),$(MEMORY_SANITIZERS)))
 # These are expanded late, since `make setup` may install what they ask for.
 PACKAGE_FLAGS = $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
 CUDA_FLAGS = $(if $(wildcard $(CUDA_HOME)/include/crt/host_defines.h), \
@@ -32,8 +33,8 @@ STATIC_LIBRARIES = $(patsubst -l%,lib%.a,$(filter -l%,$(LINK_static)))
 STATIC_PATHS = $(foreach name,$(STATIC_LIBRARIES) libc.a libgcc.a,$(shell $(CC) -print-file-name=$(name)))
 STATIC_MISSING = $(filter-out /%,$(STATIC_PATHS))
 LINK ?= $(if $(SANITIZE)$(STATIC_MISSING),shared,static)
-LINK_static = -static $(shell $(PKG_CONFIG) --static --libs $(PACKAGES))
-LINK_shared = $(shell $(PKG_CONFIG) --libs $(PACKAGES))
+LINK_static = -static -pthread $(shell $(PKG_CONFIG) --static --libs $(PACKAGES))
+LINK_shared = -pthread $(shell $(PKG_CONFIG) --libs $(PACKAGES))
 
 SOURCES := $(sort $(wildcard src/*/*.c src/checks/*/*.c))
 PROBE_SOURCES := $(sort $(wildcard src/observe/child/*.c))
@@ -48,7 +49,7 @@ UNITS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 GENERATED := $(BUILD)/generated/finding/ids.h
 SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup scan test units test-sanitized clean
+.PHONY: all setup scan test units test-sanitized test-threads clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/cudaudit
@@ -122,6 +123,9 @@ test: $(BUILD)/cudaudit $(UNITS)
 
 test-sanitized: | $(SETUP)
 	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='$(SANITIZED_CFLAGS)' test
+
+test-threads: | $(SETUP)
+	$(MAKE) BUILD=$(BUILD)/threads SANITIZE=thread CFLAGS='$(SANITIZED_CFLAGS)' test
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include "audit/programs.h"
+#include "audit/read_ahead.h"
 #include "audit/replay.h"
 #include "audit/unread.h"
 #include "base/memory.h"
@@ -73,8 +74,9 @@ static void adopt_imports(struct model *model, const struct process_list *earlie
     }
 }
 
-static void build_processes(struct model *model, bool traced)
+static const char *build_processes(struct model *model, const struct audit_options *options)
 {
+    bool traced = options->traced;
     struct consumer_list consumers = {0};
     list_sort(&model->inventory->consumers, compare_consumers);
     list_add_all(&consumers, &model->inventory->consumers);
@@ -92,6 +94,7 @@ static void build_processes(struct model *model, bool traced)
     model_add_plugins(model, traced);
     model_drop_bare_libraries(model);
     list_sort(&model->processes, compare_processes);
+    return NULL;
 }
 
 struct process *audit_plain_process(struct model *model, struct environment *environment,
@@ -166,6 +169,41 @@ struct audit_options audit_options_for_part(const struct audit_options *options,
     return part;
 }
 
+static const char *add_targets(struct model *model, const struct audit_options *options)
+{
+    LIST_EACH(const char, target, &options->targets) {
+        const char *cause = inventory_add_target(model->inventory, target);
+        if (cause)
+            return text_format("%s: %s", target, cause);
+    }
+    return NULL;
+}
+
+static void rehearse_targets(struct tree *tree, const struct knowledge *knowledge,
+                             const struct audit_options *options)
+{
+    add_targets(audit_empty_model(tree, knowledge, options), options);
+}
+
+static void rehearse_model(struct tree *tree, const struct knowledge *knowledge,
+                           const struct audit_options *options)
+{
+    const char *error;
+    audit_model(tree, knowledge, options, &error);
+}
+
+/* In the order of their consumers. */
+static struct string_list prefixes_in_use(const struct inventory *inventory)
+{
+    struct string_list prefixes = {0};
+    LIST_EACH(const struct consumer, consumer, &inventory->consumers)
+        if (consumer->kind <= CONSUMER_PACKAGE && consumer->environment &&
+            directory_is_private_environment(consumer->environment->prefix))
+            list_add_text_once(&prefixes, consumer->environment->prefix->path);
+    list_sort_texts(&prefixes);
+    return prefixes;
+}
+
 struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
                           const struct audit_options *options, const char **error)
 {
@@ -182,19 +220,19 @@ struct model *audit_model(struct tree *tree, const struct knowledge *knowledge,
         inventory_add_everything(model->inventory);
     if (model->whole_system && model->container)
         container_add_consumers(model->container, model->inventory);
-    LIST_EACH(const char, target, &options->targets) {
-        const char *cause = inventory_add_target(model->inventory, target);
-        if (cause) {
-            *error = text_format("%s: %s", target, cause);
-            return NULL;
-        }
+    const char *cause = run_reading_ahead((struct audit_stage){add_targets, rehearse_targets},
+                                          model, options, options->targets);
+    if (cause) {
+        *error = cause;
+        return NULL;
     }
     LIST_EACH(struct consumer, consumer, &model->inventory->consumers)
         consumer->named = consumer->named && !options->targets_were_found;
     audit_find_driver(model);
     if (options->imported)
         adopt_imports(model, options->imported);
-    build_processes(model, options->traced);
+    run_reading_ahead((struct audit_stage){build_processes, rehearse_model}, model, options,
+                      prefixes_in_use(model->inventory));
     if (is_of_process)
         running_narrow(model, running);
     return model;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <sys/resource.h>
 
@@ -47,15 +48,14 @@ static size_t take_item(struct crew *crew, bool goes_on)
     return crew->item_of[self.number] = crew->next < crew->work.count ? crew->next++ : IDLE;
 }
 
-static void do_items(struct crew *crew)
+static void do_items(struct crew *crew, size_t index)
 {
     struct crew *outer = self.crew;
     self.crew = crew;
-    bool goes_on = true;
-    for (size_t index; (index = take_item(crew, goes_on)) != IDLE;) {
+    while (index != IDLE) {
         SCRATCH_ARENA(scratch);
         IN_ARENA(scratch);
-        goes_on = crew->work.do_item(crew->work.context, index);
+        index = take_item(crew, crew->work.do_item(crew->work.context, index));
     }
     self.crew = outer;
 }
@@ -64,7 +64,7 @@ static void *run_thread(void *context)
 {
     const struct worker *worker = context;
     self.number = worker->number;
-    do_items(worker->crew);
+    do_items(worker->crew, take_item(worker->crew, true));
     if (at_end)
         at_end();
     return NULL;
@@ -83,6 +83,24 @@ size_t workers_available(void)
     return (size_t)MIN_OF(CPU_COUNT(&cores), MOST_WORKERS);
 }
 
+/* Signals from outside go to the first thread, which may be holding them back. */
+static bool start(struct worker *worker)
+{
+    static const int faults[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL, SIGABRT, SIGPIPE};
+    sigset_t outside, former;
+    sigfillset(&outside);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&outside, faults[i]);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_sigmask(SIG_BLOCK, &outside, &former);
+    bool has_started = pthread_create(&worker->thread, &attributes, run_thread, worker) == 0;
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 void workers_run(struct work work)
 {
     struct crew crew = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
@@ -91,15 +109,11 @@ void workers_run(struct work work)
         crew.item_of[i] = IDLE;
         workers[i] = (struct worker){&crew, i};
     }
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    size_t first = take_item(&crew, true);
     size_t started = 1, wanted = work.is_serial ? 1 : MIN_OF(workers_available(), work.count);
-    while (started < wanted && pthread_create(&workers[started].thread, &attributes, run_thread,
-                                              &workers[started]) == 0)
+    while (started < wanted && start(&workers[started]))
         started++;
-    pthread_attr_destroy(&attributes);
-    do_items(&crew);
+    do_items(&crew, first);
     while (--started)
         pthread_join(workers[started].thread, NULL);
 }

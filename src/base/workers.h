@@ -16,8 +16,8 @@ struct work {
     bool is_serial; /* the items share something that only one thread may use */
 };
 
-/* Begins the items in order, and returns when all have ended. The caller is one of the workers;
- * inside an item it is the only one. */
+/* Begins the items in order, and returns when all have ended. The caller does the first,
+ * and inside an item it does them all. */
 void workers_run(struct work work);
 /* How many a call would use at most. */
 size_t workers_available(void);

@@ -13,7 +13,12 @@ from .elf import REPOSITORY
 
 PROGRAM = Path(os.environ.get("CUDAUDIT", REPOSITORY / "build/cudaudit")).resolve()
 HANG_LIMIT = 120  # seconds; only there so that a hang ends as a failure
-SANITIZER_REPORTS = ("ERROR: AddressSanitizer", "ERROR: LeakSanitizer", ": runtime error: ")
+SANITIZER_REPORTS = (
+    "ERROR: AddressSanitizer",
+    "ERROR: LeakSanitizer",
+    ": runtime error: ",
+    "ThreadSanitizer",
+)
 
 
 @dataclass
@@ -108,7 +113,7 @@ def checked(result):
 
 
 def is_sanitized():
-    return b"__asan_init" in PROGRAM.read_bytes()
+    return re.search(rb"__[at]san_init", PROGRAM.read_bytes()) is not None
 
 
 def sanitizer_options():

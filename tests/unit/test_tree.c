@@ -31,6 +31,15 @@ static void links_resolve_inside_the_tree(void **state)
     assert_int_equal(errno, ENOTDIR);
 }
 
+static void a_removed_directory_takes_its_files_along(void **state)
+{
+    struct overlay *overlay = overlay_new(sample());
+    (void)state;
+    assert_non_null(overlay_find(overlay, "/usr/lib/liba.so.1"));
+    overlay_remove(overlay, "/usr");
+    assert_null(overlay_find(overlay, "/usr/lib/liba.so.1"));
+}
+
 static void an_overlay_hides_and_adds(void **state)
 {
     struct overlay *overlay = overlay_new(sample());
@@ -64,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(links_resolve_inside_the_tree),
+        cmocka_unit_test(a_removed_directory_takes_its_files_along),
         cmocka_unit_test(an_overlay_hides_and_adds),
         cmocka_unit_test(a_file_that_shrinks_reads_as_zeros),
     };

@@ -3,8 +3,6 @@ test: $(BUILD)/unit/image_files
 
 # A static link takes LZO from src/image/lzo.c, since liblzo2 is under the GPL.
 PACKAGES += squashfuse
-LINK_static += -pthread
-LINK_shared += -pthread
 
 .PHONY: bench-image
 
