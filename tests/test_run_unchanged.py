@@ -11,7 +11,7 @@ import pytest
 
 from support import sandbox
 from support.elf import Elf
-from support.program import HANG_LIMIT, PROGRAM, cudaudit, execute, sanitizer_options
+from support.program import HANG_LIMIT, PROGRAM, cudaudit, execute, is_sanitized, sanitizer_options
 
 RUN = [str(PROGRAM), "run", "--"]
 ENV = {"PATH": "/usr/bin:/bin"} | sanitizer_options()
@@ -145,6 +145,7 @@ def test_command_has_the_terminal():
         assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGINT
 
 
+@pytest.mark.skipif(is_sanitized("t"), reason="ThreadSanitizer cannot start beside an auditor")
 def test_auditor_and_tunables_of_the_caller_stay(tmp_path):
     code = """long write(int, const char *, long);
     unsigned la_version(unsigned v) { write(1, "audited\\n", 8); return v; }"""

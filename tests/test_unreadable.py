@@ -66,7 +66,7 @@ def test_no_failed_call_makes_a_fixture_broken(tree, name):
 
 def failing(tree, path, *arguments, call="openat", when="1+"):
     """Runs a command for which one path of the tree gives an I/O error."""
-    options = ["-P", tree.path(path), "-e", f"inject={call}:error=EIO:when={when}"]
+    options = ["-f", "-P", tree.path(path), "-e", f"inject={call}:error=EIO:when={when}"]
     return traced([*arguments, *tree.root_options()], tree.root.with_name("calls"), *options)
 
 

@@ -112,8 +112,10 @@ def checked(result):
     return result
 
 
-def is_sanitized():
-    return re.search(rb"__[at]san_init", PROGRAM.read_bytes()) is not None
+def is_sanitized(kinds="at"):
+    """By AddressSanitizer ("a") or ThreadSanitizer ("t")."""
+    program = PROGRAM.read_bytes()
+    return any(f"__{kind}san_init".encode() in program for kind in kinds)
 
 
 def sanitizer_options():
