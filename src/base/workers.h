@@ -29,7 +29,9 @@ size_t worker_number(void);
 void worker_on_end(void (*release)(void));
 
 /* Holds the mutex until the end of the block. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOCKED(mutex)                                                                              \
     __attribute__((cleanup(mutex_release), unused)) pthread_mutex_t *held = mutex_take(mutex)
+// NOLINTEND(bugprone-macro-parentheses)
 pthread_mutex_t *mutex_take(pthread_mutex_t *mutex);
 void mutex_release(pthread_mutex_t **mutex);
