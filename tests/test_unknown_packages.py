@@ -223,3 +223,11 @@ def test_loading_code_may_know_a_place_outside_the_environment(env, tree):
     presets.toolkit(tree, "11.8")
     env.package("pkg", PRELOADS, {"_C.abi3.so": CUDA11})
     assert graded(env.scan_static()) == [("library-unreachable", "warning", "assumed")]
+
+
+def test_unrecorded_module_and_its_links_are_one_consumer(tree):
+    site = presets.venv(tree).site
+    tree.elf(f"{site}/camera.so.2.54.1", exports=["PyInit_camera"], **CUDA11)
+    tree.link(f"{site}/camera.so.2.54", "camera.so.2.54.1")
+    tree.link(f"{site}/camera.so", "camera.so.2.54")
+    assert [each["name"] for each in tree.scan().json["consumers"]] == ["camera"]

@@ -326,6 +326,7 @@ static void add_developed(struct inventory *inventory, struct environment *envir
 static void add_unrecorded(struct inventory *inventory, struct environment *environment,
                            const struct site *site, const struct map *recorded)
 {
+    struct file_list modules = {0};
     LIST_EACH(const struct directory_entry, entry, file_list(site->directory, NULL)) {
         bool is_module = name_is_shared_object(entry->name);
         if (text_ends(entry->name, ".egg-link"))
@@ -336,7 +337,8 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
         struct file_list files = {0};
         struct string_list name = text_words(distribution_name(entry->name), " ");
         struct file *file = file_find(site->directory, entry->name);
-        if (file && is_module)
+        /* A versioned library's links lie beside it, and lead to the same file. */
+        if (file && is_module && list_add_once(&modules, file))
             list_add(&files, file);
         else if (file_find(file, "__init__.py"))
             collect_modules(inventory, file, DEEPEST_DIRECTORY, &files);

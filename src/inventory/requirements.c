@@ -164,3 +164,14 @@ bool requirement_is_met(const struct requirement *requirement)
     return !relations.count || !version_parse(version).count ||
            relation_admits(list_first(&relations), version);
 }
+
+bool environment_lacks_wheel_of(struct inventory *inventory, struct environment *environment,
+                                const struct library *library)
+{
+    const struct library *front = knowledge_front(inventory->knowledge, library);
+    LIST_EACH(const struct requirement, requirement,
+              &environment_requirements(inventory, environment)->all)
+        if (!requirement->installed && text_matches_any(requirement->name, &front->owners))
+            return true;
+    return false;
+}

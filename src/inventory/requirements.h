@@ -28,3 +28,6 @@ struct requirement_list requirements_on(const struct requirements *requirements,
                                         const struct package *package);
 /* A version that cannot be compared counts as fitting. */
 bool requirement_is_met(const struct requirement *requirement);
+/* Whether a distribution requires a wheel of the library that is not installed. */
+bool environment_lacks_wheel_of(struct inventory *inventory, struct environment *environment,
+                                const struct library *library);

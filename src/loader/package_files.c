@@ -7,6 +7,7 @@
 #include "inventory/python_imports.h"
 #include "inventory/requirements.h"
 #include "inventory/variants.h"
+#include "loader/named_libraries.h"
 
 /* A set of variants of which none loads. */
 struct failed_set {
@@ -27,16 +28,6 @@ struct package_loader {
     struct failed_set_list failures;
     bool some_file_loads, some_module_loads;
 };
-
-static bool lacks_its_wheel(const struct package_loader *loader, const struct library *library)
-{
-    const struct library *front = knowledge_front(loader->inventory->knowledge, library);
-    LIST_EACH(const struct requirement, requirement,
-              &environment_requirements(loader->inventory, loader->consumer->environment)->all)
-        if (!requirement->installed && text_matches_any(requirement->name, &front->owners))
-            return true;
-    return false;
-}
 
 static bool lacks_a_requirement(const struct package_loader *loader)
 {
@@ -59,7 +50,8 @@ static bool should_be_there(const struct package_loader *loader, const struct lo
     const struct library *library =
         knowledge_library_of_file(loader->inventory->knowledge, load->name);
     return library && !library->driver &&
-           (lacks_its_wheel(loader, library) || lacks_a_requirement(loader));
+           (environment_lacks_wheel_of(loader->inventory, loader->consumer->environment, library) ||
+            lacks_a_requirement(loader));
 }
 
 /* A missing library counts for more than any number of symbols. */
@@ -247,55 +239,6 @@ static int compare_needs(const void *left, const void *right)
            (int)((const struct failed_set *)right)->args.need;
 }
 
-static bool has_another_major(const struct package_loader *loader, const struct library *library)
-{
-    LIST_EACH(const struct library_directory, directory, &loader->consumer->directories)
-        LIST_EACH(const struct file, entry, &directory->entries)
-            if (knowledge_library_of_file(loader->inventory->knowledge, entry->name) == library)
-                return true;
-    return false;
-}
-
-/* The versioned names of one library are alternatives. That none is there is worth a warning only
- * if one was lost, if a required wheel is absent, or if the environment has another major. */
-static void open_named_library(struct package_loader *loader, struct object *object,
-                               const struct string_list *names, const struct library *library)
-{
-    struct request args = {
-        .requester = object, .stage = STAGE_USE, .need = NEED_FRAGILE, .is_assumed = true};
-    bool was_lost = false;
-    LIST_EACH(const char, name, names) {
-        if (knowledge_library_of_file(loader->inventory->knowledge, name) != library ||
-            !soname_version(name).count)
-            continue;
-        args.name = name;
-        struct request *request = process_dlopen(loader->process, &args);
-        if (request->load->file)
-            return;
-        was_lost =
-            environment_library(loader->inventory, loader->consumer->environment, name) != NULL;
-        process_forget(loader->process, request);
-        if (was_lost)
-            break;
-    }
-    if (args.name && (was_lost || lacks_its_wheel(loader, library) ||
-                      (library->family && has_another_major(loader, library))))
-        process_dlopen(loader->process, &args);
-}
-
-static void open_named_libraries(struct package_loader *loader, struct object *object)
-{
-    struct string_list names = names_opened_by(loader->inventory, object->file);
-    struct library_list done = {0};
-    LIST_EACH(const char, name, &names) {
-        const struct library *library =
-            knowledge_library_of_file(loader->inventory->knowledge, name);
-        if (!library->driver && knowledge_front(loader->inventory->knowledge, library) == library &&
-            list_add_once(&done, library))
-            open_named_library(loader, object, &names, library);
-    }
-}
-
 static bool is_own(const struct package_loader *loader, const struct object *object)
 {
     if (!object->load || object->library || object->load->request->by_host ||
@@ -327,5 +270,5 @@ void open_package_files(struct process *process)
 
     LIST_EACH(struct object, object, &process->objects)
         if (is_own(&loader, object))
-            open_named_libraries(&loader, object);
+            open_named_libraries(process, object);
 }

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inventory/origins.h"
+#include "knowledge/package_names.h"
 
 #include <string.h>
 
@@ -37,6 +38,12 @@ static const char *label_of(const struct package *package)
     return text_trim(text_format("%s %s", package->name, text_or(package->version, "")));
 }
 
+static bool is_named_for_cuda(const struct knowledge *knowledge, const char *name)
+{
+    return knowledge_cuda_major_in_name(knowledge, name) ||
+           text_matches_any(name, knowledge_list(knowledge, LIST_LIBRARY_PACKAGES));
+}
+
 /* The build for the CUDA that the environment's frameworks use; else the first, the GPU's. */
 static const struct package *one_to_keep(const struct package_set *set,
                                          const struct package_list *packages)
@@ -45,7 +52,8 @@ static const struct package *one_to_keep(const struct package_set *set,
         const struct consumer *consumer = set->environment->consumers.items[i];
         LIST_EACH(const struct package, package, packages)
             if (consumer->cuda.count &&
-                strstr(package->name, text_format("-cu%u", consumer->cuda.part[0])))
+                knowledge_cuda_major_in_name(set->inventory->knowledge, package->name) ==
+                    consumer->cuda.part[0])
                 return package;
     }
     return list_first(packages);
@@ -140,7 +148,7 @@ static void report_conflict(struct package_set *set, const struct package_list *
         finding->message =
             text_format("%s; those on disk are %s's", finding->message, winner->name);
     /* A build for the CPU written over the one for the GPU takes the GPU away. */
-    if (winner && winner != kept && !strstr(winner->name, "-cu"))
+    if (winner && winner != kept && !is_named_for_cuda(set->inventory->knowledge, winner->name))
         finding->severity = SEVERITY_ERROR;
     finding_add_remedy(finding, conflict_remedy(set, packages));
     absorb_effects(set, finding);
