@@ -53,6 +53,17 @@ def test_make_install_from_a_clone(source, tree, tmp_path):
         run("man", "--warnings", "-l", tmp_path / "prefix/share/man" / page)
 
 
+def test_the_wheel(source, tree, tmp_path):
+    require("uvx")
+    run("make", JOBS, "wheel", cwd=source)
+    (wheel,) = source.glob("build/cudaudit-*.whl")
+    wheel = shutil.move(wheel, tmp_path)
+    shutil.rmtree(source)
+    assert_it_scans(
+        tree, shutil.which("uvx"), "-q", "--no-cache", "--offline", "--from", wheel, "cudaudit"
+    )
+
+
 def test_the_debian_package(source, tree, tmp_path):
     require("dh", "lintian")
     sandbox.require_root()
