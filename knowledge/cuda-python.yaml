@@ -4,7 +4,7 @@ frameworks:
     title: CuPy
     source: >-
       CuPy's installation guide and cupy_backends/cuda/libs; cuda-pathfinder's search order; measured
-      on the 13.6.0 and 14.2.0 wheels
+      on the 13.6.0, 14.2.0 and 14.3.0 wheels
     detect: [cupy/__init__.py, cupy/_version.py, cupy_cuda*.dist-info]
     distributions: [cupy-cuda*, cupy, cupy-rocm*, amd-cupy]
     install: "pip install 'cupy-cuda{cuda_major}x=={release}.*'"
@@ -38,6 +38,11 @@ frameworks:
       - {open: "cupy/cuda/cufft.*so", stage: use, need: fragile}
       - {open: "cupy_backends/cuda/libs/cusparse.*so", stage: use, need: fragile}
       - {library: cusolver, by: "cupy_backends/cuda/libs/cusolver.*so", if_mentions: libcusolver.so, stage: use, need: fragile}
+      # From 14.3 the modules link none of these, and leave them to nvmath.
+      - {versions: ">=14.3", library: cublas, stage: use}
+      - {versions: ">=14.3", library: curand, stage: use, need: fragile}
+      - {versions: ">=14.3", library: cusparse, stage: use, need: fragile}
+      - {versions: ">=14.3", library: cusolver, stage: use, need: fragile}
     releases:
       - {versions: "14", builds: [{cuda: 12}, {cuda: 13}]}
       - {versions: "13", builds: [{cuda: 11}, {cuda: 12}, {cuda: 13}]}

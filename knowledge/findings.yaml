@@ -216,8 +216,8 @@ findings:
     summary: A distribution requires another version of a framework or a CUDA wheel.
     explanation: >-
       Installing one package can replace what another one pins, and pip only warns. It is an error
-      where a module then lacks symbols, and otherwise a warning. A wheel that is absent and that
-      nothing misses is only info.
+      where a module then lacks symbols, and otherwise a warning. A wheel that is absent is only
+      info if nothing misses it, or if another copy of its library can be loaded.
     remedy: Install the version that is required, or a release of the dependent that takes this one.
   - name: requirements-unpinned
     group: Packages

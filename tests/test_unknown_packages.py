@@ -231,3 +231,14 @@ def test_unrecorded_module_and_its_links_are_one_consumer(tree):
     tree.link(f"{site}/camera.so.2.54", "camera.so.2.54.1")
     tree.link(f"{site}/camera.so", "camera.so.2.54")
     assert [each["name"] for each in tree.scan().json["consumers"]] == ["camera"]
+
+
+@pytest.mark.parametrize("has_toolkit", [False, True])
+def test_absent_wheel_matters_if_nothing_else_supplies_its_library(env, has_toolkit):
+    env.package("pkg", PRELOADS, {"_C.abi3.so": CUDA12}, requires=["nvidia-cufft-cu12"])
+    if has_toolkit:
+        presets.toolkit(env.tree, "12.8")
+        env.tree.loader_conf("/usr/local/cuda-12.8/lib64")
+    (unmet,) = env.scan_static().findings(id="requirement-unmet")
+    assert unmet["severity"] == ("info" if has_toolkit else "warning")
+    assert ("nothing else supplies libcufft.so.11" in unmet["message"]) != has_toolkit

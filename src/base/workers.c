@@ -70,17 +70,22 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-size_t workers_available(void)
+size_t processor_count(void)
 {
     cpu_set_t cores;
+    /* The call fails only if there are more than the set holds. */
+    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? (size_t)CPU_COUNT(&cores)
+                                                            : CPU_SETSIZE;
+}
+
+size_t workers_available(void)
+{
     struct rlimit address_space;
     /* Each thread's heap reserves much of the address space that a cluster allows. */
     if (self.crew || getrlimit(RLIMIT_AS, &address_space) != 0 ||
         address_space.rlim_cur != RLIM_INFINITY)
         return 1;
-    if (sched_getaffinity(0, sizeof(cores), &cores) != 0)
-        return MOST_WORKERS; /* there are more than the set holds */
-    return (size_t)MIN_OF(CPU_COUNT(&cores), MOST_WORKERS);
+    return MIN_OF(processor_count(), (size_t)MOST_WORKERS);
 }
 
 /* Signals from outside go to the first thread, which may be holding them back. */

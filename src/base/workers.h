@@ -19,6 +19,7 @@ struct work {
 /* Begins the items in order, and returns when all have ended. The caller does the first,
  * and inside an item it does them all. */
 void workers_run(struct work work);
+size_t processor_count(void);
 /* How many a call would use at most. */
 size_t workers_available(void);
 /* Waits until all earlier items have ended, so that what follows happens in a stable order. */

@@ -3,10 +3,9 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/workers.h"
 #include "loader/consumer_process.h"
 #include "observe/gpu.h"
-
-#include <sched.h>
 
 /* Each probe maps gigabytes, so more than a few at once only compete for the disk. */
 enum { MOST_PROBES_AT_ONCE = 8 };
@@ -74,10 +73,7 @@ static void adopt_version(struct model *model, const struct probe *probe,
 
 size_t probes_at_once(void)
 {
-    cpu_set_t processors;
-    int count =
-        sched_getaffinity(0, sizeof(processors), &processors) == 0 ? CPU_COUNT(&processors) : 1;
-    return (size_t)MIN_OF(count, MOST_PROBES_AT_ONCE);
+    return MIN_OF(processor_count(), (size_t)MOST_PROBES_AT_ONCE);
 }
 
 static struct probe_list plan_loads(struct model *model, int time_limit_ms)

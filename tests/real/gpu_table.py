@@ -391,20 +391,30 @@ def process(bench):
     bench.say(holds, f"--pid of a running job: {list(consumers(report))}", report)
 
 
+def keep_only_torch(bench):
+    for name in ("jax", "cupy", "numba"):
+        subprocess.run(["rm", "-rf", *bench.wheels.parent.glob(f"{name}*")], check=True)
+
+
 def timing(bench):
+    """Each framework with libraries of its own takes a context of its own, in turn."""
+    alone = bench.changed(keep_only_torch)
     commands = {
-        "scan": [bench.program, "scan", bench.venv],
+        "alone": [bench.program, "scan", alone.venv],
+        "all": [bench.program, "scan", bench.venv],
         "torch": [bench.python, "-c", CONVOLUTION],
     }
     seconds = {name: [] for name in commands}
-    for _ in range(4):
+    for _ in range(6):
         for name, command in commands.items():
             start = time.perf_counter()
             subprocess.run(command, capture_output=True, check=True)
             seconds[name].append(time.perf_counter() - start)
-    scan, torch = (statistics.median(seconds[name][1:]) for name in commands)
-    text = f"scan {scan:.2f} s, import torch and a convolution {torch:.2f} s: {scan / torch:.2f}"
-    bench.say(scan <= torch / 3, text)
+    *scans, torch = (statistics.median(seconds[name][1:]) for name in commands)
+    for title, scan, share in zip(("torch alone", "all frameworks"), scans, (6, 3), strict=True):
+        text = f"scan of {title} {scan:.2f} s, import torch and a convolution {torch:.2f} s"
+        bench.say(scan <= torch / share, f"{text}: {scan / torch:.2f}")
+    alone.discard()
 
 
 PARTS = {

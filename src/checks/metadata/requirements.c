@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "inventory/pins.h"
+#include "knowledge/package_names.h"
+#include "loader/search.h"
 
 /* The unmet requirements on one distribution. */
 struct broken_pin {
@@ -90,6 +92,48 @@ static const char *pin_text(const struct broken_pin *pin)
                        dependents.count == 1 ? "s" : "", first->text, state);
 }
 
+static bool can_load(struct process *process, const char *soname)
+{
+    struct load lookup = {.name = soname, .requester = process->program};
+    search_library(process, &lookup, SEARCH_EVERYWHERE);
+    return lookup.failure == FAILURE_NONE ||
+           environment_library(process->system->inventory, process->consumer->environment, soname);
+}
+
+/* The library of the absent wheel, if the process could get no other copy of it. */
+static const char *library_without_copy(const struct broken_pin *pin, struct process *process)
+{
+    const struct knowledge *knowledge = pin->model->inventory->knowledge;
+    const char *wheel = list_first(&pin->unmet)->name;
+    unsigned major = knowledge_cuda_major_in_name(knowledge, wheel);
+    struct version cuda = major ? (struct version){1, {major}} : process->consumer->cuda;
+    LIST_EACH(const struct library, library, &knowledge->libraries) {
+        const char *soname = knowledge_soname(knowledge, library, cuda);
+        if (soname && text_matches_any(wheel, &library->owners))
+            return process_find(process, library) || can_load(process, soname) ? NULL : soname;
+    }
+    return NULL;
+}
+
+/* A package may open a library by a name that it puts together, which no file shows. A known
+ * framework's steps say what it needs, and its add-ons take what it has. */
+static void weigh_absence(const struct broken_pin *pin, struct finding *finding)
+{
+    const char *soname = NULL;
+    LIST_EACH(struct process, process, &pin->model->processes) {
+        const struct consumer *consumer = process->consumer;
+        if (consumer->environment != pin->environment || consumer->kind != CONSUMER_PACKAGE ||
+            consumer->host || consumer_is_mere_dependency(pin->model->inventory, consumer))
+            continue;
+        if (!(soname = library_without_copy(pin, process)))
+            return;
+    }
+    if (!soname)
+        return;
+    finding->severity = SEVERITY_WARNING;
+    finding->message = text_format("%s; nothing else supplies %s", finding->message, soname);
+}
+
 static struct finding *report(const struct broken_pin *pin)
 {
     const struct requirement *first = list_first(&pin->unmet);
@@ -152,6 +196,8 @@ static void judge_pin(const struct broken_pin *pin)
     }
     if (explained && !own->effects.count)
         finding_set_cause(pin->model, own, explained);
+    else if (own->severity == SEVERITY_INFO)
+        weigh_absence(pin, own);
 }
 
 static void check_environment(struct model *model, struct environment *environment)
