@@ -165,6 +165,8 @@ def test_only_what_was_compiled_here_is_rebuilt(env, tag, expected):
     (finding,) = env.scan_static().findings(id="symbol-missing")
     assert all_installs(finding) == expected
     assert not finding["remedies"][0]["checked"]
+    assert ("--no-binary flash-attn" in finding["remedy"]) == bool(expected)
+    assert "use a build of flash-attn made for torch 2.8.0" in finding["remedy"]
 
 
 @pytest.mark.parametrize("has_record", [True, False])

@@ -99,8 +99,8 @@ static void take_add_ons_along(const struct consumer *host, const struct advice 
 }
 
 /* A wheel from an index comes back the same, so only one that was compiled here is worth
- * rebuilding. Indexes take no wheel with a bare "linux" tag, and PyTorch's own have a local
- * version. */
+ * rebuilding. PyPI takes no wheel with a bare "linux" tag, unless its file was renamed, and
+ * PyTorch's own have a local version. */
 static bool was_compiled_here(struct inventory *inventory, const struct package *package)
 {
     const char *wheel = tree_text(inventory->tree, path_join(package->record, "WHEEL"));
@@ -132,7 +132,12 @@ struct remedy *remedy_rebuild_for_host(const struct check_context *check)
         .reinstalls = true,
         .packages = list_of_text(text_format("%s==%s", package->name, package->version)),
         .options = text_words("--no-deps --no-cache-dir --no-build-isolation", " ")};
-    return remedy_explained(remedy_of(action), "rebuild it for %s", host);
+    list_add(&action.options, "--no-binary");
+    list_add(&action.options, package->name);
+    return remedy_explained(
+        remedy_of(action),
+        "use a build of %s made for %s; or, if the index has its source, rebuild it", package->name,
+        host);
 }
 
 static bool requires_one_of(const struct requirements *requirements, const struct package *package,

@@ -96,6 +96,8 @@ static void add_uv_project(struct string_list *words, const struct action *actio
         add_names(words, "--reinstall-package", action);
     if (list_has_text(&action->options, "--no-build-isolation"))
         add_names(words, "--no-build-isolation-package", action);
+    if (list_has_text(&action->options, "--no-binary"))
+        add_names(words, "--no-binary-package", action);
     if (list_has_text(&action->options, "--no-cache-dir"))
         list_add(words, "--no-cache");
     if (installer->follows_lock)
