@@ -397,3 +397,13 @@ def test_known_add_on_that_lacks_a_symbol_gets_its_host_s_release(env):
     env.tree.elf(library, needed=["libtorch.so"], imports={"": ["torch_new_stable_ivalue"]})
     (finding,) = env.scan_static().findings("error")
     assert installs(finding["remedies"][0]) == ["torchaudio==2.11.0.*"]
+
+
+@pytest.mark.parametrize("has_other_user", [True, False])
+def test_older_cudnn_is_offered_only_if_nothing_needs_the_newer(env, has_other_user):
+    presets.ctranslate2(env.tree, "4.4.0")
+    presets.cuda_wheels(env.tree, "12.4", only=["cublas"])
+    presets.cudnn_wheel(env.tree, "9.10.2.21", "12.4")
+    env.package("other", requires=["nvidia-cudnn-cu12"] if has_other_user else [])
+    (finding,) = env.scan_static().findings(id="library-missing")
+    assert ("nvidia-cudnn-cu12>=8,<9" in all_installs(finding)) != has_other_user

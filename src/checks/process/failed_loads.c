@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "checks/link_targets.h"
+#include "inventory/requirements.h"
 #include "loader/consumer_process.h"
 #include "loader/search.h"
 
@@ -42,6 +43,24 @@ static bool would_replace(const struct remedy *remedy, const struct package *pre
             if (present && present->manager == MANAGER_PIP &&
                 text_starts(requirement, text_format("%s>", present->name)))
                 return true;
+    return false;
+}
+
+static bool is_used_by_others(const struct check_context *check, const struct package *package)
+{
+    struct inventory *inventory = check->model->inventory;
+    struct environment *environment = check->consumer->environment;
+    LIST_EACH(const struct process, process, &check->model->processes)
+        LIST_EACH(const struct object, object, &process->objects)
+            if (process != check->process && object->library && object->library->package == package)
+                return true;
+    if (!environment)
+        return true;
+    struct requirement_list requirements =
+        requirements_on(environment_requirements(inventory, environment), package);
+    LIST_EACH(const struct requirement, requirement, &requirements)
+        if (requirement->from != check->consumer->package)
+            return true;
     return false;
 }
 
@@ -113,7 +132,8 @@ static void word_missing(struct check_context *check, struct finding *finding)
     if (check->consumer->kind >= CONSUMER_DIRECTORY || other_build)
         return;
     other_build = remedy_other_build(check, present);
-    if (other_build && would_replace(list_first(&finding->remedies), present->package))
+    if (other_build && would_replace(list_first(&finding->remedies), present->package) &&
+        is_used_by_others(check, present->package))
         finding->remedies.count = 0;
     finding_add_remedy(finding, other_build);
 }
