@@ -262,3 +262,24 @@ def test_exception_that_names_the_missing_project(env):
     source += "if load: raise RuntimeError('is FFmpeg installed?')"
     env.package("pkg", source, {"libgpu.so": {"needed": ["libavutil.so.59", "libcudart.so.12"]}})
     assert observed("library-missing")[0] in graded(env.scan_live())
+
+
+REGISTERS = """
+extern char **environ; char *getenv(const char *); int setenv(const char *, const char *, int);
+__attribute__((constructor)) static void start(void)
+{ if (getenv("REGISTERED")) __builtin_trap(); setenv("REGISTERED", "1", 1); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "faults"),
+    [("b", [], 0), ("ab", [], 1), ("b", ["--import", "never"], 0)],
+)
+def test_files_that_crash_only_together(env, names, options, faults):
+    presets.cuda_libraries(env.tree, "12.8", f"{env.site}/pkg", only=["cudart"])
+    library = CUDA12 | {"code": REGISTERS, "rpath": "$ORIGIN"}
+    source = f"import ctypes\nfor n in {names!r}: ctypes.CDLL(f'{{__path__[0]}}/ops_{{n}}.so')"
+    env.package("pkg", source, {"ops_a.so": library, "ops_b.so": library})
+    result = env.scan_live(*options)
+    assert len(result.faults) == faults
+    assert not options or "may be alternatives" in str(result.json["notes"])

@@ -230,6 +230,19 @@ static void read_import(struct probes *probes, struct import_run *import)
                        "%s was only imported: there is no GPU for it to use", consumer->name);
 }
 
+/* The probe opens all of a package's files, of which its Python code may choose only some. */
+static bool probe_crashed(const struct probes *probes, const struct process *process)
+{
+    if (!process->consumer->named || process->consumer->kind != CONSUMER_PACKAGE)
+        return false;
+    LIST_EACH(const struct probe, probe, &probes->loads)
+        LIST_EACH(const struct operation, operation, &probe->operations)
+            if (probe->process == process && operation->result == RESULT_CRASHED &&
+                !probe->child->timed_out && operation->request && !operation->request->by_host)
+                return true;
+    return false;
+}
+
 struct import_run_list imports_run(struct probes *probes, enum import_mode mode,
                                    enum live_level level, int time_limit_ms)
 {
@@ -239,7 +252,8 @@ struct import_run_list imports_run(struct probes *probes, enum import_mode mode,
         const struct consumer *consumer = process->consumer;
         if (mode == IMPORT_NEVER || !consumer->environment || consumer->cpu_only ||
             consumer->kind > CONSUMER_PACKAGE ||
-            (mode == IMPORT_AUTO && !consumer_is_in_doubt(probes->model, process)))
+            (mode == IMPORT_AUTO && !consumer_is_in_doubt(probes->model, process) &&
+             !probe_crashed(probes, process)))
             continue;
         struct import_run *import = plan_import(&plan, process);
         if (import)

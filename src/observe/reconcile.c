@@ -184,6 +184,24 @@ static bool may_need_python(const struct probe *probe, const struct operation *o
     return false;
 }
 
+/* Alternatives, such as _ops_cpu.so and _ops_cuda.so, abort when both register the same names. */
+static bool may_clash_with_sibling(const struct probe *probe, const struct operation *operation)
+{
+    const struct consumer *consumer = probe->process->consumer;
+    if (consumer->kind != CONSUMER_PACKAGE || operation->kind != DO_OPEN ||
+        operation->result != RESULT_CRASHED || probe->child->timed_out || !operation->culprit ||
+        !list_has_text(&consumer->entry_files, operation->culprit->path))
+        return false;
+    LIST_EACH(const struct operation, earlier, &probe->operations) {
+        if (earlier == operation)
+            break;
+        if (earlier->request && earlier->request->name && earlier->result == RESULT_DONE &&
+            list_has_text(&consumer->entry_files, earlier->request->name))
+            return true;
+    }
+    return false;
+}
+
 static void report_failure(struct model *model, const struct probe *probe,
                            const struct operation *operation)
 {
@@ -198,6 +216,12 @@ static void report_failure(struct model *model, const struct probe *probe,
     if (may_need_python(probe, operation)) {
         inventory_note(model->inventory, file ? file->path : consumer->location,
                        "does not load outside a running Python, so the rest was not loaded live");
+        return;
+    }
+    if (may_clash_with_sibling(probe, operation)) {
+        inventory_note(
+            model->inventory, file->path,
+            "crashes when loaded after its package's other files, which may be alternatives to it");
         return;
     }
     bool is_required =
