@@ -242,3 +242,30 @@ def test_absent_wheel_matters_if_nothing_else_supplies_its_library(env, has_tool
     (unmet,) = env.scan_static().findings(id="requirement-unmet")
     assert unmet["severity"] == ("info" if has_toolkit else "warning")
     assert ("nothing else supplies libcufft.so.11" in unmet["message"]) != has_toolkit
+
+
+@pytest.mark.parametrize(
+    ("source", "severity"), [(PRELOADS, "warning"), ("from . import _C", "error")]
+)
+def test_package_with_loading_code_may_preload_for_a_framework_that_it_requires(
+    tree, source, severity
+):
+    env = Environment(tree)
+    presets.cuda_wheels(tree, "12.8")
+    presets.cupy(tree, "13.6.0", "12.8")
+    env.package("pkg", source, {"_C.abi3.so": CUDA12}, requires=["cupy-cuda12x"])
+    faults = env.scan_static().findings("error", "warning", consumer="cupy")
+    assert min(fault["severity"] for fault in faults) == severity
+
+
+def test_a_cut_module_in_a_framework_s_plugin_is_named(tree):
+    site = presets.venv(tree).site
+    presets.jax(tree)
+    module = tree.path(f"{site}/jax_cuda12_plugin/_linalg.so")
+    module.write_bytes(module.read_bytes()[:600])
+    (fault,) = tree.scan().faults
+    assert (fault["id"], fault["paths"]) == (
+        "package-incomplete",
+        [f"{site}/jax_cuda12_plugin/_linalg.so"],
+    )
+    assert [each["consumer"] for each in fault["affected"]] == ["jax"]

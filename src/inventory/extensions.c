@@ -347,10 +347,31 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
     }
 }
 
+/* A package that opens libraries may open them for a framework that it brought along, as CUDA-Q
+ * does for CuPy. An add-on cannot: its host is imported first. */
+static void allow_for_dependents(struct inventory *inventory, struct environment *environment,
+                                 size_t first_package)
+{
+    LIST_EACH(struct consumer, framework, &environment->consumers) {
+        if (framework->framework->lends.count || framework->host)
+            continue;
+        for (size_t i = first_package; i < inventory->consumers.count; i++) {
+            const struct consumer *package = inventory->consumers.items[i];
+            struct requirement_list requirements = requirements_on(
+                environment_requirements(inventory, environment), framework->package);
+            LIST_EACH(const struct requirement, requirement, &requirements)
+                if (requirement->from == package->package &&
+                    consumer_has_loading_code(inventory, package))
+                    framework->may_preload = true;
+        }
+    }
+}
+
 void inventory_add_extensions(struct inventory *inventory, struct environment *environment)
 {
     LIST_EACH(struct consumer, consumer, &environment->consumers)
         find_unknown_layout(inventory, consumer);
+    size_t first_package = inventory->consumers.count;
     LIST_EACH(const struct site, site, &environment->sites) {
         struct map recorded = {0};
         LIST_EACH(struct package, package, &site->distributions) {
@@ -363,4 +384,5 @@ void inventory_add_extensions(struct inventory *inventory, struct environment *e
         if (text_ends(site->directory->name, "-packages") || site->distributions.count)
             add_unrecorded(inventory, environment, site, &recorded);
     }
+    allow_for_dependents(inventory, environment, first_package);
 }

@@ -191,7 +191,8 @@ known:
   - install: "tensorflow[and-cuda]"
     consumer: tensorflow
     statement: >-
-      import ctypes, tensorflow as t; library = ctypes.CDLL(t.__path__[0] + '/libtensorflow_framework.so.2');
+      import ctypes, tensorflow as t;
+      library = ctypes.CDLL(t.sysconfig.get_lib() + '/libtensorflow_framework.so.2');
       library['_ZN3tsl8internal9DsoLoader22TryDlopenCUDALibrariesEv'](ctypes.create_string_buffer(64))
   - {install: tensorrt-cu12, consumer: tensorrt, statement: import tensorrt}
   - {install: paddlepaddle-gpu setuptools, consumer: paddle, statement: import paddle}

@@ -25,6 +25,14 @@ static bool is_judged(const struct package_set *set, const struct recorded_file 
     return list_has(&set->of_consumers, record->package);
 }
 
+/* A framework may come in several distributions, as JAX does with its plugins. */
+static bool belongs_to(const struct package *package, const struct consumer *consumer)
+{
+    return package == consumer->package ||
+           (consumer->framework && package->manager == MANAGER_PIP &&
+            text_matches_any(package->name, &consumer->framework->distributions));
+}
+
 static bool records_disagree(const struct recorded_file *left, const struct recorded_file *right)
 {
     if (left->size >= 0 && right->size >= 0 && left->size != right->size)
@@ -230,7 +238,8 @@ static void check_completeness(struct package_set *set, struct package *package)
     finding_add_subject(finding, package->name);
     finding_add_remedy(finding, remedy_reinstall(set->inventory, package));
     LIST_EACH(const struct process, process, &set->model->processes)
-        if (process->consumer->package == package)
+        if ((!set->environment || process->consumer->environment == set->environment) &&
+            belongs_to(package, process->consumer))
             list_add(&finding->affected, process->consumer);
 }
 
@@ -238,8 +247,10 @@ static void check_package_set(struct package_set *set)
 {
     LIST_EACH(const struct process, process, &set->model->processes)
         if (set->environment && process->consumer->environment == set->environment &&
-            process->consumer->kind <= CONSUMER_PACKAGE && process->consumer->package)
-            list_add_once(&set->of_consumers, process->consumer->package);
+            process->consumer->kind <= CONSUMER_PACKAGE)
+            LIST_EACH(const struct package, package, &set->packages)
+                if (belongs_to(package, process->consumer))
+                    list_add_once(&set->of_consumers, package);
     LIST_EACH(const struct name_list, rivals, &set->inventory->knowledge->rivals)
         check_rivals(set, rivals);
     LIST_EACH(const struct package, package, &set->packages)
