@@ -177,6 +177,8 @@ def test_wheel_over_conda_s_gpu_build(tree, build, needed, is_reported):
         tree.elf(f"{python.site}/arrow/_cuda.so", needed=["libcuda.so.1"])
     assert tree.scan(python.prefix).faults == []
     tree.remove(f"{python.site}/arrow/_cuda.so")
+    lost = tree.scan(python.prefix).findings(id="package-incomplete")
+    assert [f["remedy"].endswith("=h0_cuda") for f in lost] == [True] * (build == "h0_cuda")
     with wheel_record(tree, "arrow", "19.0.1"):
         tree.file(f"{python.site}/arrow/__init__.py", "from . import lib")
         tree.elf(f"{python.site}/arrow/lib.so", exports=["PyInit_lib"], needed=needed)

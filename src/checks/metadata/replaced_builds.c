@@ -1,4 +1,4 @@
-/* A wheel installed over conda's GPU build of the same package. */
+/* conda's GPU build of a Python package, after pip has replaced or removed its files. */
 #include "checks/remedies.h"
 
 #include "base/path.h"
@@ -73,6 +73,29 @@ static void report(struct model *model, const struct environment *environment,
     finding_add_remedy(finding, remedy_explained(remedy, "remove the wheel, then restore conda's"));
 }
 
+/* Without its modules it is no consumer, so nothing else would speak of it. */
+static void report_if_lost(struct model *model, const struct environment *environment,
+                           const struct package *package)
+{
+    struct inventory *inventory = model->inventory;
+    const char *lost = NULL;
+    LIST_EACH(const struct recorded_file, record, &package->files) {
+        if (!strstr(record->path, "/site-packages/"))
+            continue;
+        if (tree_find_entry(inventory->tree, record->path) ||
+            finding_about(model, NULL, record->path))
+            return;
+        lost = text_or(lost, record->path);
+    }
+    struct finding *finding = finding_add(model, NULL, FINDING_PACKAGE_INCOMPLETE, SEVERITY_WARNING,
+                                          "conda lists %s %s, but its Python modules are gone",
+                                          package->name, package->version);
+    finding->environment = environment->prefix->path;
+    finding_add_path(finding, lost);
+    finding_add_subject(finding, package->name);
+    finding_add_remedy(finding, remedy_reinstall(inventory, package));
+}
+
 void check_replaced_builds(struct model *model, const struct environment *environment)
 {
     struct inventory *inventory = model->inventory;
@@ -83,7 +106,9 @@ void check_replaced_builds(struct model *model, const struct environment *enviro
             if (!strstr(record->path, "/site-packages/") || !is_changed(inventory, record))
                 continue;
             const struct package *wheel = wheel_at(inventory, environment, record->path);
-            if (wheel && !is_a_consumer(inventory, wheel))
+            if (!wheel)
+                report_if_lost(model, environment, package);
+            else if (!is_a_consumer(inventory, wheel))
                 report(model, environment, record, wheel);
             break;
         }
