@@ -407,3 +407,11 @@ def test_older_cudnn_is_offered_only_if_nothing_needs_the_newer(env, has_other_u
     env.package("other", requires=["nvidia-cudnn-cu12"] if has_other_user else [])
     (finding,) = env.scan_static().findings(id="library-missing")
     assert ("nvidia-cudnn-cu12>=8,<9" in all_installs(finding)) != has_other_user
+
+
+@pytest.mark.parametrize(("driver", "is_offered"), [("580.95.05", True), ("575.57.08", False)])
+def test_unknown_package_is_not_sent_to_a_cuda_too_new_for_the_driver(env, driver, is_offered):
+    presets.cuda_libraries(env.tree, "13.0", LIBDIR, only=["cudart"])
+    env.package("pkg", "from . import _C", {"_C.abi3.so": CUDA12})
+    (finding,) = env.tree.scan("/srv/venv", "--driver", driver).findings(id="library-missing")
+    assert ("made for CUDA 13" in finding["remedy"]) == is_offered

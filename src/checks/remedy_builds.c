@@ -401,6 +401,10 @@ struct remedy *remedy_other_build(const struct check_context *check,
         return remedy_move_to(check, &newer,
                               text_format("upgrade to %s %s or later, which works with %s", name,
                                           version_text(release_oldest(newer.release)), label));
+    struct version driver = profile_of(check->model, check->process).driver;
+    if (present->cuda.count &&
+        advice_driver_fit(check->knowledge, present->cuda, driver) == FIT_NONE)
+        return NULL;
     /* The toolkit's libraries are chosen by CUDA's major, not by their own versions. */
     const char *library = knowledge_front(check->knowledge, present->library)->record.name;
     if (present->cuda.count &&
