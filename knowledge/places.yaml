@@ -147,6 +147,10 @@ lists:
   - name: static-runtime-marks
     source: measured on libcudart_static.a of CUDA 12.4, 12.9 and 13.0
     items: [cudaErrorInsufficientDriver]
+  # Their kernels only pack or reduce buffers on the GPU, which many of their users never ask for.
+  - name: incidental-device-code
+    source: measured on conda-forge's MVAPICH 4.1; the others by their purpose
+    items: ["libmpi.so*", "libmpich*", "libmpi_*", "libyaksa*", "libucc*", "libuct*", "mca_*"]
   - {name: compiler-marks, source: measured on the output of nvcc 13.0, items: ["Cuda compilation tools, release #.#"]}
   # Distributions whose ELF files are never searched for links to CUDA: NVIDIA's own are judged
   # through their users, and the others are large and known to have none.

@@ -3,6 +3,7 @@
 import pytest
 
 from support import LIBDIR, presets
+from support.elf import fatbin
 
 APP = "/opt/app/bin/app"
 INFORMATION = "/proc/driver/nvidia/gpus/0000:01:00.0/information"
@@ -230,3 +231,15 @@ def test_range_of_gpus_is_offered_only_if_there_are_several(tree, count, remedie
     machine(tree, "580.178.04", ["rtx3080"] * count)
     (fault,) = tree.scan(APP, "--setenv", "CUDA_VISIBLE_DEVICES=5").faults
     assert len(fault["remedies"]) == remedies
+
+
+@pytest.mark.parametrize(
+    ("library", "severity"), [("libmpi.so.12", "warning"), ("libsolver.so.1", "error")]
+)
+def test_kernels_of_an_mpi_library_are_not_the_program_s(tree, library, severity):
+    presets.driver(tree)
+    presets.cuda_libraries(tree, "12.4", "/usr/lib", only=["cudart"])
+    code = {".nv_fatbin": fatbin(["sm_90"])}
+    tree.elf(f"/usr/lib/{library}", soname=library, needed=["libcudart.so.12"], sections=code)
+    presets.application(tree, needed=[library])
+    assert faults(tree) == [("gpu-unsupported", severity)]

@@ -37,6 +37,7 @@
     ENTRY(LIST_GPU_TUNING_VARIABLES, "gpu-tuning-variables")                                       \
     ENTRY(LIST_GPUS_WITHOUT_COMPAT, "gpus-without-compat")                                         \
     ENTRY(LIST_IMAGE_CACHES, "image-caches")                                                       \
+    ENTRY(LIST_INCIDENTAL_DEVICE_CODE, "incidental-device-code")                                   \
     ENTRY(LIST_INJECTED_LIBRARIES, "injected-libraries")                                           \
     ENTRY(LIST_INSTALLER_DIRECTORIES, "installer-directories")                                     \
     ENTRY(LIST_LIBRARIES_OF_OTHER_GPUS, "libraries-of-other-gpus")                                 \

@@ -182,6 +182,12 @@ static void report_refusal(struct check_context *check, const struct code_target
     finding_add_detail(finding,
                        (struct detail){.path = code->path,
                                        .why = text_format("built for %s", target_names(code))});
+    if (text_matches_any(code->name,
+                         knowledge_list(check->knowledge, LIST_INCIDENTAL_DEVICE_CODE))) {
+        finding->message =
+            text_format("%s; only its work on GPU buffers needs that", finding->message);
+        finding_assume(finding);
+    }
     finding_add_path(finding, code->runtime);
     if (age)
         finding_set_cause(check->model, age, finding);
