@@ -347,7 +347,7 @@ static void add_unrecorded(struct inventory *inventory, struct environment *envi
     }
 }
 
-/* A package that opens libraries may open them for a framework that it brought along, as CUDA-Q
+/* A package that uses CUDA may load the libraries for a framework that it brought along, as CUDA-Q
  * does for CuPy. An add-on cannot: its host is imported first. */
 static void allow_for_dependents(struct inventory *inventory, struct environment *environment,
                                  size_t first_package)
@@ -360,8 +360,7 @@ static void allow_for_dependents(struct inventory *inventory, struct environment
             struct requirement_list requirements = requirements_on(
                 environment_requirements(inventory, environment), framework->package);
             LIST_EACH(const struct requirement, requirement, &requirements)
-                if (requirement->from == package->package &&
-                    consumer_has_loading_code(inventory, package))
+                if (requirement->from == package->package)
                     framework->may_preload = true;
         }
     }

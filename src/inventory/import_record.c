@@ -26,6 +26,16 @@ const struct import_attempt *import_attempt_on(const struct import_record *recor
     return latest;
 }
 
+bool import_lacked_driver_for(const struct import_record *record, struct tree *tree,
+                              const char *path)
+{
+    if (record && path)
+        LIST_EACH(const char, name, &record->stopped_by_driver)
+            if (strchr(name, '/') && is_same_name(tree, name, path))
+                return true;
+    return false;
+}
+
 struct file *import_mapped_as(const struct import_record *record, const char *soname)
 {
     if (record)

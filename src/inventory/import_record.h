@@ -13,7 +13,8 @@ struct import_attempt {
 DECLARE_LIST(import_attempt_list, struct import_attempt);
 
 struct import_record {
-    struct import_attempt_list attempts; /* but for those that the want of a driver ended */
+    struct string_list stopped_by_driver; /* names that failed only for want of one */
+    struct import_attempt_list attempts;  /* but for those that the want of a driver ended */
     struct file_list mapped;
     const char *error; /* the exceptions, with tabs between them; NULL if it succeeded */
 };
@@ -32,3 +33,6 @@ bool import_died_of(const struct import_record *record, const struct import_atte
  * choose others after a change. */
 const struct import_record *import_record_within(const struct import_record *record,
                                                  const char *prefix);
+/* Whether it opened that file by its path, and would have got it with a driver. */
+bool import_lacked_driver_for(const struct import_record *record, struct tree *tree,
+                              const char *path);

@@ -71,7 +71,8 @@ static bool follow_import(struct process *process, struct load *load, const char
     if (mapped)
         return true;
     const struct import_attempt *attempt = import_attempt_on(import, tree, candidate);
-    if (attempt && strchr(attempt->name, '/')) {
+    if ((attempt && strchr(attempt->name, '/')) ||
+        import_lacked_driver_for(import, tree, candidate)) {
         preload(process, load, candidate, false);
         return true;
     }

@@ -10,7 +10,6 @@ struct import_run {
     const struct operation *computation; /* the smoke test's; or NULL */
     struct gpu_probe *gpu;               /* or NULL */
     struct import_record record;
-    bool lacks_driver; /* it asked for one, and there is none */
 };
 DECLARE_LIST(import_run_list, struct import_run);
 

@@ -194,8 +194,11 @@ static bool is_for_want_of_driver(const struct model *model, const struct import
         name ? knowledge_library_of_file(model->inventory->knowledge, name) : NULL;
     if (library)
         return library->driver;
-    bool has_no_gpu =
-        !model->host->driver_library || import->lacks_driver || !model->host->gpus.count;
+    const struct string_list *stopped = &import->record.stopped_by_driver;
+    LIST_EACH(const char, path, stopped)
+        if (text_equal(path_name(path), name))
+            return true;
+    bool has_no_gpu = !model->host->driver_library || stopped->count || !model->host->gpus.count;
     return has_no_gpu && !pattern_find(LOADER_ERROR, operation->text) &&
            matches(model, operation->text, LIST_ERRORS_ABOUT_THE_GPU);
 }

@@ -140,7 +140,7 @@ static void add_attempt(struct import_run *import, const char *name, const char 
         import->probe.process->system->inventory->knowledge, path_name(last_name));
     struct import_attempt attempt = {name, is_follow_up, last_name};
     if (last && last->driver && !import_mapped_as(&import->record, path_name(last_name)))
-        import->lacks_driver = true;
+        list_add(&import->record.stopped_by_driver, name);
     else
         list_add_copy(&import->record.attempts, &attempt);
 }

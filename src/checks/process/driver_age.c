@@ -200,6 +200,9 @@ void check_driver_age(struct check_context *check)
     finding->culprit = text_format("CUDA %s", version_text(cuda));
     if (runtime.may_be_other)
         finding_assume(finding);
+    LIST_EACH(const struct process, other, &check->model->processes)
+        if (fit == FIT_NONE && other->consumer->host == consumer && process_uses_gpu(other))
+            list_add(&finding->affected, other->consumer);
     struct finding *mixed =
         fit == FIT_NONE ? foreign_library_finding(check, &runtime, driver) : NULL;
     if (mixed) {
