@@ -73,7 +73,7 @@ void read_conda_record(struct inventory *inventory, struct package *package)
     inventory_note(inventory, package->record, "cannot be read: %s", strerror(error));
 }
 
-/* The record's quoted strings that may name a shared object. */
+/* The record's quoted strings that may name a shared object, with their quotes. */
 static void *sift_record(struct file *file)
 {
     BUFFER(content);
@@ -89,12 +89,20 @@ static void *sift_record(struct file *file)
     return buffer_finish(&strings);
 }
 
-static bool record_mentions(struct inventory *inventory, const struct package *package,
-                            const char *quoted_path)
+static const char *sifted_record(struct inventory *inventory, const struct package *package)
 {
-    const char *strings =
-        file_parsed(tree_find(inventory->tree, package->record), "conda strings", sift_record);
-    return strings && strstr(strings, quoted_path);
+    return text_or(
+        file_parsed(tree_find(inventory->tree, package->record), "conda strings", sift_record), "");
+}
+
+struct string_list conda_mentioned_libraries(struct inventory *inventory,
+                                             const struct package *package)
+{
+    struct string_list paths = {0}, strings = text_words(sifted_record(inventory, package), "\"");
+    LIST_EACH(const char, string, &strings)
+        if (name_is_shared_object(string))
+            list_add(&paths, path_join(package->base->path, string));
+    return paths;
 }
 
 void read_conda_owners(struct inventory *inventory, struct file *prefix, const struct file *entry)
@@ -108,7 +116,7 @@ void read_conda_owners(struct inventory *inventory, struct file *prefix, const s
     LIST_EACH(struct package, package, packages) {
         if (map_get(&inventory->records_by_path, entry->path))
             return;
-        if (!package->files_read && record_mentions(inventory, package, quoted_path))
+        if (!package->files_read && strstr(sifted_record(inventory, package), quoted_path))
             package_files(inventory, package);
     }
 }

@@ -36,6 +36,9 @@ DECLARE_LIST(site_list, struct site);
 
 struct site *site_of(struct inventory *inventory, struct file *directory);
 const struct package_list *conda_packages(struct inventory *inventory, struct file *prefix);
+/* A superset of its shared objects, found without parsing a record that may have megabytes. */
+struct string_list conda_mentioned_libraries(struct inventory *inventory,
+                                             const struct package *package);
 /* The packages of dpkg, pacman and rpm that hold CUDA libraries. */
 const struct package_list *system_packages(struct inventory *inventory);
 

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static const char SITE[] = "/site-packages/";
+
 /* A record is named NAME-VERSION-BUILD.json. */
 static bool is_gpu_build(const struct package *package)
 {
@@ -80,7 +82,7 @@ static void report_if_lost(struct model *model, const struct environment *enviro
     struct inventory *inventory = model->inventory;
     const char *lost = NULL;
     LIST_EACH(const struct recorded_file, record, &package->files) {
-        if (!strstr(record->path, "/site-packages/"))
+        if (!strstr(record->path, SITE))
             continue;
         if (tree_find_entry(inventory->tree, record->path) ||
             finding_about(model, NULL, record->path))
@@ -96,14 +98,29 @@ static void report_if_lost(struct model *model, const struct environment *enviro
     finding_add_remedy(finding, remedy_reinstall(inventory, package));
 }
 
+/* Whether a module is gone, or lies where a wheel has installed. */
+static bool may_be_changed(struct inventory *inventory, const struct environment *environment,
+                           const struct package *package)
+{
+    struct string_list paths = conda_mentioned_libraries(inventory, package), tops = {0};
+    LIST_EACH(const char, path, &paths) {
+        const char *below = text_after(text_or(strstr(path, SITE), ""), SITE);
+        if (below && (!tree_find_entry(inventory->tree, path) ||
+                      (list_add_text_once(&tops, text_slice(below, strcspn(below, "/"))) &&
+                       wheel_at(inventory, environment, path))))
+            return true;
+    }
+    return false;
+}
+
 void check_replaced_builds(struct model *model, const struct environment *environment)
 {
     struct inventory *inventory = model->inventory;
     LIST_EACH(struct package, package, conda_packages(inventory, environment->prefix)) {
-        if (!is_gpu_build(package))
+        if (!is_gpu_build(package) || !may_be_changed(inventory, environment, package))
             continue;
         LIST_EACH(const struct recorded_file, record, package_files(inventory, package)) {
-            if (!strstr(record->path, "/site-packages/") || !is_changed(inventory, record))
+            if (!strstr(record->path, SITE) || !is_changed(inventory, record))
                 continue;
             const struct package *wheel = wheel_at(inventory, environment, record->path);
             if (!wheel)
