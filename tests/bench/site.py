@@ -1,4 +1,4 @@
-"""The CPU time and peak memory of one scan of growing numbers of environments.
+"""The time and peak memory of one scan of growing numbers of environments.
 
 Usage: python3 -m tests.bench.site PROGRAM [LARGEST]
 
@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.support import Tree, presets
@@ -17,12 +18,13 @@ from tests.support import Tree, presets
 TEMPLATE = "/var/as/deep/as/copies"  # whose links are relative
 
 
-def measure(command: list[str]) -> tuple[float, int]:
-    """The seconds of CPU time and the peak memory in MiB."""
+def measure(command: list[str]) -> str:
+    start = time.monotonic()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     assert os.waitstatus_to_exitcode(status) == 1
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10
+    elapsed, used = time.monotonic() - start, usage.ru_utime + usage.ru_stime
+    return f"{elapsed:.2f} s, {used:.2f} s of CPU time, {usage.ru_maxrss >> 10} MiB"
 
 
 def add_environment(tree: Tree, number: int) -> None:
@@ -46,8 +48,7 @@ def main(program: str, largest: str = "10000") -> None:
                 continue
             for form in ("text", "json"):
                 scan = [program, "scan", "--root", str(tree.root), "--format", form]
-                seconds, mib = measure(scan)
-                print(f"{number + 1} environments, {form}: {seconds:.2f} s, {mib} MiB", flush=True)
+                print(f"{number + 1} environments, {form}: {measure(scan)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ system_calls() {
 }
 
 bench_real() {
-    local torch=$real/pip-torch environments=() python
+    local torch=$real/pip-torch environments=() healthy=() python prefix
     local library=("$torch"/lib/python*/site-packages/torch/lib/libtorch_cuda.so)
     warm_and_cold "torch environment against ldd -r" "$cudaudit scan --static $torch" "ldd -r ${library[0]}"
     for python in "$real"/*/bin/python; do
@@ -44,6 +44,12 @@ bench_real() {
     done
     warm_and_cold "${#environments[@]} environments against find" \
         "$cudaudit scan --static ${environments[*]}" "find ${environments[*]} -name libcu*"
+    # These need no remedy to be tried.
+    for prefix in "${environments[@]}"; do
+        ! "$cudaudit" scan --static --fail-on warning "$prefix" >/dev/null || healthy+=("$prefix")
+    done
+    warm_and_cold "the ${#healthy[@]} healthy ones against find" \
+        "$cudaudit scan --static ${healthy[*]}" "find ${healthy[*]} -name libcu*"
     echo "system calls: $(system_calls "$cudaudit" scan --static "${environments[@]}") against" \
         "$(system_calls find "${environments[@]}" -name 'libcu*')"
 }
