@@ -13,6 +13,7 @@ It needs only Python's own library, and exits with 1 if anything disagrees.
 import contextlib
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -23,6 +24,7 @@ import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from importlib import metadata
 from pathlib import Path
 
 CONVOLUTION = """
@@ -392,8 +394,25 @@ def process(bench):
 
 
 def keep_only_torch(bench):
-    for name in ("jax", "cupy", "numba"):
-        subprocess.run(["rm", "-rf", *bench.wheels.parent.glob(f"{name}*")], check=True)
+    """Leaves what `pip install torch` brings."""
+    site = bench.wheels.parent
+    others = {normal(each.name): each for each in metadata.distributions(path=[str(site)])}
+    wanted = ["torch", *(name for name in others if name.startswith("nvidia-"))]
+    for name in wanted:
+        requires = others.pop(name).requires or [] if name in others else []
+        wanted += [
+            normal(re.match(r"[\w.-]+", each)[0]) for each in requires if "extra" not in each
+        ]
+    for path in [site / file for each in others.values() for file in each.files]:
+        path.unlink(missing_ok=True)
+    subprocess.run(
+        ["find", site, "-name", "__pycache__", "-prune", "-exec", "rm", "-r", "{}", "+"], check=True
+    )
+    subprocess.run(["find", site, "-type", "d", "-empty", "-delete"], check=True)
+
+
+def normal(name):
+    return re.sub(r"[_.]", "-", name.lower())
 
 
 def timing(bench):
