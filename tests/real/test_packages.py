@@ -73,7 +73,8 @@ def test_sarif_is_valid(downloads, tree):
     stage.elf("/a b/[x](y)/libapp.so", runpath="/opt/stubs:/tmp/build")
     for arguments in (["scan", "/srv/venv"], ["package", stage.root, "--ignore", "rpath-unsafe"]):
         log = tree.cudaudit(*arguments, "--format", "sarif").json
-        assert log["runs"][0]["results"]
+        (run,) = log["runs"]
+        assert run["results"] or run["properties"]["ignoredResults"]
         jsonschema.validate(log, schema)
 
 
