@@ -70,7 +70,8 @@ static void adopt_imports(struct model *model, const struct process_list *earlie
         LIST_EACH(struct consumer, consumer, &model->inventory->consumers)
             if (text_equal(consumer->name, twin->name) &&
                 text_equal(consumer->location, twin->location))
-                consumer->import = import_record_within(twin->import, consumer_installation(twin));
+                consumer->import = import_record_within(twin->import, model->inventory->tree,
+                                                        consumer_installation(twin));
     }
 }
 

@@ -272,7 +272,7 @@ static void note_failures(struct model *model)
 
 void model_withdraw_unread(struct model *model)
 {
-    struct string_list shrunken = elf_shrunken_files();
+    struct string_list shrunken = elf_shrunken_files(model->inventory->tree);
     LIST_EACH(const char, path, &shrunken)
         tree_record_cause(model->inventory->tree, path, EIO,
                           "shrank or failed while it was read; scan again");

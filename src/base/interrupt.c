@@ -6,9 +6,9 @@
 
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
-/* The signal mask belongs to the whole process, so this does too. */
-static unsigned holds;
-static sigset_t held;
+/* Each thread has its own signal mask, and a worker's blocks these anyway. */
+static _Thread_local unsigned holds;
+static _Thread_local sigset_t held;
 
 /* A signal that the caller ignores or blocks, as nohup does, must not interrupt anything. */
 void interrupts_hold(void)

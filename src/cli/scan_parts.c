@@ -79,10 +79,13 @@ const char *scan_deferred(struct invocation *invocation, struct model *model, sc
     list_sort_texts(&model->inventory->deferred);
     size_t size = invocation->audit.most_environments;
     struct deferred_scan scan = {invocation, model, parts, work, error};
-    /* Probes run side by side already, and share the GPU and the signals. */
+    /* Probes and imports run side by side already, and starting one changes the effective user. */
+    bool runs_code = invocation->audit.live != LIVE_NONE ||
+                     invocation->audit.import == IMPORT_AUTO ||
+                     invocation->audit.import == IMPORT_ALWAYS;
     if (!error)
         workers_run((struct work){(model->inventory->deferred.count + size - 1) / size, scan_part,
-                                  &scan, .is_serial = invocation->audit.live != LIVE_NONE});
+                                  &scan, .is_serial = runs_code});
     report_parts_finish(parts, model);
     invocation->report.parts = parts;
     invocation->report.matrix = parts->matrix;

@@ -112,11 +112,11 @@ struct bytes elf_window(struct elf *elf, struct extent extent, size_t limit);
 struct bytes elf_constants(struct elf *elf, size_t limit);
 struct bytes elf_code(struct elf *elf, size_t limit);
 
-/* Each thread has mappings of its own, to which the next three apply. */
+/* Each thread has mappings of its own, to which the next two apply. */
 
 /* Unmaps all files once much is mapped. Call it between consumers. */
 void elf_release_mappings(void);
 /* Call this before a content cache is freed. */
 void elf_forget_files(void);
 /* The paths of files that shrank or failed while they were mapped. The rest read as zeros. */
-struct string_list elf_shrunken_files(void);
+struct string_list elf_shrunken_files(const struct tree *tree);

@@ -16,7 +16,6 @@ enum {
     MOST_KEPT_MAPPINGS = 2048,
     MOST_KEPT_BYTES = 1 << 30,
     GRANULE = 512 * 1024, /* so that one mapping serves a small file, or neighbouring tables */
-    MOST_SHRUNKEN = 64,
     SMALLEST_BULK = 128 * 1024,
 };
 
@@ -24,6 +23,7 @@ struct mapping {
     struct mapping *next;    /* of the same file and thread */
     struct mapping *earlier; /* of the same thread */
     struct elf_content *content;
+    struct content_cache *cache;
     uint64_t offset;
     struct bytes bytes;
 };
@@ -31,8 +31,6 @@ struct mapping {
 /* A signal handler has no argument through which to reach these. */
 static _Thread_local struct mapping *newest, window;
 static _Thread_local size_t kept_count, kept_bytes;
-static _Thread_local const struct elf_content *volatile shrunken[MOST_SHRUNKEN];
-static _Thread_local volatile sig_atomic_t shrunken_count;
 static size_t kept_limit = MOST_KEPT_BYTES;
 static uintptr_t page_size;
 
@@ -45,8 +43,9 @@ static bool zero_from(const struct mapping *mapping, const void *address)
     if (mmap((void *)(mapping->bytes.start + offset), mapping->bytes.size - offset, PROT_READ,
              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
         return false;
-    if (!mapping->content->read_error && shrunken_count < MOST_SHRUNKEN)
-        shrunken[shrunken_count++] = mapping->content;
+    size_t slot = mapping->content->read_error ? MOST_SHRUNKEN : mapping->cache->shrunken_count++;
+    if (slot < MOST_SHRUNKEN)
+        mapping->cache->shrunken[slot] = mapping->content->path;
     mapping->content->read_error = EIO;
     return true;
 }
@@ -106,7 +105,10 @@ static bool map_around(struct elf *elf, struct extent extent, struct mapping *ma
         return false;
     }
     errno = earlier_error;
-    *mapping = (struct mapping){.content = elf->content, .offset = offset, .bytes = {start, size}};
+    *mapping = (struct mapping){.content = elf->content,
+                                .cache = elf->file->tree->contents,
+                                .offset = offset,
+                                .bytes = {start, size}};
     return true;
 }
 
@@ -211,7 +213,7 @@ struct bytes elf_bytes_at(struct elf *elf, uint64_t address, uint64_t size)
     return elf_bytes(elf, elf_extent_at(elf, address, size));
 }
 
-static void unmap_all(void)
+void elf_forget_files(void)
 {
     while (newest) {
         struct mapping *mapping = newest;
@@ -227,19 +229,13 @@ static void unmap_all(void)
 void elf_release_mappings(void)
 {
     if (kept_count >= MOST_KEPT_MAPPINGS || kept_bytes >= kept_limit)
-        unmap_all();
+        elf_forget_files();
 }
 
-void elf_forget_files(void)
-{
-    unmap_all();
-    shrunken_count = 0;
-}
-
-struct string_list elf_shrunken_files(void)
+struct string_list elf_shrunken_files(const struct tree *tree)
 {
     struct string_list paths = {0};
-    for (int i = 0; i < shrunken_count; i++)
-        list_add_text_once(&paths, shrunken[i]->path);
+    for (size_t i = 0; i < MOST_SHRUNKEN && tree->contents->shrunken[i]; i++)
+        list_add_text_once(&paths, tree->contents->shrunken[i]);
     return paths;
 }

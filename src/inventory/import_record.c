@@ -58,12 +58,16 @@ bool import_died_of(const struct import_record *record, const struct import_atte
 }
 
 const struct import_record *import_record_within(const struct import_record *record,
-                                                 const char *prefix)
+                                                 struct tree *tree, const char *prefix)
 {
     struct import_record *copy = memory_copy(record, sizeof(*record));
     copy->mapped = (struct file_list){0};
-    LIST_EACH(struct file, file, &record->mapped)
-        if (path_within(file->path, prefix))
-            list_add(&copy->mapped, file);
+    LIST_EACH(struct file, file, &record->mapped) {
+        if (!path_within(file->path, prefix))
+            continue;
+        /* The record's own tree may be another thread's. */
+        struct file *own = tree_find(tree, file->path);
+        list_add(&copy->mapped, file_same(own, file) ? own : file);
+    }
     return copy;
 }

@@ -32,7 +32,7 @@ bool import_died_of(const struct import_record *record, const struct import_atte
 /* A copy without the files that were mapped from outside the prefix. A search chose those, and may
  * choose others after a change. */
 const struct import_record *import_record_within(const struct import_record *record,
-                                                 const char *prefix);
+                                                 struct tree *tree, const char *prefix);
 /* Whether it opened that file by its path, and would have got it with a driver. */
 bool import_lacked_driver_for(const struct import_record *record, struct tree *tree,
                               const char *path);

@@ -291,6 +291,16 @@ static void find_providers(struct binding *binding, struct elf *elf)
         remember_providers(elf, &binding->providers);
 }
 
+/* Whether an application itself must provide a symbol decides if it can be probed, and in this
+ * scope a library may do that. */
+static bool serves(const struct binding *binding, const struct provider_set *set)
+{
+    const struct process *process = binding->process;
+    return scope_holds(binding, &set->files) &&
+           (process->consumer->kind <= CONSUMER_PACKAGE ||
+            !list_has(&set->files, process->program->elf->content));
+}
+
 /* Add-ons and hard-linked environments bind the same files again and again. */
 static void check_imports(struct binding *binding)
 {
@@ -298,7 +308,7 @@ static void check_imports(struct binding *binding)
     if (!elf->content)
         return;
     const struct provider_set *known = elf->content->providers;
-    while (known && !scope_holds(binding, &known->files))
+    while (known && !serves(binding, known))
         known = known->earlier;
     if (!known)
         find_providers(binding, elf);

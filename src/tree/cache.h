@@ -7,12 +7,18 @@
 
 #include <stdint.h>
 
+enum { MOST_SHRUNKEN = 64 };
+
 struct content_cache {
     struct arena *arenas[MOST_WORKERS];
     pthread_mutex_t lock;
     struct map by_key;
     /* "PATH cause" of the first failed read that may go otherwise the next time, or NULL. */
     const char *_Atomic unsteady_read;
+    /* The paths of files that shrank or failed while they were mapped; a signal handler adds them.
+     */
+    const char *_Atomic shrunken[MOST_SHRUNKEN];
+    _Atomic size_t shrunken_count;
     struct watchdog *watchdog;   /* NULL if no disk lies below */
     _Atomic uint64_t last_inode; /* of the files that exist only in overlays */
 };

@@ -23,7 +23,7 @@ enum { PATIENCE_MS = 5000, LEAST_PATIENCE_MS = 250 };
 
 struct place {
     bool is_automounter; /* so each of its entries is a mount to be */
-    bool was_tried;
+    int patience_ms;     /* that it was given; 0 until it is tried */
     const char *complaint;
 };
 
@@ -154,11 +154,14 @@ int watchdog_check(struct watchdog *watchdog, const char *path)
 {
     LOCKED(&watchdog->lock);
     struct place *place = path[1] ? place_at(watchdog, path) : NULL;
-    if (place && !place->was_tried) {
+    /* A target is waited for longer, even if something else came to its place first. */
+    if (place &&
+        (!place->patience_ms || (place->complaint && own_patience_ms > place->patience_ms))) {
         IN_ARENA(watchdog->arena);
-        place->was_tried = true;
         progress_show("waiting for", path);
         int *patience_ms = own_patience_ms ? &own_patience_ms : &watchdog->patience_ms;
+        place->patience_ms = *patience_ms;
+        place->complaint = NULL;
         if (!answers(path_join(watchdog->root, path + 1), *patience_ms)) {
             place->complaint = text_format("did not answer within %.3g s", *patience_ms / 1000.0);
             /* One dead server takes many homes with it. */

@@ -66,7 +66,7 @@ static void a_file_that_shrinks_reads_as_zeros(void **state)
     unlink(path);
     close(fd);
     assert_int_equal(*(const volatile uint8_t *)&all.start[SIZE - 1], 0);
-    assert_int_equal(elf_shrunken_files().count, 1);
+    assert_int_equal(elf_shrunken_files(elf->file->tree).count, 1);
 }
 
 int main(void)
