@@ -11,7 +11,7 @@ from support import Tree
 # Trees that others may write to would change whose code cudaudit agrees to run.
 os.umask(0o022)
 
-# A job in the background inherits these ignored, and would pass that on to what the tests interrupt.
+# A background job inherits these ignored, and would pass that on to what the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
