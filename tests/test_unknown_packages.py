@@ -293,3 +293,10 @@ def test_a_cut_module_in_a_framework_s_plugin_is_named(tree):
         [f"{site}/jax_cuda12_plugin/_linalg.so"],
     )
     assert [each["consumer"] for each in fault["affected"]] == ["jax"]
+
+
+def test_distribution_is_known_by_its_package_and_not_by_a_private_module(env):
+    with wheel_record(env.tree, "decoders-cu12", "1.0"):
+        env.write(f"{env.site}/_standalone.abi3.so", CUDA12)
+        env.write(f"{env.site}/decoders/__init__.py", "")
+    assert [each["name"] for each in env.scan_static().json["consumers"]] == ["decoders"]

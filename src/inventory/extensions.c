@@ -126,6 +126,7 @@ static const char *import_name_of(struct inventory *inventory, const struct site
     const char *own = consumer->package ? text_replace(consumer->package->name, "-", "_") : NULL;
     if (own && tree_find(inventory->tree, text_format("%s/%s/__init__.py", consumer->base, own)))
         return own;
+    const char *private = NULL;
     LIST_EACH(const char, path, &consumer->entry_files) {
         const char *name = import_name_around(inventory, site, consumer->base, path);
         /* SWIG and cffi put a module `_name` behind `name.py`. */
@@ -135,10 +136,12 @@ static const char *import_name_of(struct inventory *inventory, const struct site
         if (name && own && !strchr(name, '.') &&
             tree_find(inventory->tree, text_format("%s/%s.py", consumer->base, own)))
             return own;
-        if (name)
+        if (name && *name != '_')
             return name;
+        private = text_or(private, name);
     }
-    return consumer->package ? distribution_import_name(consumer->package) : NULL;
+    /* Users reach a private module through a package, which may prepare its way. */
+    return text_or(consumer->package ? distribution_import_name(consumer->package) : NULL, private);
 }
 
 static const char *display_name(const struct consumer *consumer)
