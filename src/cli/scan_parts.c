@@ -85,7 +85,7 @@ const char *scan_deferred(struct invocation *invocation, struct model *model, sc
                      invocation->audit.import == IMPORT_ALWAYS;
     if (!error)
         workers_run((struct work){(model->inventory->deferred.count + size - 1) / size, scan_part,
-                                  &scan, .is_serial = runs_code});
+                                  &scan, .is_serial = runs_code && invocation->tree->is_host});
     report_parts_finish(parts, model);
     invocation->report.parts = parts;
     invocation->report.matrix = parts->matrix;
