@@ -19,9 +19,10 @@ PACKAGES := libelf yaml-0.1 jansson
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated -DCUDAUDIT_VERSION='"$(VERSION)"'
-MEMORY_SANITIZERS := -DCUDAUDIT_SANITIZE -fsanitize=address -fsanitize=undefined \
+MEMORY_SANITIZERS := -fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
-SANITIZERS := $(if $(filter thread,$(SANITIZE)),-fsanitize=thread,$(if $(SANITIZE),$(MEMORY_SANITIZERS)))
+SANITIZERS := $(if $(SANITIZE),-DCUDAUDIT_SANITIZE \
+	$(if $(filter thread,$(SANITIZE)),-fsanitize=thread,$(MEMORY_SANITIZERS)))
 # These are expanded late, since `make setup` may install what they ask for.
 PACKAGE_FLAGS = $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
 CUDA_FLAGS = $(if $(wildcard $(CUDA_HOME)/include/crt/host_defines.h), \
